@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(strata VERSION 0.1.0 DESCRIPTION "A statechart engine for games" LANGUAGES CXX)
+
+option(STRATA_BUILD_TOOLS "Build the strata command and the platformer" ${PROJECT_IS_TOP_LEVEL})
+option(STRATA_BUILD_TESTS "Build the tests; they need the tools" ${STRATA_BUILD_TOOLS})
+option(STRATA_BUILD_BENCH "Build strata-bench" ${STRATA_BUILD_TOOLS})
+option(STRATA_STRICT "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+endif()
+
+include(tools/cmake/StrataTargets.cmake)
+
+add_subdirectory(engine)
+if(STRATA_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(STRATA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

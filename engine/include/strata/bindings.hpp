@@ -1,0 +1,172 @@
+// Connects the names in a chart to the game's C++.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "strata/detail/adapters.hpp"
+
+namespace strata {
+
+/// Every callback takes a `T&` first, and may take a `Context&` last. The bindings also serve the
+/// charts that the linked chart invokes. Callables are shared by all machines of a program.
+template <class T>
+class Bindings {
+ public:
+  Bindings() { set_.object_bytes = sizeof(T); }
+
+  /// Makes a member the home of a `<data>`: `variable("velocity.y", &Player::velocity, &Vec::y)`.
+  template <class M, class C, class... Path>
+  Bindings& variable(std::string_view name, M C::*member, Path... path) {
+    using Leaf = std::remove_reference_t<decltype(((std::declval<T&>().*member).*....*path))>;
+    add_variable<Leaf>(name).offset = detail::offset_of<T>(member, path...);
+    return *this;
+  }
+
+  /// The same for a value behind a pointer; `locate` returns a reference to it. The chart cannot
+  /// write through a const reference, and its initial value is then not applied.
+  template <class F>
+  requires(!std::is_member_object_pointer_v<F> &&
+           std::is_lvalue_reference_v<std::invoke_result_t<F&, T&>>)
+      Bindings& variable(std::string_view name, F locate) {
+    using Leaf = std::remove_reference_t<std::invoke_result_t<F&, T&>>;
+    add_variable<Leaf>(name).locate = [locate](void* object) -> void* {
+      return const_cast<std::remove_const_t<Leaf>*>(&std::invoke(locate, *static_cast<T*>(object)));
+    };
+    return *this;
+  }
+
+  /// Implements a `<game:function>` with a member function, a function or a lambda.
+  template <class F>
+  Bindings& function(std::string_view name, F f) {
+    using Parameters = decltype(detail::parameters_of(f));
+    set_.functions.push_back(
+        detail::adapt_function<T>(std::move(f), Parameters{}, detail::List<>{}));
+    set_.functions.back().name = name;
+    return *this;
+  }
+
+  /// Binds the hooks that `B` has, of `enter(T&)`, `exit(T&)`, `step(T&, float)`,
+  /// `update(T&, float)` and `handle(T&, const Event&)`, to the states whose game:behaviour or id
+  /// is `name`. If `B` has data members, each machine keeps its own copy of `initial` for each
+  /// state.
+  template <class B>
+  Bindings& behaviour(std::string_view name, B initial = {}) {
+    static_assert(std::is_trivially_copyable_v<B> && alignof(B) <= alignof(std::uint64_t),
+                  "snapshots copy a behaviour's data as bytes");
+    set_.behaviours.push_back({std::string(name), detail::adapt_behaviour<T, B>(),
+                               std::make_shared<B>(initial), std::is_empty_v<B> ? 0 : sizeof(B)});
+    return *this;
+  }
+
+  /// Binds one hook, which may capture. Hooks of one state run in the order they were bound.
+  template <class F>
+  Bindings& on_enter(std::string_view name, F f) {
+    return add_hook<detail::HookKind::enter>(name, std::move(f));
+  }
+  template <class F>
+  Bindings& on_exit(std::string_view name, F f) {
+    return add_hook<detail::HookKind::exit>(name, std::move(f));
+  }
+  template <class F>
+  Bindings& on_step(std::string_view name, F f) {
+    return add_hook<detail::HookKind::step>(name, std::move(f));
+  }
+  template <class F>
+  Bindings& on_update(std::string_view name, F f) {
+    return add_hook<detail::HookKind::update>(name, std::move(f));
+  }
+  template <class F>
+  Bindings& on_handle(std::string_view name, F f) {
+    return add_hook<detail::HookKind::handle>(name, std::move(f));
+  }
+
+  /// Handles an action element of the game's own XML namespace with `f(T&, const Request&)`.
+  template <class F>
+  Bindings& action(std::string_view xml_namespace, std::string_view element, F f) {
+    const std::string name = '{' + std::string(xml_namespace) + '}' + std::string(element);
+    return add_handler(detail::HandlerKind::action, name, std::move(f));
+  }
+
+  /// Delivers each `<send>` of this `type` to `f(T&, const Request&)`, after any delay.
+  template <class F>
+  Bindings& send_type(std::string_view type, F f) {
+    return add_handler(detail::HandlerKind::send, type, std::move(f));
+  }
+
+  /// Serves `<invoke>` of this `type`. `start` keeps `request.invocation` to pass to `finish`;
+  /// `cancel` runs instead if the state is left first.
+  template <class Start, class Cancel>
+  Bindings& invoke_type(std::string_view type, Start start, Cancel cancel) {
+    add_handler(detail::HandlerKind::invoke, type, std::move(start));
+    return add_handler(detail::HandlerKind::cancel, type, std::move(cancel));
+  }
+
+  /// The same, with `receive` for the events that the chart sends or forwards to the invocation.
+  template <class Start, class Cancel, class Receive>
+  Bindings& invoke_type(std::string_view type, Start start, Cancel cancel, Receive receive) {
+    invoke_type(type, std::move(start), std::move(cancel));
+    return add_handler(detail::HandlerKind::receive, type, std::move(receive));
+  }
+
+  /// For tools that run a chart without its game. Unbound functions go to
+  /// `function(T&, const FunctionInfo&, std::span<const Value>)`, unbound action elements go to
+  /// `action(T&, const Request&)`, and a game:behaviour needs no binding.
+  template <class Function, class Action>
+  Bindings& stand_in(Function function, Action action) {
+    set_.any_function = [function](void* object, const FunctionInfo& info,
+                                   std::span<const Value> arguments) -> Value {
+      return function(*static_cast<T*>(object), info, arguments);
+    };
+    set_.any_action = erase(std::move(action));
+    return *this;
+  }
+
+  /// A program, or every name that is missing or has the wrong type.
+  Result<Program<T>> link(const Chart& chart, const LinkOptions& options = {}) const {
+    const Result<AnyProgram> linked = detail::link(chart, set_, options);
+    if (!linked) return linked.diagnostics();
+    return {Program<T>(linked->shared_data()), linked.diagnostics()};
+  }
+
+ private:
+  template <class Leaf>
+  detail::VariableBinding& add_variable(std::string_view name) {
+    static_assert(!std::is_same_v<std::remove_const_t<Leaf>, std::string_view>,
+                  "a string variable must own its text: use std::string");
+    detail::VariableBinding& binding = set_.variables.emplace_back();
+    binding.name = name;
+    binding.storage = detail::storage_of<std::remove_const_t<Leaf>>();
+    binding.read_only = std::is_const_v<Leaf>;
+    return binding;
+  }
+
+  template <detail::HookKind Kind, class F>
+  Bindings& add_hook(std::string_view name, F f) {
+    set_.behaviours.push_back({std::string(name),
+                               {detail::adapt_hook<Kind, T, F, detail::CallClosure>(false)},
+                               std::make_shared<F>(std::move(f))});
+    return *this;
+  }
+
+  template <class F>
+  static detail::Handler erase(F f) {
+    return [f = std::move(f)](void* object, const Request& request, Context& context) mutable {
+      detail::call_with(context, f, *static_cast<T*>(object), request);
+    };
+  }
+
+  template <class F>
+  Bindings& add_handler(detail::HandlerKind kind, std::string_view name, F f) {
+    set_.handlers.push_back({kind, std::string(name), erase(std::move(f))});
+    return *this;
+  }
+
+  detail::BindingSet set_;
+};
+
+}  // namespace strata

@@ -1,0 +1,175 @@
+// A loaded chart, and a description of it for tools.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "strata/diagnostic.hpp"
+#include "strata/duration.hpp"
+#include "strata/id.hpp"
+#include "strata/value.hpp"
+
+namespace strata {
+
+namespace detail {
+struct ChartData;
+struct Expr;
+}  // namespace detail
+
+/// A place in one of `Chart::sources()`.
+struct Place {
+  Index source = 0;
+  std::uint32_t offset = 0;  // bytes
+};
+
+struct Source {
+  std::string name;
+  std::string text;  // UTF-8, whatever the file's encoding was
+};
+
+enum class DataModel : std::uint8_t { game, null, ecmascript, unsupported };
+
+enum class StateKind : std::uint8_t {
+  atomic,
+  final,
+  compound,
+  parallel,
+  shallow_history,
+  deep_history,
+};
+
+/// States are numbered in document order. State 0 is `<scxml>` itself, and has an empty name.
+struct StateInfo {
+  StateKind kind = StateKind::atomic;
+  Index parent = no_index;
+  Index end = 0;               // one past the last descendant, and so the next sibling if any
+  Index first_transition = 0;  // the state's own transitions are [first_transition, end_transition)
+  Index end_transition = 0;
+  Index initial = no_index;  // the default transition of a compound or history state
+  Place place;
+  std::string name;                    // its id; made up when the chart gives none
+  std::string behaviour;               // game:behaviour
+  std::vector<std::string> summaries;  // a line each, such as "entry / play('jump')"
+
+  bool is_leaf() const { return kind <= StateKind::final; }
+  bool is_history() const { return kind >= StateKind::shallow_history; }
+};
+
+struct TransitionInfo {
+  Index source = 0;
+  bool internal = false;
+  bool consume = false;
+  bool is_default = false;  // some state's `initial`; outside every state's range of transitions
+  Place place;
+  std::vector<Index> targets;
+  // As written; empty when absent.
+  std::string event;
+  std::string cond;
+  std::string after;  // game:after or game:afterexpr
+  std::string cooldown;
+  std::string summary;  // its actions, such as "hp -= 1; raise hurt"
+};
+
+struct Parameter {
+  std::string name;
+  Type type = Type::any;
+};
+
+/// Event 0 has an empty name, and stands for every name that the chart does not mention.
+struct EventInfo {
+  std::string name;
+  bool declared = false;
+  std::vector<Parameter> parameters;
+  Duration buffer;
+  Place place;  // its declaration, or else its first mention
+};
+
+struct VariableInfo {
+  std::string name;
+  Type type = Type::any;  // `any` when a script holds it
+  std::string initial;    // as written
+  Place place;
+};
+
+struct FunctionInfo {
+  std::string name;
+  std::vector<Parameter> parameters;
+  Type result = Type::none;
+  Place place;
+};
+
+struct InvariantInfo {
+  std::string cond;
+  Place place;
+};
+
+/// An expression in a chart's data model, for `Machine::evaluate`.
+class Expression {
+ public:
+  Expression(std::shared_ptr<const detail::ChartData> chart,
+             std::shared_ptr<const detail::Expr> code)
+      : chart_(std::move(chart)), code_(std::move(code)) {}
+
+  const detail::ChartData& chart() const { return *chart_; }
+  const detail::Expr& code() const { return *code_; }
+
+ private:
+  std::shared_ptr<const detail::ChartData> chart_;
+  std::shared_ptr<const detail::Expr> code_;
+};
+
+/// Immutable and cheap to copy; any number of programs and threads may share one.
+class Chart {
+ public:
+  explicit Chart(std::shared_ptr<const detail::ChartData> data) : data_(std::move(data)) {}
+
+  /// The id of a name. It tests false when the chart has no such name.
+  StateId state(std::string_view name) const;
+  EventId event(std::string_view name) const;
+  VariableId variable(std::string_view name) const;
+
+  std::string_view name() const;
+  DataModel data_model() const;
+  /// The files that the chart was read from; the first is the one that was loaded.
+  std::span<const Source> sources() const;
+  /// The charts that its `<invoke>` elements name or contain, each once.
+  std::vector<Chart> children() const;
+
+  Index state_count() const;
+  Index transition_count() const;
+  Index event_count() const;
+  Index variable_count() const;
+  Index function_count() const;
+  Index invariant_count() const;
+  const StateInfo& state_info(Index state) const;
+  const TransitionInfo& transition_info(Index transition) const;
+  const EventInfo& event_info(Index event) const;
+  const VariableInfo& variable_info(Index variable) const;
+  const FunctionInfo& function_info(Index function) const;
+  const InvariantInfo& invariant_info(Index invariant) const;
+
+  /// Why the chart would refuse this event, if it would: an undeclared name, field or type.
+  std::optional<std::string> check_event(std::string_view name, Payload payload) const;
+  /// A diagnostic with the file, line, column and source line of `place`.
+  Diagnostic diagnose(Place place, Severity severity, std::string code, std::string message) const;
+
+  const detail::ChartData& data() const { return *data_; }
+  const std::shared_ptr<const detail::ChartData>& shared_data() const { return data_; }
+
+ private:
+  std::shared_ptr<const detail::ChartData> data_;
+};
+
+/// Reads "250ms", "1.5s", ".5 S", "2m", "1h" or "1d".
+std::optional<Duration> parse_duration(std::string_view text);
+
+/// "; did you mean 'Jump'?" for the candidate that `name` is probably a slip for, or else nothing.
+std::string did_you_mean(std::string_view name, std::span<const std::string_view> candidates);
+
+}  // namespace strata

@@ -1,0 +1,220 @@
+// Turns the game's members and callables into erased bindings. Not for games to use.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "strata/detail/binding.hpp"
+
+namespace strata::detail {
+
+template <class M>
+constexpr Storage storage_of() {
+  if constexpr (std::is_enum_v<M>) {
+    return storage_of<std::underlying_type_t<M>>();
+  } else if constexpr (std::is_same_v<M, bool>) {
+    return Storage::boolean;
+  } else if constexpr (std::is_integral_v<M>) {
+    return static_cast<Storage>(1 + 2 * std::countr_zero(sizeof(M)) +
+                                (std::is_signed_v<M> ? 0 : 1));
+  } else if constexpr (std::is_same_v<M, float> || std::is_same_v<M, double>) {
+    return std::is_same_v<M, float> ? Storage::f32 : Storage::f64;
+  } else {
+    static_assert(std::is_same_v<M, std::string> || std::is_same_v<M, std::string_view>,
+                  "a chart exchanges bool, integers, enums, float, double and std::string");
+    return Storage::string;
+  }
+}
+
+constexpr Type type_of(Storage storage) {
+  if (storage == Storage::boolean) return Type::boolean;
+  if (storage == Storage::string) return Type::string;
+  return storage >= Storage::f32 ? Type::real : Type::integer;
+}
+
+/// The engine has checked that `value` has the right type and is in range.
+template <class M>
+M from_value(const Value& value) {
+  if constexpr (std::is_enum_v<M>) {
+    return static_cast<M>(from_value<std::underlying_type_t<M>>(value));
+  } else if constexpr (std::is_arithmetic_v<M>) {
+    return static_cast<M>(value.number());
+  } else {
+    return M(value.text());
+  }
+}
+
+template <class M>
+Value to_value(const M& result, Context& context) {
+  if constexpr (std::is_enum_v<M>) {
+    return static_cast<std::underlying_type_t<M>>(result);
+  } else if constexpr (std::is_arithmetic_v<M>) {
+    return result;
+  } else {
+    return context.keep(result);
+  }
+}
+
+/// Calls `f(arguments..., context)`, or without the context if `f` does not take one.
+template <class F, class... Arguments>
+decltype(auto) call_with(Context& context, F&& f, Arguments&&... arguments) {
+  if constexpr (std::is_invocable_v<F, Arguments...>) {
+    return std::invoke(f, std::forward<Arguments>(arguments)...);
+  } else {
+    return std::invoke(f, std::forward<Arguments>(arguments)..., context);
+  }
+}
+
+template <class... Types>
+struct List {};
+
+// The parameters of a callable, after the object.
+template <class R, class Object, class... P>
+List<P...> parameters_of(std::function<R(Object, P...)>*);
+template <class F>
+auto parameters_of(const F& f)
+    -> decltype(parameters_of(static_cast<decltype(std::function(f))*>(nullptr)));
+template <class R, class C, class... P>
+List<P...> parameters_of(R (C::*)(P...));
+template <class R, class C, class... P>
+List<P...> parameters_of(R (C::*)(P...) const);
+
+template <class T, class F, class... Kept>
+FunctionBinding adapt_function(F f, List<> /*rest*/, List<Kept...> /*kept*/) {
+  using R = std::decay_t<decltype(call_with(std::declval<Context&>(), f, std::declval<T&>(),
+                                            std::declval<Kept>()...))>;
+  FunctionBinding binding;
+  binding.parameters = {storage_of<Kept>()...};
+  if constexpr (std::is_convertible_v<R, std::string_view>) {
+    binding.result = Type::string;
+  } else if constexpr (!std::is_void_v<R>) {
+    binding.result = type_of(storage_of<R>());
+  }
+  binding.takes_context = !std::is_invocable_v<F&, T&, Kept...>;
+  binding.closure = std::make_shared<F>(std::move(f));
+  binding.call = [](void* closure, void* object, Context& context, const Value* arguments) {
+    const auto call = [&]<std::size_t... I>(std::index_sequence<I...>)->decltype(auto) {
+      return call_with(context, *static_cast<F*>(closure), *static_cast<T*>(object),
+                       from_value<Kept>(arguments[I])...);
+    };
+    if constexpr (std::is_void_v<R>) {
+      call(std::index_sequence_for<Kept...>{});
+      return Value();
+    } else {
+      return to_value<R>(call(std::index_sequence_for<Kept...>{}), context);
+    }
+  };
+  return binding;
+}
+
+template <class T, class F, class Next, class... Rest, class... Kept>
+FunctionBinding adapt_function(F f, List<Next, Rest...> /*rest*/, List<Kept...> kept) {
+  if constexpr (std::is_same_v<std::decay_t<Next>, Context>) {
+    return adapt_function<T>(std::move(f), List<Rest...>{}, kept);
+  } else {
+    return adapt_function<T>(std::move(f), List<Rest...>{}, List<Kept..., std::decay_t<Next>>{});
+  }
+}
+
+/// `Call` is an empty callable that takes the closure, then whatever the game's hook takes.
+template <HookKind Kind, class T, class Closure, class Call>
+HookBinding adapt_hook(bool has_data) {
+  HookBinding hook{.kind = Kind};
+  if constexpr (Kind == HookKind::handle) {
+    hook.takes_context = !std::is_invocable_v<Call, Closure&, T&, const Event&>;
+    hook.call = [](void* closure, void* object, Context& context, float /*dt*/) -> Response {
+      return call_with(context, Call{}, *static_cast<Closure*>(closure), *static_cast<T*>(object),
+                       context.event());
+    };
+  } else if constexpr (Kind == HookKind::enter || Kind == HookKind::exit) {
+    hook.takes_context = !std::is_invocable_v<Call, Closure&, T&>;
+    hook.call = [](void* closure, void* object, Context& context, float /*dt*/) {
+      call_with(context, Call{}, *static_cast<Closure*>(closure), *static_cast<T*>(object));
+      return Response::pass;
+    };
+  } else {
+    constexpr bool plain = std::is_invocable_v<Call, Closure&, T&, float>;
+    hook.takes_context = !plain;
+    hook.call = [](void* closure, void* object, Context& context, float dt) {
+      call_with(context, Call{}, *static_cast<Closure*>(closure), *static_cast<T*>(object), dt);
+      return Response::pass;
+    };
+    if constexpr (plain) {
+      const HookLoop loop = [](void* closure, void* objects, std::span<const std::uint16_t> members,
+                               float dt, const bool& interrupted) {
+        std::size_t done = 0;
+        while (done < members.size() && !interrupted)
+          Call{}(*static_cast<Closure*>(closure), static_cast<T*>(objects)[members[done++]], dt);
+        return done;
+      };
+      if (!has_data) hook.loop = loop;
+    }
+  }
+  return hook;
+}
+
+// One callable for each way to reach a hook. Their return types let adapt_hook test signatures.
+struct CallClosure {
+  template <class F, class... A>
+  auto operator()(F& f, A&&... a) const -> std::invoke_result_t<F&, A...> {
+    return std::invoke(f, std::forward<A>(a)...);
+  }
+};
+struct CallEnter {
+  auto operator()(auto& b, auto&&... a) const -> decltype(b.enter(a...)) { return b.enter(a...); }
+};
+struct CallExit {
+  auto operator()(auto& b, auto&&... a) const -> decltype(b.exit(a...)) { return b.exit(a...); }
+};
+struct CallStep {
+  auto operator()(auto& b, auto&&... a) const -> decltype(b.step(a...)) { return b.step(a...); }
+};
+struct CallUpdate {
+  auto operator()(auto& b, auto&&... a) const -> decltype(b.update(a...)) { return b.update(a...); }
+};
+struct CallHandle {
+  auto operator()(auto& b, auto&&... a) const -> decltype(b.handle(a...)) { return b.handle(a...); }
+};
+
+/// Whether `Call` reaches a hook of `B` with these arguments, with or without a Context.
+template <class Call, class B, class... A>
+concept Reaches =
+    std::is_invocable_v<Call, B&, A...> || std::is_invocable_v<Call, B&, A..., Context&>;
+
+/// A member that has a hook's name counts even when its signature is wrong, so that the mistake
+/// fails to compile instead of being ignored.
+template <class T, class B>
+std::vector<HookBinding> adapt_behaviour() {
+  constexpr bool has_data = !std::is_empty_v<B>;
+  std::vector<HookBinding> hooks;
+  if constexpr (Reaches<CallEnter, B, T&> || requires { &B::enter; })
+    hooks.push_back(adapt_hook<HookKind::enter, T, B, CallEnter>(has_data));
+  if constexpr (Reaches<CallExit, B, T&> || requires { &B::exit; })
+    hooks.push_back(adapt_hook<HookKind::exit, T, B, CallExit>(has_data));
+  if constexpr (Reaches<CallStep, B, T&, float> || requires { &B::step; })
+    hooks.push_back(adapt_hook<HookKind::step, T, B, CallStep>(has_data));
+  if constexpr (Reaches<CallUpdate, B, T&, float> || requires { &B::update; })
+    hooks.push_back(adapt_hook<HookKind::update, T, B, CallUpdate>(has_data));
+  if constexpr (Reaches<CallHandle, B, T&, const Event&> || requires { &B::handle; })
+    hooks.push_back(adapt_hook<HookKind::handle, T, B, CallHandle>(has_data));
+  return hooks;
+}
+
+/// Where a chain of member pointers leads in a `T`. Addresses are taken; nothing is read.
+template <class T, class M, class C, class... Path>
+std::size_t offset_of(M C::*first, Path... path) {
+  M T::*const member = first;  // fails to compile for a virtual base, whose offset varies
+  std::allocator<T> allocator;
+  T* const object = allocator.allocate(1);
+  const void* const address = std::addressof(((object->*member).*....*path));
+  const auto offset = static_cast<const char*>(address) - reinterpret_cast<const char*>(object);
+  allocator.deallocate(object, 1);
+  return static_cast<std::size_t>(offset);
+}
+
+}  // namespace strata::detail

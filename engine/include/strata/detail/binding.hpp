@@ -1,0 +1,96 @@
+// Bindings with the game's types erased. Not for games to use.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "strata/context.hpp"
+#include "strata/program.hpp"
+
+namespace strata::detail {
+
+/// How a variable lies in memory.
+enum class Storage : std::uint8_t {
+  boolean,
+  i8,
+  u8,
+  i16,
+  u16,
+  i32,
+  u32,
+  i64,
+  u64,
+  f32,
+  f64,
+  string
+};
+
+struct VariableBinding {
+  std::string name;
+  Storage storage = Storage::f64;
+  bool read_only = false;
+  std::size_t offset = 0;              // in the object, unless `locate` is set
+  std::function<void*(void*)> locate;  // for a variable behind a pointer
+};
+
+struct FunctionBinding {
+  std::string name;
+  std::vector<Storage> parameters;
+  Type result = Type::none;
+  bool takes_context = false;
+  Value (*call)(void* closure, void* object, Context& context, const Value* arguments) = nullptr;
+  std::shared_ptr<void> closure;
+};
+
+enum class HookKind : std::uint8_t { enter, exit, step, update, handle };
+
+using HookCall = Response (*)(void* closure, void* object, Context& context, float dt);
+
+/// Calls one hook on `objects[members[i]]` for each i, until `interrupted`. Returns how many it
+/// did.
+using HookLoop = std::size_t (*)(void* closure, void* objects,
+                                 std::span<const std::uint16_t> members, float dt,
+                                 const bool& interrupted);
+
+struct HookBinding {
+  HookKind kind = HookKind::enter;
+  bool takes_context = false;
+  HookCall call = nullptr;
+  HookLoop loop = nullptr;  // null when it needs a Context or per-machine data
+};
+
+struct BehaviourBinding {
+  std::string name;
+  std::vector<HookBinding> hooks;
+  std::shared_ptr<void> closure;  // with `data_bytes`, what each machine's copy starts as
+  std::size_t data_bytes = 0;
+};
+
+using Handler = std::function<void(void* object, const Request& request, Context& context)>;
+
+enum class HandlerKind : std::uint8_t { action, send, invoke, cancel, receive };
+
+struct HandlerBinding {
+  HandlerKind kind = HandlerKind::action;
+  std::string name;  // "{namespace}element" for an action, else the `type`
+  Handler call;
+};
+
+struct BindingSet {
+  std::size_t object_bytes = 0;
+  std::vector<VariableBinding> variables;
+  std::vector<FunctionBinding> functions;
+  std::vector<BehaviourBinding> behaviours;
+  std::vector<HandlerBinding> handlers;
+  std::function<Value(void* object, const FunctionInfo&, std::span<const Value>)> any_function;
+  Handler any_action;
+};
+
+Result<AnyProgram> link(const Chart& chart, const BindingSet& bindings, const LinkOptions& options);
+
+}  // namespace strata::detail

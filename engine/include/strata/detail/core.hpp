@@ -1,0 +1,47 @@
+// A machine without its game type. Not for games to use.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "strata/context.hpp"
+#include "strata/detail/instance.hpp"
+
+namespace strata {
+class Observer;
+}
+
+namespace strata::detail {
+
+// The operations of machines and crowd members; Machine documents them.
+Outcome start(Instance& instance, void* object);
+Outcome send(Instance& instance, void* object, EventId event);
+Outcome send(Instance& instance, void* object, EventRef event, Payload payload);
+Outcome step(Instance& instance, void* object, Duration dt);
+Outcome update(Instance& instance, void* object, Duration dt);
+Outcome set(Instance& instance, void* object, VariableRef variable, Value value);
+Outcome finish(Instance& instance, void* object, Invocation invocation, Payload payload);
+void stop(Instance& instance, void* object);
+std::optional<Value> evaluate(Instance& instance, void* object, const Expression& expression);
+void seed(Instance& instance, std::uint64_t seed);
+void observe(Instance& instance, Observer* observer);
+void unobserve(Instance& instance, Observer* observer);
+
+/// Owns an Instance, and may be moved or destroyed while that runs.
+class Core {
+ public:
+  explicit Core(std::shared_ptr<const ProgramData> program);
+  Core(Core&& other) noexcept;
+  Core& operator=(Core&& other) noexcept;
+  ~Core();
+
+  Instance instance;
+  std::shared_ptr<const ProgramData> owner;  // keeps `instance.program` alive
+
+ private:
+  void take(Core& other);
+  void release();
+};
+
+}  // namespace strata::detail

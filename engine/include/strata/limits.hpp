@@ -1,0 +1,22 @@
+// What the engine refuses, so that no chart can exhaust a game's time or memory.
+#pragma once
+
+#include <cstddef>
+
+namespace strata::limits {
+
+inline constexpr std::size_t source_bytes = std::size_t{64} << 20;  // a chart with all it includes
+inline constexpr std::size_t states = 1'000'000;
+inline constexpr std::size_t nesting = 256;           // XML elements
+inline constexpr std::size_t expression_depth = 128;  // `game` expressions
+inline constexpr std::size_t include_depth = 16;
+inline constexpr std::size_t invoke_depth = 16;
+inline constexpr std::size_t invocations = 10'000;  // running at once below one machine
+/// Microsteps and events in one call, or in one millisecond of game time within a long step.
+inline constexpr std::size_t microsteps = 100'000;
+inline constexpr std::size_t queued_events = 100'000;
+inline constexpr std::size_t timers = 1'000'000;                    // delayed sends of one machine
+inline constexpr std::size_t string_bytes = std::size_t{1} << 20;   // one `game` string
+inline constexpr std::size_t queued_bytes = std::size_t{64} << 20;  // payloads in one queue
+
+}  // namespace strata::limits

@@ -1,0 +1,89 @@
+// One character's run of a chart.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "strata/detail/core.hpp"
+#include "strata/program.hpp"
+
+namespace strata {
+
+/// Small and movable; holds no pointer to its object, which each call passes in. A callback may
+/// send to, stop, move or destroy the machine that called it. Destruction calls no user code.
+template <class T>
+class Machine {
+ public:
+  explicit Machine(const Program<T>& program) : core_(program.shared_data()) {}
+
+  /// Gives variables their initial values, enters the initial states, then takes the events that
+  /// were sent beforehand. A machine that stopped or finished starts afresh.
+  Outcome start(T& object) { return detail::start(core_.instance, std::addressof(object)); }
+
+  /// Runs to completion. From inside a callback, or before `start`, it queues.
+  Outcome send(T& object, EventId event) {
+    return detail::send(core_.instance, std::addressof(object), event);
+  }
+  Outcome send(T& object, EventRef event, Payload payload = {}) {
+    return detail::send(core_.instance, std::addressof(object), event, payload);
+  }
+
+  /// Advances the clock, stopping at each due timer; takes eventless transitions; calls the `step`
+  /// hooks of active states in document order; then handles what they sent.
+  Outcome step(T& object, Duration dt) {
+    return detail::step(core_.instance, std::addressof(object), dt);
+  }
+
+  /// Calls the `update` hooks and handles what they sent. The clock does not move.
+  Outcome update(T& object, Duration dt) {
+    return detail::update(core_.instance, std::addressof(object), dt);
+  }
+
+  /// Exits every active state, innermost first. No hook runs after it returns.
+  void stop(T& object) { detail::stop(core_.instance, std::addressof(object)); }
+
+  /// Ends an invocation of the game's own type, and sends its `done.invoke` event.
+  Outcome finish(T& object, Invocation invocation, Payload payload = {}) {
+    return detail::finish(core_.instance, std::addressof(object), invocation, payload);
+  }
+
+  /// Sets a variable of a started machine, or its base if states modify it. Takes no transition.
+  Outcome set(T& object, VariableRef variable, Value value) {
+    return detail::set(core_.instance, std::addressof(object), variable, value);
+  }
+  Value get(const T& object, VariableRef variable) const { return view(object).get(variable); }
+
+  /// Nothing if it fails, which is logged. Text stays valid until the machine is next used.
+  std::optional<Value> evaluate(T& object, const Expression& expression) {
+    return detail::evaluate(core_.instance, std::addressof(object), expression);
+  }
+
+  /// Seeds `Math.random()`. A machine that is never seeded has seed 0.
+  void seed(std::uint64_t value) { detail::seed(core_.instance, value); }
+
+  /// The observer must outlive the machine or be removed. Neither call is for callbacks.
+  void observe(Observer& observer) { detail::observe(core_.instance, &observer); }
+  void unobserve(Observer& observer) { detail::unobserve(core_.instance, &observer); }
+
+  View view(const T& object) const { return {core_.instance, std::addressof(object)}; }
+  Status status() const { return view().status(); }
+  Duration time() const { return view().time(); }
+  bool active(StateRef state) const { return view().active(state); }
+  std::vector<std::string_view> leaves() const { return view().leaves(); }
+  Duration time_in(StateRef state) const { return view().time_in(state); }
+  Timer timer(StateRef state) const { return view().timer(state); }
+  Timer cooldown(StateRef target) const { return view().cooldown(target); }
+
+  detail::Core& core() { return core_; }
+  const detail::Core& core() const { return core_; }
+
+ private:
+  View view() const { return {core_.instance, nullptr}; }
+
+  detail::Core core_;
+};
+
+}  // namespace strata

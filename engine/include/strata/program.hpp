@@ -1,0 +1,69 @@
+// A chart linked to C++.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <memory_resource>
+#include <string_view>
+#include <utility>
+
+#include "strata/chart.hpp"
+#include "strata/log.hpp"
+
+namespace strata {
+
+namespace detail {
+struct ProgramData;
+}
+
+/// Runs the scripts of `datamodel="ecmascript"`; <strata/ecmascript.hpp> makes one.
+class ScriptEngine;
+
+struct LinkOptions {
+  /// Receives `<log>` and errors. By default they go to spdlog's default logger.
+  LogSink log;
+  /// Logs every exit, transition and entry.
+  bool trace = false;
+  /// Tests each game:invariant whenever a machine comes to rest.
+  bool check_invariants = false;
+  /// Makes `time_in` work for a chart that has no timer and no hook that takes a Context.
+  bool keep_time = false;
+  /// Makes a binding that the chart has no use for a warning instead of an error.
+  bool allow_unused_bindings = false;
+  /// The most memory that remembered plans may take. Past it, machines plan each step afresh.
+  std::size_t cache_bytes = std::size_t{8} << 20;
+  /// The source of the memory of machines, crowds and the plan cache. It must outlive them.
+  std::pmr::memory_resource* memory = std::pmr::get_default_resource();
+  std::shared_ptr<const ScriptEngine> scripts;
+};
+
+/// What is common to every `Program<T>`.
+class AnyProgram {
+ public:
+  explicit AnyProgram(std::shared_ptr<const detail::ProgramData> data) : data_(std::move(data)) {}
+
+  const Chart& chart() const;
+
+  /// The id of a name. A name that the chart lacks is logged, and its id tests false.
+  StateId state(std::string_view name) const;
+  EventId event(std::string_view name) const;
+  VariableId variable(std::string_view name) const;
+
+  /// The memory that remembered plans take now.
+  std::size_t cache_bytes() const;
+
+  const std::shared_ptr<const detail::ProgramData>& shared_data() const { return data_; }
+
+ private:
+  std::shared_ptr<const detail::ProgramData> data_;
+};
+
+/// Made by `Bindings<T>::link`. Cheap to copy, kept alive by its machines, and safe to share
+/// between threads.
+template <class T>
+class Program : public AnyProgram {
+ public:
+  using AnyProgram::AnyProgram;
+};
+
+}  // namespace strata

@@ -1,0 +1,76 @@
+// Asking a machine or a crowd member about its state.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "strata/chart.hpp"
+#include "strata/detail/instance.hpp"
+#include "strata/duration.hpp"
+
+namespace strata {
+
+enum class Status : std::uint8_t {
+  unstarted,
+  running,
+  finished,  // it reached a top-level final state, which stays active
+  stopped,
+};
+
+enum class TimerKind : std::uint8_t { after, cooldown, send, buffer };
+
+struct Timer {
+  TimerKind kind = TimerKind::send;
+  Index transition = no_index;  // of an `after` or a `cooldown`
+  std::string event;            // of a `send` or a `buffer`
+  std::string id;               // of a `send` that has one
+  Duration remaining;
+  Duration total;
+
+  /// From 1 when it was set down to 0, as a bar shows it.
+  double fraction() const { return total > Duration() ? remaining.seconds() / total.seconds() : 0; }
+};
+
+/// Read-only and free of the game's type, for overlays and tools. Take a new one after the machine
+/// has run. A name that the chart lacks is logged, and reads as inactive, zero or no value.
+class View {
+ public:
+  View(const detail::Instance& instance, const void* object)
+      : instance_(instance), object_(object) {}
+
+  const Chart& chart() const;
+  Status status() const;
+  Duration time() const { return Duration::from_nanoseconds(instance_.now); }
+
+  bool active(StateRef state) const;
+  bool active_at(Index state) const;
+  /// The names of the active states that have no children, in document order.
+  std::vector<std::string_view> leaves() const;
+  /// How long the state has been active; zero when it is not. See `LinkOptions::keep_time`.
+  Duration time_in(StateRef state) const;
+  /// The states that a history state would return to; empty until its parent has been left.
+  std::vector<Index> history(Index history_state) const;
+
+  /// Text stays valid until the machine is next used.
+  Value get(VariableRef variable) const;
+
+  /// Everything that is counting down, soonest first.
+  std::vector<Timer> timers() const;
+  /// The next game:after of `state` to come due. All zero when none is running.
+  Timer timer(StateRef state) const;
+  /// The longest running cooldown of a transition into `target`. All zero when none is running.
+  Timer cooldown(StateRef target) const;
+  /// The time until this machine or one that it invoked has a timer due; not `valid()` if never.
+  Duration next_timer() const;
+
+  const detail::Instance& instance() const { return instance_; }
+  const void* object() const { return object_; }
+
+ private:
+  detail::Instance instance_;
+  const void* object_;
+};
+
+}  // namespace strata

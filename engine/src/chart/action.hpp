@@ -1,0 +1,110 @@
+// Compiled executable content. Game extensions are lowered onto Assign, Arm and Disarm.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "chart/expr.hpp"
+
+namespace strata::detail {
+
+struct Action;
+
+/// Actions in order. An error skips the rest of the block.
+using Block = std::vector<Action>;
+
+/// An entry of `namelist`, or a <param>.
+struct Argument {
+  std::string name;
+  Expr value;
+};
+
+/// What a <send>, an <invoke> or a <donedata> passes on.
+struct Data {
+  std::vector<Argument> arguments;
+  Expr content;
+};
+
+struct Raise {
+  Index event = 0;
+};
+
+struct Assign {
+  Expr location;  // `variable` (the base, when states modify it) or `script_location`
+  Expr value;
+};
+
+/// Gives a <data> its initial value, unless an <invoke> passed one in.
+struct Initialize {
+  Index variable = 0;
+};
+
+/// A call or a script, run for its effects.
+struct Evaluate {
+  Expr code;
+};
+
+struct Branch {
+  Expr cond;  // absent for <else>
+  Block body;
+};
+
+struct If {
+  std::vector<Branch> branches;
+};
+
+struct ForEach {
+  Expr array;
+  Expr item;   // `script_location`
+  Expr index;  // `script_location`, or absent
+  Block body;
+};
+
+struct Log {
+  std::string label;
+  Expr value;
+};
+
+/// An attribute and its `expr` twin both compile to one expression.
+struct Send {
+  Index event = no_index;  // when `event` is written out
+  Expr name;               // otherwise
+  Expr target;
+  Expr type;
+  std::string id;
+  Expr id_location;
+  Duration delay;
+  Expr delay_text;  // `delayexpr`: a string such as "2s", or a number of seconds
+  Data data;
+};
+
+struct Cancel {
+  Expr id;
+};
+
+/// An element of the game's own namespace.
+struct Custom {
+  Index element = 0;
+};
+
+/// Starts an alarm's countdown.
+struct Arm {
+  Index alarm = 0;
+  Duration duration;
+  Expr seconds;  // replaces `duration` when present
+};
+
+struct Disarm {
+  Index alarm = 0;
+};
+
+struct Action {
+  std::variant<Raise, Assign, Initialize, Evaluate, If, ForEach, Log, Send, Cancel, Custom, Arm,
+               Disarm>
+      what;
+  Place place;
+};
+
+}  // namespace strata::detail

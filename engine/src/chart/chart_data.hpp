@@ -1,0 +1,162 @@
+// The immutable tables of a chart: what the compiler writes and the runtime reads.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "chart/action.hpp"
+#include "chart/name_table.hpp"
+#include "chart/source_set.hpp"
+#include "strata/chart.hpp"
+
+namespace strata::detail {
+
+/// States that can never be active together share a lane, so a configuration is one state per
+/// lane. Lanes are in document order, and the descendants of a state fill (lane, end_lane).
+struct Lanes {
+  Index lane = 0;
+  Index end_lane = 0;
+  // Where, after the lanes of a configuration, this state's history is recorded.
+  Index shallow_record = no_index;  // one entry: the child that was active
+  Index deep_record = no_index;     // a copy of (lane, end_lane)
+};
+
+struct State : Lanes, StateInfo {
+  std::vector<Block> on_entry;    // lowered first: late data, then `modify`, then alarms
+  std::vector<Block> on_exit;     // lowered last: alarms and the undoing of `modify`
+  Index modify_block = no_index;  // the block of `on_entry` that applies its game:modify elements
+  std::vector<Index> invokes;
+  std::vector<Index> alarms;  // of its transitions
+  std::unique_ptr<Data> done_data;
+};
+
+struct Transition : TransitionInfo {
+  /// The descriptors, without ".*"; event 0 for "*". Empty for an eventless transition.
+  std::vector<Index> events;
+  /// Absent, or the conjunction of `reached` for game:after, `reached` for game:cooldown, and cond.
+  Expr guard;
+  Block actions;  // arming the cooldown comes first
+};
+
+struct EventEntry : EventInfo {
+  Index prefix = no_index;   // the longest shorter name that matches this one, or else event 0
+  std::vector<Index> lanes;  // ascending: those of the states that have it as a descriptor
+};
+
+/// Variables from `ChartData::declared_variables` on are the compiler's own. Their names contain
+/// '#', and depend only on the names and order of the elements that they serve.
+struct Variable : VariableInfo {
+  Expr initial_value;
+  double preset = 0;       // what one of the compiler's own holds before any action runs
+  Index base = no_index;   // of a modified variable: where assignments to it go
+  Expr formula;            // of a modified variable: its value
+  Index feeds = no_index;  // the modified variable whose formula reads this one
+};
+
+/// A deadline that a guard reads. The clock stops at those of eventless transitions.
+struct Alarm {
+  Index transition = 0;
+  bool is_cooldown = false;  // otherwise game:after
+};
+
+struct Invariant : InvariantInfo {
+  Expr holds;
+};
+
+struct CustomElement {
+  std::string xml_namespace;
+  std::string name;
+  std::vector<std::pair<std::string, std::string>> attributes;
+  std::string text;
+  Place place;
+};
+
+struct Invoke {
+  Index state = 0;
+  Expr type;
+  Expr source;
+  /// The chart that is inline or that `src` names, when `type` is not known to be the game's own.
+  const ChartData* chart = nullptr;
+  std::string id;
+  Expr id_location;
+  bool autoforward = false;
+  Data data;  // without `content` when `chart` is set
+  /// For an empty <finalize>, the assignments that it stands for, one block each.
+  std::vector<Block> finalize;
+  Place place;
+};
+
+/// A warning code that `game:ignore` silences on the element whose start tag is [begin, end).
+struct Silence {
+  Place begin;
+  std::uint32_t end = 0;
+  std::string code;
+};
+
+/// Loads the chart of an <invoke> that is only known when it runs: from a reference that the
+/// resolver is asked for, or else from XML text.
+using ChildLoader = std::function<Result<Chart>(std::string_view reference, std::string_view text)>;
+
+/// A Chart's pointer owns every ChartData that was loaded with it, and their SourceSet.
+struct ChartData {
+  std::string name;
+  DataModel model = DataModel::game;
+  std::string model_name;  // as written
+  Place place;             // of <scxml>
+  const SourceSet* sources = nullptr;
+
+  std::vector<State> states;
+  std::vector<Transition> transitions;
+  std::vector<EventEntry> events;  // every name in a descriptor, a declaration, <raise> or <send>
+  std::vector<Variable> variables;
+  Index declared_variables = 0;
+  std::vector<FunctionInfo> functions;
+  std::vector<Invariant> invariants;
+  std::vector<Alarm> alarms;
+  std::vector<Invoke> invokes;
+  std::vector<CustomElement> custom_elements;
+  std::vector<Silence> silences;
+  std::vector<Block> setup;  // before the first entry: each Initialize, then top-level scripts
+  Index script_count = 0;
+  ChildLoader load_child;
+
+  NameTable state_names;
+  NameTable event_names;
+  NameTable variable_names;  // the declared ones
+
+  // Set by `derive_tables`, as are Lanes, `EventEntry::prefix` and `EventEntry::lanes`.
+  Index lane_count = 0;
+  Index configuration_size = 0;  // the lanes and the history records
+  std::vector<Index> eventless_lanes;
+  bool declares_events = false;
+  bool buffers_events = false;
+  bool reads_event = false;  // some expression may read `_event`
+  bool uses_random = false;
+  bool uses_time = false;
+
+  /// Whether `state` is a proper descendant of `ancestor`.
+  bool contains(Index ancestor, Index state) const {
+    return ancestor < state && state < states[ancestor].end;
+  }
+
+  /// The event of this name, or else its longest prefix that the chart has, or else event 0.
+  Index closest_event(std::string_view event_name) const;
+  /// Whether a transition has a descriptor for `event`; no_index stands for no event.
+  bool matches(const Transition& transition, Index event) const;
+  /// Whether the designer silenced this warning at this place.
+  bool silenced(Place where, std::string_view code) const;
+};
+
+/// Computes what follows from the tables. The compiler's last step, for a chart without errors.
+void derive_tables(ChartData& chart);
+
+/// Whether `type` names SCXML's own invoke type, or its own event I/O processor. Empty does.
+bool is_scxml_invoke_type(std::string_view type);
+bool is_scxml_send_type(std::string_view type);
+
+}  // namespace strata::detail

@@ -1,0 +1,68 @@
+// Compiled expressions.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "strata/chart.hpp"
+
+namespace strata::detail {
+
+enum class Op : std::uint8_t {
+  constant,  // `number`, or `text` for a string; `none` has no value
+  variable,  // `index`
+  event_name,
+  event_field,  // the field called `text`; fails if it is absent or does not fit `type`
+  event_data,   // the <content> of the event; fails likewise
+  in,           // state `index`
+  elapsed,      // state `index`
+  random,
+  call,     // function `index`
+  reached,  // whether alarm `index` is not counting down
+  logical_not,
+  logical_and,  // two or more operands, as have logical_or, add, multiply, concat, min and max
+  logical_or,
+  choose,  // condition, value, condition, value, ..., otherwise
+  less,    // two numbers or two strings, as the next three
+  less_equal,
+  greater,
+  greater_equal,
+  equal,  // any two values, as JavaScript's ===
+  not_equal,
+  negate,
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  concat,  // operands of any type, written as JavaScript writes them
+  abs,
+  min,
+  max,
+  floor,
+  sqrt,
+  sign,
+  // The rest hold `text` for another data model. `index` numbers them within the chart, and is
+  // no_index for one that compile_expression made.
+  script_value,     // an expression; a condition when `type` is boolean
+  script_program,   // statements
+  script_location,  // the left side of an assignment
+  script_content,   // inline or fetched content: JSON, or XML, or else a string
+};
+
+struct Expr {
+  Op op = Op::constant;
+  Type type = Type::none;  // `any` only for scripts and for payloads that nothing gives a type
+  Index index = no_index;
+  double number = 0;
+  std::vector<Expr> operands;
+  std::string text;
+  Place place;
+
+  /// An optional expression that the chart does not give.
+  bool absent() const { return op == Op::constant && type == Type::none; }
+  bool is_script() const { return op >= Op::script_value; }
+};
+
+}  // namespace strata::detail

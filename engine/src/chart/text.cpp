@@ -1,0 +1,80 @@
+#include "chart/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "strata/chart.hpp"
+
+namespace strata {
+namespace detail {
+namespace {
+
+std::string_view number_text(double number, NumberBuffer& buffer) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number > 0 ? "Infinity" : "-Infinity";
+  if (number == 0) return "0";
+  const bool plain = std::abs(number) >= 1e-6 && std::abs(number) < 1e21;
+  char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), number,
+                            plain ? std::chars_format::fixed : std::chars_format::scientific)
+                  .ptr;
+  if (!plain && end[-3] == '-' && end[-2] == '0') {  // JavaScript writes 1e-7 for 1e-07
+    end[-2] = end[-1];
+    --end;
+  }
+  return {buffer.data(), end};
+}
+
+}  // namespace
+
+std::string_view text_of(Value value, NumberBuffer& buffer) {
+  if (value.is_text()) return value.text();
+  if (value.is_number()) return number_text(value.number(), buffer);
+  if (value.type() == Type::boolean) return value.truth() ? "true" : "false";
+  return "undefined";
+}
+
+std::string a_type(Type type) {
+  if (type == Type::none) return "no value";
+  const bool vowel = type == Type::integer || type == Type::json || type == Type::xml;
+  return join(vowel ? "an " : "a ", type_name(type));
+}
+
+}  // namespace detail
+
+std::string_view type_name(Type type) {
+  constexpr std::array<std::string_view, 8> names{"void",   "bool",   "int",          "float",
+                                                  "string", "object", "XML document", "value"};
+  return names[static_cast<std::size_t>(type)];
+}
+
+std::string to_string(Value value) {
+  detail::NumberBuffer buffer;
+  return std::string(detail::text_of(value, buffer));
+}
+
+std::optional<Duration> parse_duration(std::string_view text) {
+  const auto trim = [](std::string_view part) {
+    constexpr std::string_view spaces = " \t\r\n";
+    part.remove_prefix(std::min(part.find_first_not_of(spaces), part.size()));
+    return part.substr(0, part.find_last_not_of(spaces) + 1);
+  };
+  text = trim(text);
+  double count = 0;
+  const char* const end = text.data() + text.size();
+  const auto [rest, error] = std::from_chars(text.data(), end, count);
+  if (error != std::errc()) return std::nullopt;
+
+  const std::string_view unit = trim({rest, end});
+  constexpr std::array<std::pair<std::string_view, double>, 5> units{
+      {{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}}};
+  const auto same_letter = [](char given, char lower) { return (given | 0x20) == lower; };
+  for (const auto& [name, seconds] : units) {
+    if (!std::equal(unit.begin(), unit.end(), name.begin(), name.end(), same_letter)) continue;
+    const Duration duration(count * seconds);
+    if (duration.valid()) return duration;
+  }
+  return std::nullopt;
+}
+
+}  // namespace strata

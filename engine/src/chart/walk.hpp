@@ -1,0 +1,27 @@
+// Visits every action and expression of a chart.
+#pragma once
+
+#include <functional>
+
+#include "chart/chart_data.hpp"
+
+namespace strata::detail {
+
+using ActionVisitor = std::function<void(const Action&)>;
+using ExprVisitor = std::function<void(const Expr&)>;
+
+/// Each visits parents before their children, nested blocks and operands included.
+void for_each_action(const Block& block, const ActionVisitor& visit);
+void for_each_action(const ChartData& chart, const ActionVisitor& visit);
+void for_each_expr(const Expr& expr, const ExprVisitor& visit);
+void for_each_expr(const ChartData& chart, const ExprVisitor& visit);
+
+/// Combines lambdas into a visitor for std::visit.
+template <class... Lambdas>
+struct Overloaded : Lambdas... {
+  using Lambdas::operator()...;
+};
+template <class... Lambdas>
+Overloaded(Lambdas...) -> Overloaded<Lambdas...>;
+
+}  // namespace strata::detail

@@ -1,0 +1,125 @@
+// What the runtime needs of a script engine, and what it offers one.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "chart/chart_data.hpp"
+#include "runtime/message.hpp"
+
+namespace strata::detail {
+
+class Run;
+
+/// The running machine as a script sees it. Valid during one call of a ScriptSession. A member
+/// that returns false or nothing has recorded why; the script must then be unwound.
+class ScriptHost {
+ public:
+  explicit ScriptHost(Run& run) : run_(&run) {}
+
+  /// Bound variables and functions, by their `index` in ScriptNames.
+  std::optional<Value> read(Index variable);
+  bool write(Index variable, Value value);
+  std::optional<Value> call(Index function, std::span<const Value> arguments);
+
+  bool in(std::string_view state) const;
+  double elapsed(std::string_view state) const;
+  double random();
+  Duration time() const;
+
+  /// Null before the first event.
+  const Message* event() const;
+  /// Changes whenever `event()` does, so that `_event` need only be built when it is read.
+  std::uint64_t event_count() const;
+  /// `_sessionid`. The session's address is "#_scxml_" and this.
+  std::string session_id() const;
+
+  /// Records why the script failed, unless a cause is recorded already.
+  void fail(std::string_view cause);
+  /// The cause that is recorded.
+  std::string_view failure() const;
+  /// Forgets it, because the script was handed it as an exception that it may catch.
+  void forgive();
+  /// Whether a callback stopped or destroyed the machine. No script may go on after that.
+  bool halted() const;
+  /// Copies text so that it outlives the call.
+  std::string_view keep(std::string_view text);
+
+ private:
+  Run* run_;
+};
+
+struct ScriptName {
+  std::string name;
+  Index index = 0;
+};
+
+/// What C++ provides to the scripts of one chart.
+struct ScriptNames {
+  std::vector<ScriptName> variables;
+  std::vector<ScriptName> functions;
+};
+
+/// A variable of a script, as JSON text; empty for `undefined`.
+struct ScriptDatum {
+  std::string name;
+  std::string json;
+};
+
+/// One machine's variables. Every <data> that is not bound exists, undefined, from the start.
+/// A failure is reported through `ScriptHost::fail`. A callback that stops the machine runs exit
+/// actions at once, so calls may nest.
+class ScriptSession {
+ public:
+  virtual ~ScriptSession() = default;
+
+  /// Runs a `script_value`, `script_program` or `script_content`. Text is kept by the host.
+  virtual Value evaluate(ScriptHost host, const Expr& code) = 0;
+  /// Assigns the result of a script, which keeps its identity, to a `script_location`.
+  virtual void assign(ScriptHost host, const Expr& location, const Expr& code) = 0;
+  virtual void assign(ScriptHost host, const Expr& location, Value value) = 0;
+  /// The same two for the <data> of this name.
+  virtual void set(ScriptHost host, std::string_view name, const Expr& code) = 0;
+  virtual void set(ScriptHost host, std::string_view name, Value value) = 0;
+  /// Runs no script. Text is valid until the next call of `get` for the same name.
+  virtual Value get(std::string_view name) = 0;
+  /// Calls `body` for each item of a copy of the array, until it returns false.
+  virtual void for_each(ScriptHost host, const ForEach& loop,
+                        const std::function<bool()>& body) = 0;
+
+  /// Appends every global variable that holds data, in order of name. Returns the names of those
+  /// that JSON cannot hold; functions that the chart's top-level scripts define do not count.
+  virtual std::vector<std::string> export_data(std::vector<ScriptDatum>& data) = 0;
+  /// Replaces the data with what `export_data` gave. False, with nothing changed, for bad JSON.
+  virtual bool import_data(std::span<const ScriptDatum> data) = 0;
+};
+
+/// The compiled scripts of one chart. Threads may share it.
+class ScriptProgram {
+ public:
+  virtual ~ScriptProgram() = default;
+  /// Null when there is not enough memory.
+  virtual std::unique_ptr<ScriptSession> open() const = 0;
+};
+
+}  // namespace strata::detail
+
+namespace strata {
+
+class ScriptEngine {
+ public:
+  virtual ~ScriptEngine() = default;
+
+  /// A script that does not compile is a warning here, and error.execution when it is run.
+  virtual std::unique_ptr<detail::ScriptProgram> compile(
+      const detail::ChartData& chart, const detail::ScriptNames& names,
+      std::vector<Diagnostic>& warnings) const = 0;
+};
+
+}  // namespace strata

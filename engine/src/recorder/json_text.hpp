@@ -1,0 +1,45 @@
+// JSON put together as text, so that a chart's names are escaped once and not in every frame.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "strata/value.hpp"
+
+namespace strata::detail::recording {
+
+/// A JSON string. Bytes that are not UTF-8 become U+FFFD.
+std::string quote(std::string_view text);
+
+std::string json_of(Value value);
+
+/// The items of an array or the members of an object, each of which is already JSON.
+class Items {
+ public:
+  void add(std::string_view json) {
+    if (!text_.empty()) text_ += ',';
+    text_ += json;
+  }
+  /// A member whose name is already quoted.
+  void add(std::string_view quoted_name, std::string_view json) {
+    add(quoted_name);
+    text_.append(":").append(json);
+  }
+  /// A member whose name needs no escaping.
+  void put(std::string_view name, std::string_view json) {
+    add("\"");
+    text_.append(name).append("\":").append(json);
+  }
+
+  bool empty() const { return text_.empty(); }
+  const std::string& text() const { return text_; }
+  std::string array() const { return '[' + text_ + ']'; }
+  std::string object() const { return '{' + text_ + '}'; }
+
+ private:
+  std::string text_;
+};
+
+std::string json_of(Payload fields);
+
+}  // namespace strata::detail::recording

@@ -1,0 +1,50 @@
+// Describes a machine as JSON, and remembers what it has said so as to say only what changed.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "recorder/json_text.hpp"
+#include "strata/observer.hpp"
+
+namespace strata::detail::recording {
+
+/// Serves one chart. A new tracker has said nothing, so its first changes are the whole state.
+class Tracker {
+ public:
+  explicit Tracker(Chart chart);
+
+  const Chart& chart() const { return chart_; }
+  const std::string& name_of(Index state) const { return states_[state]; }
+  std::string sources() const;
+  std::string active_states(const View& machine) const;
+  std::string candidates(std::span<const Candidate> candidates, Duration now) const;
+
+  /// Adds to `record` whichever of "status", "values", "timers" and "history" have changed.
+  void add_changes(const View& machine, Items& record);
+  void forget();
+
+ private:
+  struct Said {
+    std::string status = R"("unstarted")";
+    std::string timers = "[]";
+    std::vector<std::string> values;   // by variable
+    std::vector<std::string> history;  // as `history_states_`
+  };
+
+  std::string names_of(std::span<const Index> states) const;
+  std::string timers(const View& machine) const;
+
+  Chart chart_;
+  // Quoted names, by index.
+  std::vector<std::string> states_;
+  std::vector<std::string> transitions_;
+  std::vector<std::string> variables_;
+  std::vector<Index> history_states_;
+  Said said_;
+};
+
+inline std::string json_of(Duration time) { return std::to_string(time.nanoseconds()); }
+
+}  // namespace strata::detail::recording

@@ -19,6 +19,12 @@ function(strata_add_tests name)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
 endfunction()
 
+# Lets NAME_test call run_strata of support/process.hpp.
+function(strata_test_with_cli name)
+  add_dependencies(${name}_test strata_cli)
+  target_compile_definitions(${name}_test PRIVATE STRATA_CLI="$<TARGET_FILE:strata_cli>")
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(file IN LISTS suites)
   cmake_path(GET file PARENT_PATH folder)

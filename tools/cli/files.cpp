@@ -1,0 +1,89 @@
+#include "files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include "console.hpp"
+
+namespace strata::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Hidden folders such as .git hold nobody's charts, and an editor's lock files are hidden too.
+std::vector<fs::path> search(const fs::path& folder, std::string_view extension,
+                             std::error_code& error) {
+  std::vector<fs::path> found;
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code reported_when_read;
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->path().extension() == extension && !entry->is_directory(reported_when_read)) {
+      found.push_back(entry->path());
+    }
+  }
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+}  // namespace
+
+LoadOptions load_options(const std::string& root) {
+  return root.empty() ? LoadOptions{} : LoadOptions{.resolver = folder_resolver(root)};
+}
+
+std::shared_ptr<const ScriptEngine> script_engine() { return nullptr; }
+
+int status_of(std::span<const Diagnostic> diagnostics) {
+  const auto is_unreadable = [](const Diagnostic& found) {
+    return found.code == "unreadable-file";
+  };
+  if (std::any_of(diagnostics.begin(), diagnostics.end(), is_unreadable)) return exit_unusable;
+  return has_errors(diagnostics) ? exit_at_fault : exit_fine;
+}
+
+OpenedChart open_chart(const std::string& path, const std::string& root) {
+  const Result<Chart> chart = load_file(path, load_options(root));
+  print_problems(chart.diagnostics());
+  if (!chart) return {.status = status_of(chart.diagnostics())};
+  return {.chart = *chart};
+}
+
+FoundFiles find_files(std::span<const std::string> paths, std::string_view extension) {
+  FoundFiles found;
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    std::vector<fs::path> files{path};
+    if (fs::is_directory(path, error)) {
+      files = search(path, extension, error);
+      if (error) {
+        found.status = refuse("cannot search '" + path + "': " + error.message());
+      } else if (files.empty()) {
+        found.status = refuse("no *" + std::string(extension) + " files in '" + path + "'");
+      }
+    }
+    for (const fs::path& file : files)
+      if (seen.insert(fs::absolute(file, error).lexically_normal()).second)
+        found.files.push_back(file.string());
+  }
+  return found;
+}
+
+int write_output(const std::string& path, std::string_view bytes) {
+  if (path.empty() || path == "-") {
+    print(bytes);
+    return exit_fine;
+  }
+  std::ofstream file(path, std::ios::binary);
+  file << bytes;
+  file.close();
+  return file ? exit_fine : refuse("cannot write '" + path + "': " + std::strerror(errno));
+}
+
+}  // namespace strata::cli

@@ -1,0 +1,44 @@
+// How the subcommands find, read and write files. Each function prints its own problems.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands.hpp"
+#include "strata/load.hpp"
+#include "strata/program.hpp"
+
+namespace strata::cli {
+
+/// Lets a chart read below `root`, or below its own folder when that is empty.
+LoadOptions load_options(const std::string& root);
+/// The engine for `datamodel="ecmascript"`.
+std::shared_ptr<const ScriptEngine> script_engine();
+
+/// The exit status that these diagnostics call for; warnings are fine.
+int status_of(std::span<const Diagnostic> diagnostics);
+
+struct OpenedChart {
+  std::optional<Chart> chart;
+  int status = exit_fine;  // to return when there is no chart
+};
+
+/// Loads a chart, and prints its errors and warnings.
+OpenedChart open_chart(const std::string& path, const std::string& root);
+
+struct FoundFiles {
+  std::vector<std::string> files;
+  int status = exit_fine;  // not fine when a path is missing, or a folder has no such file
+};
+
+/// Each file that is named, and those with this extension below each folder, sorted, each once.
+FoundFiles find_files(std::span<const std::string> paths, std::string_view extension);
+
+/// Writes a file, or the standard output when `path` is empty or "-". Returns the exit status.
+int write_output(const std::string& path, std::string_view bytes);
+
+}  // namespace strata::cli

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(strata_draw STATIC ${sources})
+strata_compile_options(strata_draw)
+target_include_directories(strata_draw PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+target_link_libraries(strata_draw PUBLIC strata::strata)

@@ -19,6 +19,7 @@ inline constexpr std::string_view scenario_help =
   send hit damage=3             Send an event, with any payload
   set on_floor = false          Set a variable
   set can_stand() = true        Set what a declared function returns
+  when Jump set speed = 0       Set on that state's next entry, as a hook would
   step 16ms                     Advance virtual time by one step
   active Jump Normal            Fail unless exactly these leaves are active
   expect hp == 3                Fail unless the expression holds

@@ -41,7 +41,7 @@ std::shared_ptr<const ScriptEngine> script_engine() { return nullptr; }
 
 int status_of(std::span<const Diagnostic> diagnostics) {
   const auto is_unreadable = [](const Diagnostic& found) {
-    return found.code == "unreadable-file";
+    return found.code == "unreadable-file" && found.line == 0;
   };
   if (std::any_of(diagnostics.begin(), diagnostics.end(), is_unreadable)) return exit_unusable;
   return has_errors(diagnostics) ? exit_at_fault : exit_fine;
@@ -80,6 +80,10 @@ int write_output(const std::string& path, std::string_view bytes) {
     print(bytes);
     return exit_fine;
   }
+  // As when the name after -o or --junit was forgotten.
+  if (path.ends_with(".scxml") || path.ends_with(".scenario"))
+    return refuse("will not write over '" + path +
+                  "', whose name is that of a chart or a scenario");
   std::ofstream file(path, std::ios::binary);
   file << bytes;
   file.close();

@@ -56,7 +56,7 @@ enum class CommandKind : std::uint8_t {
   reload,
 };
 
-/// A field of a `send`, or a state of an `active`, which has no value.
+/// A field of a `send`, or a state, which has no value.
 struct Argument {
   std::string name;
   Literal value;
@@ -66,10 +66,11 @@ struct Argument {
 /// One line of a scenario. A command that is made in code may leave out its position.
 struct Command {
   CommandKind kind = CommandKind::none;
-  std::string subject;  // the event, variable, function, expression or path
-  std::vector<Argument> arguments;
-  Literal value;      // of a `set`
-  Duration duration;  // of a `step`
+  std::string subject;              // the event, variable, function, expression or path
+  std::vector<Argument> arguments;  // of a `send` or an `active`
+  Literal value;                    // of a `set`
+  Duration duration;                // of a `step`
+  Argument when;  // the state whose next entry a `set` waits for, if it has a name
 
   std::string text;  // the line as written
   std::uint32_t line = 0;

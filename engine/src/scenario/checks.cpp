@@ -1,0 +1,135 @@
+// The commands that can fail a scenario: `active` and `expect`.
+#include <algorithm>
+#include <cmath>
+
+#include "chart/text.hpp"
+#include "scenario/session.hpp"
+#include "scenario/syntax.hpp"
+
+namespace strata {
+namespace {
+
+using detail::join;
+
+constexpr std::size_t remembered_expressions = 1024;
+
+std::string listed(std::span<const std::string_view> names) {
+  std::string text;
+  for (const std::string_view name : names) text += join(text.empty() ? "" : " ", name);
+  return text.empty() ? "nothing" : text;
+}
+
+// As JavaScript's Boolean().
+bool is_truthy(Value value) {
+  if (value.type() == Type::json) return value.text() != "null";
+  return value.is_text() ? !value.text().empty() : value.truth() && !std::isnan(value.number());
+}
+
+bool is_name_letter(unsigned char byte) {
+  const int lower = byte | 0x20;
+  return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte >= 0x80 ||
+         byte == '_' || byte == '$' || byte == '.';
+}
+
+// The dotted names in an expression, outside its strings.
+std::vector<std::string_view> names_in(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view name(text.begin() + at,
+                                std::find_if_not(text.begin() + at, text.end(), is_name_letter));
+    if (!name.empty()) names.push_back(name);
+    at = detail::is_quote(text[at]) ? detail::string_end(text, at)
+                                    : at + std::max<std::size_t>(name.size(), 1);
+  }
+  return names;
+}
+
+// The offset in bytes of a column, which counts characters from 1.
+std::size_t offset_of(std::string_view text, std::uint32_t column) {
+  const auto reaches = [&column](unsigned char byte) {
+    return (byte & 0xC0) != 0x80 && column-- <= 1;
+  };
+  return static_cast<std::size_t>(std::find_if(text.begin(), text.end(), reaches) - text.begin());
+}
+
+}  // namespace
+
+bool Simulation::Session::has_state(const Argument& state) {
+  if (chart().state(state.name)) return true;
+  fail(Ending::refused, state.offset, "unknown-state",
+       join("no state '", state.name, "'",
+            guess_name(state.name, chart(), chart().state_count(), &Chart::state_info)));
+  return false;
+}
+
+void Simulation::Session::check_active() {
+  const std::vector<std::string_view> leaves = machine_->leaves();
+  const std::vector<Argument>& expected = command_->arguments;
+  const auto is_named = [](std::string_view leaf, const Argument& state) {
+    return leaf == state.name;
+  };
+  if (std::equal(leaves.begin(), leaves.end(), expected.begin(), expected.end(), is_named)) return;
+
+  std::vector<Index> states;
+  std::vector<std::string_view> names;
+  std::string advice;
+  bool all_active = true;
+  for (const Argument& state : expected) {
+    if (!has_state(state)) return;
+    states.push_back(chart().state(state.name).index());
+    names.emplace_back(state.name);
+    if (!chart().state_info(states.back()).is_leaf())
+      advice = join("; '", state.name, "' is not a leaf, so write `expect In('", state.name, "')`");
+    all_active = all_active && view().active_at(states.back());
+  }
+  std::sort(states.begin(), states.end());
+  states.erase(std::unique(states.begin(), states.end()), states.end());
+  if (advice.empty() && all_active && states.size() == leaves.size()) return;
+  fail(Ending::failed, command_->offset, "wrong-states",
+       join("expected ", listed(names), ", but active: ", listed(leaves), advice));
+}
+
+void Simulation::Session::check_expression() {
+  const Expression* const expression = compile();
+  if (expression == nullptr) return;
+  const std::optional<Value> value = machine_->evaluate(object_, *expression);
+  if (value && value->type() != Type::boolean && chart().data_model() != DataModel::ecmascript)
+    return fail(Ending::refused, command_->offset, "type-mismatch",
+                join("expected a condition, but this is ", detail::a_type(value->type()), ": ",
+                     to_literal(*value)));
+  if (value && is_truthy(*value)) return;
+  fail(Ending::failed, command_->offset, "failed-expectation",
+       join("expected ", command_->subject, ", but it ", value ? "is false" : "has no value",
+            readings(), "; active: ", listed(machine_->leaves())));
+}
+
+const Expression* Simulation::Session::compile() {
+  const std::string& text = command_->subject;
+  if (const auto known = expressions_.find(text); known != expressions_.end())
+    return &known->second;
+  const Result<Expression> expression = compile_expression(chart(), text);
+  if (!expression) {
+    for (const Diagnostic& mistake : expression.diagnostics())
+      fail(Ending::refused, command_->offset + offset_of(text, mistake.column), mistake.code,
+           mistake.message);
+    return nullptr;
+  }
+  if (expressions_.size() == remembered_expressions) expressions_.clear();
+  return &expressions_.emplace(text, *expression).first->second;
+}
+
+// " (hp is 2, name is "Ada")" for the variables that the expression mentions.
+std::string Simulation::Session::readings() const {
+  std::vector<bool> shown(chart().variable_count());
+  std::string text;
+  for (std::string_view name : names_in(command_->subject)) {
+    if (!chart().variable(name)) name = name.substr(0, name.find('.'));  // a script's object
+    const VariableId variable = chart().variable(name);
+    if (!variable || shown[variable.index()]) continue;
+    shown[variable.index()] = true;
+    text += join(text.empty() ? " (" : ", ", name, " is ", to_literal(view().get(variable)));
+  }
+  return text.empty() ? text : text + ')';
+}
+
+}  // namespace strata

@@ -1,0 +1,68 @@
+#include "scenario/json_text.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "chart/text.hpp"
+#include "strata/scenario.hpp"
+
+namespace strata {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string dump(const Json& json,
+                 Json::error_handler_t bad_utf8 = Json::error_handler_t::replace) {
+  return json.dump(-1, ' ', false, bad_utf8);
+}
+
+bool needs_no_escape(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+  });
+}
+
+}  // namespace
+
+namespace detail {
+
+bool is_json(std::string_view text) { return Json::accept(text); }
+
+bool is_utf8(std::string_view text) {
+  if (std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; }))
+    return true;
+  return dump(text) == dump(text, Json::error_handler_t::ignore);
+}
+
+std::optional<std::string> unquote(std::string_view quoted) {
+  const std::string_view inside = quoted.substr(1, quoted.size() - 2);
+  if (inside.find('\\') == std::string_view::npos) return std::string(inside);
+  std::string json = "\"";
+  for (std::size_t i = 0; i < inside.size(); ++i) {
+    const bool escaped = inside[i] == '\\';
+    const char letter = escaped ? inside[++i] : inside[i];
+    if (letter == '"' || letter == '\t' || (escaped && letter != '\'')) json += '\\';
+    json += letter == '\t' ? 't' : letter;
+  }
+  const Json text = Json::parse(json + '"', nullptr, false);
+  if (!text.is_string()) return std::nullopt;
+  return text.get<std::string>();
+}
+
+}  // namespace detail
+
+std::string to_json(Value value) {
+  if (value.type() == Type::none || !std::isfinite(value.number())) return "null";
+  if (!value.is_text()) return to_string(value);
+  if (value.type() == Type::json && detail::is_json(value.text())) {
+    std::string line(value.text());  // valid JSON has a line break only between tokens
+    std::erase_if(line, [](char letter) { return letter == '\n' || letter == '\r'; });
+    return line;
+  }
+  return needs_no_escape(value.text()) ? detail::join('"', value.text(), '"') : dump(value.text());
+}
+
+std::string to_literal(Value value) { return value.is_text() ? to_json(value) : to_string(value); }
+
+}  // namespace strata

@@ -1,0 +1,103 @@
+// Plays the game's part for a simulated chart, and reports what the chart does.
+#include <algorithm>
+
+#include "chart/text.hpp"
+#include "scenario/session.hpp"
+#include "strata/bindings.hpp"
+
+namespace strata {
+namespace {
+
+constexpr auto result_of = [](const StandIn& game, const FunctionInfo& function,
+                              std::span<const Value> /*arguments*/) {
+  const auto set = game.results.find(function.name);
+  if (set != game.results.end() && fits(set->second.value().type(), function.result))
+    return set->second.value();
+  return function.result == Type::any ? Value() : Value(function.result, 0.0);
+};
+
+// The element's attributes as a JSON object, with its text under "content".
+Literal describe(const Request& element) {
+  std::string members;
+  const auto add = [&members](std::string_view name, Value value) {
+    members += detail::join(members.empty() ? "" : ",", to_json(name), ':', to_json(value));
+  };
+  for (const Field& field : element.fields) add(field.name, field.value);
+  if (!element.content.text().empty()) add("content", element.content);
+  return Value(Type::json, '{' + members + '}');
+}
+
+Ending ending_of(LogKind kind) {
+  if (kind == LogKind::error) return Ending::ok;
+  if (kind == LogKind::misuse) return Ending::refused;
+  return kind == LogKind::runaway ? Ending::runaway : Ending::invariant;
+}
+
+}  // namespace
+
+Result<Program<StandIn>> Simulation::Session::link(const Chart& chart) {
+  Bindings<StandIn> bindings;
+  bindings.stand_in(result_of, [this](StandIn& /*game*/, const Request& element) {
+    report_.log.push_back({std::string(element.name), describe(element)});
+  });
+  for (Index state = 1; state < chart.state_count(); ++state) {
+    const StateInfo& info = chart.state_info(state);
+    if (info.is_history()) continue;
+    bindings.on_enter(info.name, [this, &info](StandIn& /*game*/, Context& context) {
+      if (!waiting_.empty()) apply_waiting(info.name, context);
+    });
+  }
+  return bindings.link(chart, {.log = [this](const LogEntry& entry) { record(entry); },
+                               .check_invariants = true,
+                               .keep_time = true,
+                               .scripts = options_.scripts});
+}
+
+void Simulation::Session::apply_waiting(std::string_view state, Context& context) {
+  const auto waiting = waiting_.find(state);
+  // The hook also runs for a state whose game:behaviour is this one's id.
+  if (waiting == waiting_.end() || !context.active(state)) return;
+  for (const Command& command : waiting->second) {
+    if (command.kind == CommandKind::set)
+      context.set(command.subject, command.value.value());
+    else
+      object_.results[command.subject] = command.value;
+  }
+  waiting_.erase(waiting);
+}
+
+void Simulation::Session::record(const LogEntry& entry) {
+  if (!entry.is_problem()) {
+    report_.log.push_back({std::string(entry.label), entry.value});
+    return;
+  }
+  const Ending ending = ending_of(entry.kind);
+  Diagnostic diagnostic{.file = std::string(entry.file),
+                        .line = entry.line,
+                        .column = entry.column,
+                        .code = std::string(entry.label),
+                        .message = to_string(entry.value)};
+  if (entry.line == 0 && command_ != nullptr)
+    diagnostic =
+        diagnose(*command_, options_.file, command_->offset, diagnostic.code, diagnostic.message);
+  if (diagnostic.file.empty() && command_ == nullptr) diagnostic.file = chart().sources()[0].name;
+  if (ending == Ending::ok) diagnostic.severity = Severity::warning;
+  add(ending, std::move(diagnostic));
+}
+
+void Simulation::Session::on_exit(const View& machine, Index state) {
+  if (state != 0 && !cleaning_up_)
+    report_.changes.push_back({false, machine.chart().state_info(state).name});
+}
+
+void Simulation::Session::on_transition(const View& /*machine*/, Index /*transition*/) {
+  took_transition_ = true;
+}
+
+void Simulation::Session::on_enter(const View& machine, Index state) {
+  if (state != 0) report_.changes.push_back({true, machine.chart().state_info(state).name});
+}
+
+void Simulation::Session::on_finish(const View& /*machine*/) { cleaning_up_ = true; }
+
+}  // namespace strata

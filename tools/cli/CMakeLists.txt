@@ -6,7 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(strata_cli ${sources})
 set_target_properties(strata_cli PROPERTIES OUTPUT_NAME strata)
 strata_compile_options(strata_cli)
-set_source_files_properties(main.cpp validate_command.cpp PROPERTIES
+set_source_files_properties(main.cpp formats.cpp PROPERTIES
   COMPILE_DEFINITIONS STRATA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(strata_cli PRIVATE
   strata::strata CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml)

@@ -54,9 +54,15 @@ OpenedChart open_chart(const std::string& path, const std::string& root) {
   return {.chart = *chart};
 }
 
+std::string identity_of(const std::string& path) {
+  std::error_code error;
+  const fs::path identity = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : identity.string();
+}
+
 FoundFiles find_files(std::span<const std::string> paths, std::string_view extension) {
   FoundFiles found;
-  std::set<fs::path> seen;
+  std::set<std::string> seen;
   for (const std::string& path : paths) {
     std::error_code error;
     std::vector<fs::path> files{path};
@@ -69,8 +75,7 @@ FoundFiles find_files(std::span<const std::string> paths, std::string_view exten
       }
     }
     for (const fs::path& file : files)
-      if (seen.insert(fs::absolute(file, error).lexically_normal()).second)
-        found.files.push_back(file.string());
+      if (seen.insert(identity_of(file.string())).second) found.files.push_back(file.string());
   }
   return found;
 }

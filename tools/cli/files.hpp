@@ -30,9 +30,12 @@ struct OpenedChart {
 /// Loads a chart, and prints its errors and warnings.
 OpenedChart open_chart(const std::string& path, const std::string& root);
 
+/// The same text for every spelling of one path.
+std::string identity_of(const std::string& path);
+
 struct FoundFiles {
   std::vector<std::string> files;
-  int status = exit_fine;  // not fine when a path is missing, or a folder has no such file
+  int status = exit_fine;  // not fine when a folder cannot be searched, or has no such file
 };
 
 /// Each file that is named, and those with this extension below each folder, sorted, each once.

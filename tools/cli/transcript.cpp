@@ -1,0 +1,80 @@
+#include "transcript.hpp"
+
+#include <algorithm>
+
+#include "console.hpp"
+
+namespace strata::cli {
+namespace {
+
+/// Ends a JSON array whose items are each followed by a comma.
+void close_array(std::string& json) {
+  if (json.back() == ',') json.pop_back();
+  json += ']';
+}
+
+std::string seconds(const View& machine) { return to_string(Value(machine.time().seconds())); }
+
+}  // namespace
+
+void Transcript::add(const Command* command, const Report& report, const View& machine) {
+  const bool is_json = format_ == Format::json;
+  if (command == nullptr || command->kind == CommandKind::load || !report.changes.empty()) {
+    active_.clear();
+    for (const std::string_view leaf : machine.leaves())
+      active_ += is_json ? to_json(leaf) + ',' : ' ' + printable(leaf);
+  }
+  text_.clear();
+  if (is_json)
+    add_json(report, machine);
+  else
+    add_text(command, report, machine);
+  print(text_);
+  print_problems(report.diagnostics);
+}
+
+void Transcript::add_json(const Report& report, const View& machine) {
+  text_.append(R"({"active":[)").append(active_);
+  close_array(text_);
+  text_ += R"(,"changes":[)";
+  for (const Change& change : report.changes)
+    text_.append(change.entered ? "\"+" : "\"-").append(to_json(change.state), 1) += ',';
+  close_array(text_);
+  text_ += R"(,"log":[)";
+  for (const Logged& logged : report.log)
+    text_ += R"({"label":)" + to_json(logged.label) + R"(,"value":)" +
+             to_json(logged.value.value()) + "},";
+  close_array(text_);
+  text_.append(R"(,"time":)").append(seconds(machine));
+  text_ += machine.status() == Status::finished ? R"(,"done":true)" : R"(,"done":false)";
+  const auto error =
+      std::find_if(report.diagnostics.begin(), report.diagnostics.end(),
+                   [](const Diagnostic& one) { return one.severity == Severity::error; });
+  if (error != report.diagnostics.end()) text_ += R"(,"error":)" + to_json(error->message);
+  text_ += "}\n";
+}
+
+void Transcript::add_text(const Command* command, const Report& report, const View& machine) {
+  if (command != nullptr && format_ == Format::text)
+    text_.append("> ").append(printable(to_string(*command))) += '\n';
+  if (!report.changes.empty()) {
+    text_ += ' ';
+    for (const Change& change : report.changes)
+      text_.append(change.entered ? " +" : " -").append(printable(change.state));
+    text_ += '\n';
+  }
+  for (const Logged& logged : report.log)
+    text_ +=
+        "  log " + to_string(LogEntry{.label = logged.label, .value = logged.value.value()}) + '\n';
+
+  const CommandKind kind = command != nullptr ? command->kind : CommandKind::none;
+  if (!report.changes.empty() || kind == CommandKind::send || kind == CommandKind::step ||
+      kind == CommandKind::load || kind == CommandKind::reload) {
+    text_ += machine.status() == Status::finished ? "  finished, at " : "  active at ";
+    text_.append(seconds(machine)).append("s:").append(active_) += '\n';
+  } else if (format_ == Format::answers && report.ending == Ending::ok) {
+    text_ += "  ok\n";
+  }
+}
+
+}  // namespace strata::cli

@@ -7,7 +7,12 @@ namespace strata::limits {
 
 inline constexpr std::size_t source_bytes = std::size_t{64} << 20;  // a chart with all it includes
 inline constexpr std::size_t states = 1'000'000;
-inline constexpr std::size_t nesting = 256;           // XML elements
+inline constexpr std::size_t chart_parts = 4'000'000;  // elements, attributes, words and symbols
+inline constexpr std::size_t name_bytes = 1024;
+inline constexpr std::size_t configuration_entries = 2'000'000;  // regions and history records
+inline constexpr std::size_t history_chain = 8;     // sibling histories that default to each other
+inline constexpr std::size_t diagnostics = 10'000;  // errors of one load, and as many warnings
+inline constexpr std::size_t nesting = 256;         // XML elements
 inline constexpr std::size_t expression_depth = 128;  // `game` expressions
 inline constexpr std::size_t include_depth = 16;
 inline constexpr std::size_t invoke_depth = 16;

@@ -1,0 +1,119 @@
+#include "compiler/disk.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <filesystem>
+#include <fstream>
+
+#include "compiler/report.hpp"
+
+namespace strata {
+namespace detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path to_path(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+std::string to_text(const fs::path& path) {
+  const std::u8string utf8 = path.generic_u8string();
+  return {utf8.begin(), utf8.end()};
+}
+
+Asset refusal(std::string cause) { return {.error = std::move(cause)}; }
+
+// Absolute, with every link followed. Empty when that fails, as it does for a loop of links.
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+// A reference is a URI, though charts that were written on Windows have backslashes in it.
+std::string path_in(std::string_view reference) {
+  std::string path;
+  for (std::size_t at = 0; at < reference.size(); ++at) {
+    auto byte = static_cast<unsigned char>(reference[at]);
+    if (byte == '%' && at + 2 < reference.size()) {
+      const char* const digits = &reference[at + 1];
+      unsigned char escaped = 0;
+      if (std::from_chars(digits, digits + 2, escaped, 16).ptr == digits + 2 && escaped != 0) {
+        byte = escaped;
+        at += 2;
+      }
+    }
+    path += byte == '\\' ? '/' : static_cast<char>(byte);
+  }
+  return path;
+}
+
+Asset read_below(const fs::path& folder, std::string_view reference, std::string_view from) {
+  const std::string written = path_in(without_file_scheme(reference));
+  if (written.starts_with("//") || written.find("://") != std::string::npos)
+    return refusal("charts are never read from the network");
+
+  std::error_code error;
+  const fs::path root = real_path(folder);
+  fs::path base = real_path(to_path(from).parent_path());
+  // A chart from memory may have a name that is no path.
+  if (!lies_in(base, root) && !fs::exists(to_path(from), error)) base = root;
+  const fs::path wanted = base / to_path(written);
+  const fs::path file = real_path(wanted);
+  if (!lies_in(file, root)) {
+    const bool by_link = lies_in(wanted.lexically_normal(), root);
+    return refusal(join(by_link ? "a link leads" : "it lies", " outside ", quote(to_text(root)),
+                        ", the folder that this chart may read"));
+  }
+  if (fs::is_other(file, error)) return refusal("it is not a regular file");
+  Asset asset = read_file(to_text(file));
+  asset.name = to_text((folder / file.lexically_relative(root)).lexically_normal());
+  return asset;
+}
+
+}  // namespace
+
+Asset read_file(std::string_view path) {
+  if (path.find('\0') != std::string_view::npos) return refusal("its name holds a null character");
+  std::error_code error;
+  const fs::file_status status = fs::status(to_path(path), error);
+  if (status.type() == fs::file_type::not_found) return refusal("there is no such file");
+  if (error) return refusal(error.message());
+  if (fs::is_directory(status)) return refusal("it is a folder");
+
+  std::ifstream file(to_path(path), std::ios::binary);
+  if (!file) return refusal("it cannot be opened; check its permissions");
+  Asset asset{.name = std::string(path)};
+  std::array<char, 16384> chunk{};
+  while (file && asset.bytes.size() <= limits::source_bytes) {
+    file.read(chunk.data(), chunk.size());
+    asset.bytes.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
+  }
+  return file.bad() ? refusal("reading it failed") : std::move(asset);
+}
+
+std::string folder_of(std::string_view path) { return to_text(to_path(path).parent_path()); }
+
+std::string normal_path(std::string_view path) { return to_text(to_path(path).lexically_normal()); }
+
+std::string_view without_file_scheme(std::string_view reference) {
+  if (!reference.starts_with("file:")) return reference;
+  reference.remove_prefix(5);
+  for (const std::string_view here : {"///", "//localhost/"})
+    if (reference.starts_with(here)) return reference.substr(here.size() - 1);
+  return reference;
+}
+
+}  // namespace detail
+
+Resolver folder_resolver(std::string folder) {
+  return [folder = std::move(folder)](std::string_view reference, std::string_view from) {
+    return detail::read_below(detail::to_path(folder), reference, from);
+  };
+}
+
+}  // namespace strata

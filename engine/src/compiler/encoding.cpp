@@ -1,0 +1,144 @@
+// pugixml converts these encodings too, but it keeps the result to itself, and drops what it
+// cannot convert in silence. Diagnostics need the text, and users need to be told.
+#include "compiler/encoding.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/report.hpp"
+
+namespace strata::detail {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr char32_t invalid = 0xFFFFFFFF;
+
+struct Form {
+  std::string_view name;
+  std::size_t width;  // of a code unit
+  bool big_endian;
+  std::string_view mark;
+  std::string_view opening;  // '<'
+};
+
+constexpr Form utf8{"UTF-8", 1, false, utf8_mark, utf8_mark};
+constexpr std::array<Form, 5> forms{{
+    {"UTF-32", 4, true, "\0\0\xFE\xFF"sv, "\0\0\0<"sv},
+    {"UTF-32", 4, false, "\xFF\xFE\0\0"sv, "<\0\0\0"sv},
+    {"UTF-16", 2, true, "\xFE\xFF"sv, "\0<"sv},
+    {"UTF-16", 2, false, "\xFF\xFE"sv, "<\0"sv},
+    utf8,
+}};
+
+char32_t take_unit(std::string_view& bytes, const Form& form) {
+  if (bytes.size() < form.width) return invalid;
+  char32_t unit = 0;
+  for (std::size_t at = 0; at < form.width; ++at)
+    unit =
+        unit << 8 | static_cast<unsigned char>(bytes[form.big_endian ? at : form.width - 1 - at]);
+  bytes.remove_prefix(form.width);
+  return unit;
+}
+
+char32_t finish_utf8(char32_t lead, std::string_view& bytes) {
+  if (lead < 0xC0 || lead > 0xF4) return invalid;
+  const std::size_t more = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+  char32_t code = lead & (0x3FU >> more);
+  for (std::size_t count = 0; count < more; ++count) {
+    const char32_t unit = take_unit(bytes, utf8);
+    if ((unit & 0xC0) != 0x80) return invalid;
+    code = code << 6 | (unit & 0x3F);
+  }
+  constexpr std::array<char32_t, 4> least{0, 0x80, 0x800, 0x10000};
+  return code < least[more] ? invalid : code;
+}
+
+char32_t take_character(std::string_view& bytes, const Form& form) {
+  const char32_t unit = take_unit(bytes, form);
+  if (form.width == 1 && unit >= 0x80) return finish_utf8(unit, bytes);
+  if (form.width != 2 || is_character(unit)) return unit;
+  const char32_t pair = join_surrogates(unit, take_unit(bytes, form));
+  return pair == 0 ? invalid : pair;
+}
+
+bool is_control(char32_t code) { return code < ' ' && (code < '\t' || code > '\r'); }
+
+Decoded convert(std::string_view bytes, const Form& form) {
+  Decoded result;
+  result.text.reserve(bytes.size() / form.width);
+  while (!bytes.empty()) {
+    const char32_t code = take_character(bytes, form);
+    if (!is_character(code)) {
+      result.fault = join("this is not valid ", form.name, "; save the file as UTF-8");
+      break;
+    }
+    if (is_control(code)) {
+      result.fault = join("a control character (code ", std::to_string(code),
+                          ") stands here; the file is binary, or is not ", form.name);
+      break;
+    }
+    append_utf8(result.text, code);
+  }
+  return result;
+}
+
+std::string_view declared_encoding(std::string_view bytes) {
+  if (!bytes.starts_with("<?xml")) return {};
+  bytes = bytes.substr(0, bytes.find("?>"));
+  const std::size_t opening = bytes.find_first_of("\"'", bytes.find("encoding"));
+  if (opening == std::string_view::npos) return {};
+  bytes.remove_prefix(opening + 1);
+  return bytes.substr(0, bytes.find_first_of("\"'"));
+}
+
+// "ISO-8859-1" and "iso_8859_1" both give "iso88591".
+std::string simplified(std::string_view name) {
+  std::string letters;
+  for (const char letter : name)
+    if (letter != '-' && letter != '_') letters += static_cast<char>(letter | 0x20);
+  return letters;
+}
+
+}  // namespace
+
+Decoded decode(std::string_view bytes, std::string_view encoding) {
+  for (const Form& form : forms) {
+    if (bytes.starts_with(form.mark)) return convert(bytes.substr(form.mark.size()), form);
+    if (bytes.starts_with(form.opening)) return convert(bytes, form);
+  }
+  if (encoding.empty()) encoding = declared_encoding(bytes);
+  const std::string name = simplified(encoding);
+  // Editors that convert a file to UTF-8 tend to leave its declaration of UTF-16 as it was.
+  if (name.empty() || name == "utf8" || name == "utf16") return convert(bytes, utf8);
+  if (name == "iso88591" || name == "latin1") {
+    std::string text;
+    for (const char byte : bytes) append_utf8(text, static_cast<unsigned char>(byte));
+    return convert(text, utf8);
+  }
+  const auto beyond_ascii = [](unsigned char byte) { return byte >= 0x80; };
+  const std::string_view ascii(bytes.begin(),
+                               std::find_if(bytes.begin(), bytes.end(), beyond_ascii));
+  Decoded result = convert(ascii, utf8);
+  if (result.text.size() < bytes.size())
+    result.fault = join("the encoding ", quote(encoding),
+                        " cannot be read; save the file as UTF-8, and declare that");
+  return result;
+}
+
+bool is_character(char32_t code) { return code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF); }
+
+char32_t join_surrogates(char32_t high, char32_t low) {
+  if (high >> 10 != 0xD800 >> 10 || low >> 10 != 0xDC00 >> 10) return 0;
+  return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+}
+
+void append_utf8(std::string& text, char32_t code) {
+  if (code < 0x80) return text.push_back(static_cast<char>(code));
+  const unsigned more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  text += static_cast<char>(0xFF80U >> more | code >> 6 * more);
+  for (unsigned left = more; left-- > 0;)
+    text += static_cast<char>(0x80 | (code >> 6 * left & 0x3F));
+}
+
+}  // namespace strata::detail

@@ -1,0 +1,83 @@
+#include "compiler/files.hpp"
+
+#include <algorithm>
+
+#include "compiler/disk.hpp"
+#include "compiler/encoding.hpp"
+
+namespace strata::detail {
+namespace {
+
+// So that tiny files which include each other many times over reach the limit soon.
+constexpr std::size_t least_charge = 1024;
+constexpr std::string_view all_bytes = "bytes in a chart and the files that it refers to";
+
+}  // namespace
+
+Asset resolve(const Resolver& resolver, std::string_view reference, std::string_view from) {
+  if (!resolver)
+    return {.error = "a chart loaded from memory needs LoadOptions::resolver for that"};
+  Asset asset = resolver(without_file_scheme(reference), from);
+  if (asset.name.empty()) asset.name = reference;
+  return asset;
+}
+
+std::optional<Index> Files::add_root(std::string_view name, std::string_view bytes) {
+  if (bytes.size() > limits::source_bytes) {
+    report_.halt({sources_.add({std::string(name), ""}), 0}, limits::source_bytes, all_bytes);
+    return std::nullopt;
+  }
+  return by_name_[normal_path(name)] = add(name, bytes, {});
+}
+
+std::optional<Index> Files::fetch(Word reference, std::string_view encoding) {
+  if (report_.halted()) return std::nullopt;
+  const std::pair key(reference.place.source, std::string(reference.text));
+  if (const auto known = by_reference_.find(key); known != by_reference_.end())
+    return known->second;
+
+  const Asset asset = ask(reference);
+  if (!asset.error.empty()) {
+    report_.error(reference.place, "unreadable-reference",
+                  join("cannot read ", quote(reference.text), ": ", asset.error));
+    return std::nullopt;
+  }
+  fetched_bytes_ += asset.bytes.size();
+  if (fetched_bytes_ > limits::source_bytes) {
+    report_.halt(reference.place, limits::source_bytes, all_bytes);
+    return std::nullopt;
+  }
+  const auto known = by_name_.find(asset.name);
+  return by_reference_[key] =
+             known != by_name_.end() ? known->second : add(asset.name, asset.bytes, encoding);
+}
+
+std::optional<Text> Files::fetch_text(Word reference, std::string_view encoding) {
+  const std::optional<Index> source = fetch(reference, encoding);
+  if (!source || !use(*source, reference.place)) return std::nullopt;
+  return Text(text(*source), {*source, 0});
+}
+
+Asset Files::ask(Word reference) const {
+  return resolve(resolver_, reference.text, name(reference.place.source));
+}
+
+bool Files::charge(std::size_t bytes, Place where) {
+  used_bytes_ += std::max(bytes, least_charge);
+  if (used_bytes_ > limits::source_bytes) report_.halt(where, limits::source_bytes, all_bytes);
+  return !report_.halted();
+}
+
+std::optional<Index> Files::add(std::string_view name, std::string_view bytes,
+                                std::string_view encoding) {
+  Decoded decoded = decode(bytes, encoding);
+  const auto end = static_cast<std::uint32_t>(decoded.text.size());
+  std::optional<Index> source = sources_.add({std::string(name), std::move(decoded.text)});
+  if (!decoded.fault.empty()) {
+    report_.error({*source, end}, "bad-encoding", std::move(decoded.fault));
+    source.reset();
+  }
+  return by_name_[std::string(name)] = source;
+}
+
+}  // namespace strata::detail

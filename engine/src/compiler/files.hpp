@@ -1,0 +1,51 @@
+// The files of one load: fetched through the resolver, decoded, counted and kept.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "compiler/document.hpp"
+#include "compiler/report.hpp"
+#include "strata/load.hpp"
+
+namespace strata::detail {
+
+/// Asks `resolver`, which may be empty, for what `reference` names.
+Asset resolve(const Resolver& resolver, std::string_view reference, std::string_view from);
+
+/// A function that returns no source has reported why.
+class Files {
+ public:
+  Files(SourceSet& sources, const Resolver& resolver, Report& report)
+      : sources_(sources), resolver_(resolver), report_(report) {}
+
+  std::optional<Index> add_root(std::string_view name, std::string_view bytes);
+  /// One file is one source, however often it is fetched.
+  std::optional<Index> fetch(Word reference, std::string_view encoding = {});
+  /// Fetches a file that holds a script or a value.
+  std::optional<Text> fetch_text(Word reference, std::string_view encoding = {});
+  bool can_fetch(Word reference) const { return ask(reference).error.empty(); }
+  /// Counts one more use of a source towards `limits::source_bytes`.
+  bool use(Index source, Place where) { return charge(text(source).size(), where); }
+
+  /// These dangle at the next fetch.
+  std::string_view text(Index source) const { return sources_.sources()[source].text; }
+  std::string_view name(Index source) const { return sources_.sources()[source].name; }
+
+ private:
+  Asset ask(Word reference) const;
+  bool charge(std::size_t bytes, Place where);
+  std::optional<Index> add(std::string_view name, std::string_view bytes,
+                           std::string_view encoding);
+
+  SourceSet& sources_;
+  const Resolver& resolver_;
+  Report& report_;
+  std::map<std::string, std::optional<Index>> by_name_;
+  std::map<std::pair<Index, std::string>, std::optional<Index>> by_reference_;
+  std::size_t fetched_bytes_ = 0;
+  std::size_t used_bytes_ = 0;
+};
+
+}  // namespace strata::detail

@@ -1,0 +1,168 @@
+#include "compiler/loader.hpp"
+
+#include <array>
+
+#include "compiler/attributes.hpp"
+#include "compiler/disk.hpp"
+#include "compiler/encoding.hpp"
+#include "compiler/grammar.hpp"
+#include "compiler/parser.hpp"
+#include "compiler/reader.hpp"
+#include "compiler/typing.hpp"
+#include "compiler/unit.hpp"
+
+namespace strata {
+namespace detail {
+namespace {
+
+// What an inline chart costs besides its elements, in `limits::chart_parts`.
+constexpr std::size_t parts_of_a_chart = 64;
+
+Result<Chart> load_asset(const std::shared_ptr<const Resolver>& resolver,
+                         std::string_view reference, const Asset& asset) {
+  if (asset.error.empty()) return Loader(resolver).load(asset.name, asset.bytes);
+  return std::vector<Diagnostic>{{.file = std::string(reference),
+                                  .code = "unreadable-file",
+                                  .message = join("cannot read the file: ", asset.error)}};
+}
+
+// Holds nothing of the family, which holds it.
+ChildLoader child_loader(std::shared_ptr<const Resolver> resolver, std::string from) {
+  return [resolver = std::move(resolver), from = std::move(from)](std::string_view reference,
+                                                                  std::string_view text) {
+    if (!reference.empty())
+      return load_asset(resolver, reference, resolve(*resolver, reference, from));
+    // The text is UTF-8 by now, whatever it declares.
+    const std::string_view mark = text.starts_with(utf8_mark) ? "" : utf8_mark;
+    return Loader(resolver).load(from + " (content)", join(mark, text));
+  };
+}
+
+DataModel read_data_model(Word name, Report& report) {
+  constexpr std::array<std::string_view, 3> names{"game", "null", "ecmascript"};
+  if (name.text.empty()) return DataModel::game;
+  for (std::size_t index = 0; index < names.size(); ++index)
+    if (name.text == names[index]) return static_cast<DataModel>(index);
+  const bool means_ecmascript = name.text == "javascript" || name.text == "js";
+  report.warning(
+      name.place, "unsupported-datamodel",
+      join("the data model ", quote(name.text),
+           name.text == "xpath" ? " is out of scope" : " is not supported",
+           ", so expressions go unchecked and the chart cannot run",
+           means_ecmascript ? "; did you mean 'ecmascript'?" : report.suggest(name.text, names)));
+  return DataModel::unsupported;
+}
+
+void read_header(const Element& root, ChartData& chart, Report& report) {
+  chart.name = root.word("name").text;
+  chart.place = root.place;
+  chart.model_name = root.word("datamodel").text;
+  chart.model = read_data_model(root.word("datamodel"), report);
+  const Word version = root.word("version");
+  if (version.text != "1.0")
+    report.warning(version.place, "bad-version",
+                   join(version.text.empty() ? "<scxml> has no version"
+                                             : join("there is no SCXML ", quote(version.text)),
+                        "; write version=\"1.0\""));
+}
+
+}  // namespace
+
+Loader::Loader(std::shared_ptr<const Resolver> resolver)
+    : resolver_(std::move(resolver)), files_(family_->sources, *resolver_, report_) {}
+
+Result<Chart> Loader::load(std::string_view name, std::string_view bytes) {
+  if (const std::optional<Index> root = files_.add_root(name, bytes)) chart_in(*root);
+  for (; !waiting_.empty(); waiting_.pop_front())
+    if (const std::optional<Document> document = read_document(waiting_.front(), files_, report_))
+      compile(document->root, *by_source_[waiting_.front()]);
+
+  std::vector<Silence> silences;
+  for (ChartData& chart : family_->charts) {
+    silences.insert(silences.end(), chart.silences.begin(), chart.silences.end());
+    if (report_.failed()) continue;
+    derive_tables(chart);
+    if (chart.configuration_size > limits::configuration_entries)
+      report_.exceeded(chart.place, limits::configuration_entries,
+                       "entries for regions and for what histories remember");
+  }
+  std::vector<Diagnostic> diagnostics = report_.diagnostics(family_->sources, silences);
+  if (report_.failed()) return diagnostics;
+  return {Chart({family_, &family_->charts.front()}), std::move(diagnostics)};
+}
+
+const ChartData* Loader::chart_in(Index source) {
+  ChartData*& chart = by_source_[source];
+  if (chart == nullptr) {
+    chart = &family_->charts.emplace_back();
+    waiting_.push_back(source);
+  }
+  return chart;
+}
+
+const ChartData* Loader::chart_in_file(Word reference) {
+  const std::optional<Index> source = files_.fetch(reference);
+  return source ? chart_in(*source) : nullptr;
+}
+
+const ChartData* Loader::inline_chart(const Element& root) {
+  if (!report_.spend(root.place, parts_of_a_chart)) return nullptr;
+  ChartData& chart = family_->charts.emplace_back();
+  compile(root, chart);
+  return &chart;
+}
+
+void Loader::compile(const Element& root, ChartData& chart) {
+  if (root.tag != Tag::scxml)
+    return report_.error(
+        root.place, "not-scxml",
+        join("a chart starts with <scxml xmlns=\"", scxml_namespace, "\">, not ", root.label(),
+             root.tag == Tag::foreign ? join(" of ", quote(root.name.xml_namespace)) : ""));
+  chart.sources = &family_->sources;
+  chart.load_child = child_loader(resolver_, std::string(files_.name(root.place.source)));
+  check_grammar(root, report_, chart.silences);
+  read_header(root, chart, report_);
+
+  Outline outline = add_states(root, chart, report_);
+  if (report_.halted()) return;
+  declare_events_and_functions(outline, chart, report_);
+  add_transitions(outline, chart, report_);
+
+  Vocabulary vocabulary(chart);
+  Unit unit{*this, files_, report_, chart, outline, vocabulary, Code(chart, vocabulary, report_)};
+  add_variables(unit, read_choice(root, "binding", {"early", "late"}, report_) == 1);
+  add_modifiers(unit);
+  compile_transitions(unit);
+  compile_states(unit);
+}
+
+}  // namespace detail
+
+Result<Chart> load_file(std::string_view path, const LoadOptions& options) {
+  const auto resolver = std::make_shared<const Resolver>(
+      options.resolver ? options.resolver : folder_resolver(detail::folder_of(path)));
+  return detail::load_asset(resolver, path, detail::read_file(path));
+}
+
+Result<Chart> load_text(std::string_view text, std::string_view name, const LoadOptions& options) {
+  return detail::Loader(std::make_shared<const Resolver>(options.resolver)).load(name, text);
+}
+
+Result<Expression> compile_expression(const Chart& chart, std::string_view text) {
+  using namespace detail;
+  Report report;
+  auto code = std::make_shared<Expr>(leaf(Op::script_value, Type::any, {}));
+  if (chart.data_model() >= DataModel::ecmascript) {
+    code->text = text;
+  } else {
+    Vocabulary vocabulary(chart.data());
+    *code = parse_expression(Text(text, {}), vocabulary, {}, report);
+    if (code->type != Type::none) require(*code, Type::any, "the expression", report);
+  }
+  if (!report.failed()) return Expression(chart.shared_data(), std::move(code));
+  SourceSet sources;
+  sources.add({"", std::string(text)});
+  return report.diagnostics(sources, {});
+}
+
+}  // namespace strata

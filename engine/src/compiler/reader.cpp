@@ -1,0 +1,245 @@
+#include "compiler/reader.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <pugixml.hpp>
+#include <utility>
+
+#include "compiler/grammar.hpp"
+#include "compiler/xml_text.hpp"
+
+namespace strata::detail {
+namespace {
+
+/// One file while it is read. pugixml parses `buffer` in place, so its pointers tell positions.
+struct File {
+  Index source = 0;
+  std::string buffer;
+  std::map<std::string_view, std::vector<std::string_view>> prefixes;  // innermost last
+
+  Place place_of(const char* text) const {
+    return {source, static_cast<std::uint32_t>(text - buffer.data())};
+  }
+};
+
+std::string_view declared_prefix(const Name& name) {
+  return name.prefix().empty() ? std::string_view() : name.local();
+}
+
+std::string explain(const pugi::xml_parse_result& result) {
+  switch (result.status) {
+    case pugi::status_end_element_mismatch:
+      return "an element is still open here, or this tag closes another than the last one opened";
+    case pugi::status_bad_attribute:
+      return "malformed attribute; write name=\"value\", with a space before the next one";
+    case pugi::status_unrecognized_tag:
+      return "'<' starts no tag here; in text, write &lt; for it";
+    case pugi::status_bad_start_element:
+      return "malformed start tag; a quote or a '>' is missing, or a '<' should be &lt;";
+    default:
+      return join("this is not XML: ", result.description());
+  }
+}
+
+class Reader {
+ public:
+  Reader(Files& files, Report& report) : files_(files), report_(report) {}
+
+  std::optional<Document> read(Index source) {
+    Element holder;
+    read_file(source, {source, 0}, holder);
+    if (broken_ || report_.halted()) return std::nullopt;
+    if (holder.children.size() != 1) {
+      report_.error({source, 0}, "not-scxml", "a chart's one outermost element must be <scxml>");
+      return std::nullopt;
+    }
+    return Document{std::move(namespaces_), std::move(holder.children.front())};
+  }
+
+ private:
+  void fail(Place place, std::string_view code, std::string message) {
+    report_.error(place, code, std::move(message));
+    broken_ = true;
+  }
+
+  void read_file(Index source, Place wanted_at, Element& parent) {
+    if (!files_.use(source, wanted_at)) return;
+    File file{source, std::string(files_.text(source))};
+    // Refuses a flood of tags before pugixml has allocated for each.
+    const auto marks = static_cast<std::size_t>(std::count_if(
+        file.buffer.begin(), file.buffer.end(), [](char c) { return c == '<' || c == '='; }));
+    if (marks / 2 > limits::chart_parts && !report_.spend(wanted_at, marks)) return;
+
+    pugi::xml_document document;
+    const pugi::xml_parse_result result = document.load_buffer_inplace(
+        file.buffer.data(), file.buffer.size() + 1,
+        pugi::parse_cdata | pugi::parse_ws_pcdata | pugi::parse_fragment, pugi::encoding_utf8);
+    if (!result) {
+      const std::size_t at = std::min(static_cast<std::size_t>(result.offset), file.buffer.size());
+      return fail({source, static_cast<std::uint32_t>(at)}, "malformed-xml", explain(result));
+    }
+    const pugi::xml_node root = document.document_element();
+    for (const pugi::xml_node node : document.children()) {
+      const bool is_element = node.type() == pugi::node_element;
+      if (node == root) continue;
+      const char* const start = is_element ? node.name() - 1 : node.value();
+      const Text stray(is_element ? "<" : start, file.place_of(start));
+      if (!stray.blank())
+        return fail(stray.place(), "malformed-xml", "this stands outside the outermost element");
+    }
+    if (!root) return fail({source, 0}, "malformed-xml", "the file holds no XML element");
+    open_files_.push_back(source);
+    read_element(root, file, parent);
+    open_files_.pop_back();
+  }
+
+  void read_element(pugi::xml_node node, File& file, Element& parent) {
+    Element element{.name = {node.name()}, .place = file.place_of(node.name() - 1)};
+    if (depth_ == limits::nesting)
+      return report_.halt(element.place, limits::nesting, "levels of nested elements");
+    if (!report_.spend(element.place)) return;
+    ++depth_;
+    read_attributes(node, file, element);
+    resolve_names(file, element);
+    const bool of_xinclude = element.name.xml_namespace == include_namespace;
+    if (!of_xinclude)
+      read_children(node, file, element);
+    else if (element.name.local() == "include")
+      include(node, file, element, parent);
+    else
+      fail(element.place, "bad-include", join(element.label(), " cannot stand here"));
+    for (const Attribute& attribute : element.attributes)
+      if (attribute.name.declares_namespace())
+        file.prefixes[declared_prefix(attribute.name)].pop_back();
+    --depth_;
+    if (of_xinclude) return;
+    element.offset_in_parent = parent.text.str().size();
+    parent.children.push_back(std::move(element));
+  }
+
+  void read_children(pugi::xml_node node, File& file, Element& element) {
+    for (const pugi::xml_node child : node.children()) {
+      if (report_.halted()) return;
+      if (child.type() == pugi::node_element)
+        read_element(child, file, element);
+      else
+        append_xml_text(element.text, child.value(), file.place_of(child.value()),
+                        child.type() == pugi::node_cdata ? TextKind::cdata : TextKind::characters,
+                        report_);
+    }
+  }
+
+  void read_attributes(pugi::xml_node node, const File& file, Element& element) {
+    std::set<std::string_view> seen;
+    std::size_t end = element.place.offset;
+    for (const pugi::xml_attribute written : node.attributes()) {
+      Attribute attribute{.name = {written.name()}, .place = file.place_of(written.name())};
+      if (!report_.spend(attribute.place)) return;
+      const std::string_view raw = written.value();
+      const Place place = file.place_of(written.value());
+      end = place.offset + raw.size();
+      append_xml_text(attribute.value, raw, place, TextKind::attribute, report_);
+      if (seen.insert(written.name()).second)
+        element.attributes.push_back(std::move(attribute));
+      else
+        report_.error(attribute.place, "malformed-xml",
+                      join("attribute ", quote(written.name()), " is given twice"));
+    }
+    element.start_tag_end = static_cast<std::uint32_t>(files_.text(file.source).find('>', end) + 1);
+  }
+
+  std::string_view keep(std::string_view text) {
+    const auto known = namespaces_.find(text);
+    return known != namespaces_.end() ? *known : *namespaces_.emplace(text).first;
+  }
+
+  void resolve_names(File& file, Element& element) {
+    for (const Attribute& attribute : element.attributes) {
+      if (!attribute.name.declares_namespace()) continue;
+      const Word uri = attribute.value.trimmed();
+      if (uri.text.size() > limits::name_bytes)
+        report_.halt(uri.place, limits::name_bytes, "bytes in a name");
+      constexpr std::array ours{game_namespace, include_namespace, scxml_namespace};
+      const std::string hint = report_.suggest(uri.text, ours);
+      if (!hint.empty() && std::find(ours.begin(), ours.end(), uri.text) == ours.end())
+        report_.warning(uri.place, "misspelt-namespace",
+                        join("whatever is in namespace ", quote(uri.text), " is ignored", hint));
+      file.prefixes[keep(declared_prefix(attribute.name))].push_back(keep(uri.text));
+    }
+    resolve(file, element.name, element.place);
+    for (Attribute& attribute : element.attributes)
+      if (!attribute.name.prefix().empty()) resolve(file, attribute.name, attribute.place);
+    element.tag = tag_of(element.name);
+  }
+
+  void resolve(const File& file, Name& name, Place place) {
+    const std::string_view prefix = name.prefix();
+    const auto known = file.prefixes.find(prefix);
+    if (known != file.prefixes.end() && !known->second.empty()) {
+      name.xml_namespace = known->second.back();
+    } else if (!prefix.empty()) {
+      // Guessing the usual namespace spares the errors that would follow from this one.
+      name.xml_namespace = prefix == "game" ? game_namespace
+                           : prefix == "xi" ? include_namespace
+                                            : "...";
+      if (prefix == "xml" || prefix == "xmlns") return;
+      report_.error(
+          place, "undeclared-prefix",
+          join("the prefix ", quote(prefix), " is not declared; add xmlns:", shorten(prefix, 100),
+               "=\"", name.xml_namespace, "\" to the file's outermost element"));
+    }
+  }
+
+  void include(pugi::xml_node node, File& file, const Element& element, Element& parent) {
+    const Word href = element.word("href");
+    const Word parse = element.word("parse");
+    if (const Text* pointer = element.find("xpointer"))
+      return fail(pointer->place(), "bad-include",
+                  "xpointer is not supported; put the part to include in a file of its own");
+    if (href.text.empty()) return fail(href.place, "bad-include", "an include needs an 'href'");
+    if (!parse.text.empty() && parse.text != "xml" && parse.text != "text")
+      return fail(parse.place, "bad-include", "'parse' must be 'xml' or 'text'");
+
+    const std::string_view prefix = element.name.prefix();
+    const pugi::xml_node fallback =
+        node.child(join(prefix, prefix.empty() ? "" : ":", "fallback").c_str());
+    if (!fallback.empty() && !files_.can_fetch(href)) return read_children(fallback, file, parent);
+    if (parse.text != "text") return include_xml(href, parent);
+    if (const std::optional<Text> text = files_.fetch_text(href, element.word("encoding").text))
+      parent.text.append(text->str(), text->place_at(0));
+    else
+      broken_ = true;
+  }
+
+  void include_xml(Word href, Element& parent) {
+    const std::optional<Index> source = files_.fetch(href);
+    broken_ |= !source;
+    if (!source) return;
+    auto open = std::find(open_files_.begin(), open_files_.end(), *source);
+    if (open != open_files_.end()) {
+      std::string cycle;
+      for (; open != open_files_.end(); ++open) cycle += join(files_.name(*open), " -> ");
+      return fail(href.place, "include-cycle",
+                  join("a file includes itself: ", cycle, files_.name(*source)));
+    }
+    if (open_files_.size() > limits::include_depth)
+      return report_.halt(href.place, limits::include_depth, "levels of nested includes");
+    read_file(*source, href.place, parent);
+  }
+
+  Files& files_;
+  Report& report_;
+  std::set<std::string, std::less<>> namespaces_;
+  std::vector<Index> open_files_;
+  std::size_t depth_ = 0;
+  bool broken_ = false;
+};
+
+}  // namespace
+
+std::optional<Document> read_document(Index source, Files& files, Report& report) {
+  return Reader(files, report).read(source);
+}
+
+}  // namespace strata::detail

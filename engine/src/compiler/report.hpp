@@ -1,0 +1,61 @@
+// Collects the problems of one load, and keeps it within the limits.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "chart/chart_data.hpp"
+#include "chart/text.hpp"
+#include "strata/limits.hpp"
+
+namespace strata::detail {
+
+class Report {
+ public:
+  /// For a trial whose messages nobody will read.
+  static Report muted();
+
+  void error(Place place, std::string_view code, std::string message);
+  void warning(Place place, std::string_view code, std::string message);
+  /// Reports "more than `limit` `what`".
+  void exceeded(Place place, std::size_t limit, std::string_view what);
+  /// The same, for a limit that ends the load: whatever is reported afterwards is dropped.
+  void halt(Place place, std::size_t limit, std::string_view what);
+  /// Counts towards `limits::chart_parts`. False once the load has ended.
+  bool spend(Place place, std::size_t parts = 1);
+
+  bool failed() const { return errors_ > 0; }
+  bool halted() const { return halted_; }
+
+  /// As `did_you_mean`, until searching has taken its share of time.
+  std::string suggest(std::string_view name, const NameTable& names);
+  std::string suggest(std::string_view name, std::span<const std::string_view> names);
+
+  /// Everything that was reported and not silenced, once each, in order of position.
+  std::vector<Diagnostic> diagnostics(const SourceSet& sources, std::span<const Silence> silences);
+
+ private:
+  struct Problem {
+    Place place;
+    Severity severity;
+    std::string_view code;
+    std::string message;
+  };
+
+  bool may_search(std::size_t candidates);
+
+  std::vector<Problem> problems_;
+  std::size_t errors_ = 0;
+  std::size_t warnings_ = 0;
+  std::size_t parts_left_ = limits::chart_parts;
+  std::size_t candidates_left_ = 1'000'000;
+  bool halted_ = false;
+};
+
+/// At most `most` bytes of the text, then "..." if there was more.
+std::string shorten(std::string_view text, std::size_t most);
+/// A chart's own words, for a message.
+std::string quote(std::string_view text);
+
+}  // namespace strata::detail

@@ -1,0 +1,25 @@
+// JavaScript for charts with datamodel="ecmascript". Link strata::ecmascript.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "strata/program.hpp"
+
+namespace strata {
+
+/// A script that passes a limit fails with error.execution, and its machine goes on.
+struct ScriptLimits {
+  /// All that the scripts of one machine hold. Each invoked chart has as much again.
+  std::size_t memory_bytes = std::size_t{16} << 20;
+  /// How much of the calling thread's stack a script may use.
+  std::size_t stack_bytes = std::size_t{256} << 10;
+  /// The jumps and calls of one expression, <script> or <foreach>, counted in steps of 10,000.
+  std::uint64_t instructions = 10'000'000;
+};
+
+/// An engine for `LinkOptions::scripts`. Any number of programs and threads may share it.
+std::shared_ptr<const ScriptEngine> ecmascript(ScriptLimits limits = {});
+
+}  // namespace strata

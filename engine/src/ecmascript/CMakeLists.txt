@@ -1,0 +1,19 @@
+if(NOT TARGET QuickJS::QuickJS)
+  list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
+  find_package(QuickJS MODULE)
+endif()
+if(NOT TARGET QuickJS::QuickJS)
+  include(FetchContent)
+  # A SOURCE_SUBDIR that does not exist leaves adding it to us, so that only its library is built.
+  FetchContent_Declare(quickjs
+    GIT_REPOSITORY https://github.com/quickjs-ng/quickjs.git GIT_TAG v0.10.1 GIT_SHALLOW ON
+    SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(quickjs)
+  add_subdirectory(${quickjs_SOURCE_DIR} ${quickjs_BINARY_DIR} EXCLUDE_FROM_ALL SYSTEM)
+  add_library(QuickJS::QuickJS ALIAS qjs)
+endif()
+
+strata_add_library(ecmascript .)
+target_link_libraries(strata_ecmascript
+  PUBLIC strata::strata
+  PRIVATE QuickJS::QuickJS pugixml::pugixml)

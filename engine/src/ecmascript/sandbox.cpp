@@ -1,0 +1,169 @@
+#include "ecmascript/sandbox.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include "chart/text.hpp"
+
+namespace strata::detail::js {
+namespace {
+
+/// QuickJS asks whether to go on after this many jumps and calls, or steps of a regular expression.
+constexpr std::uint64_t instructions_per_check = 10'000;
+constexpr std::size_t least_headroom = std::size_t{1} << 20;
+
+// A script's label is "<<FILE>>LINE", to which QuickJS adds ":LINE" within the script.
+constexpr std::string_view label_start = "<<";
+constexpr std::string_view label_end = ">>";
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// " (at FILE:LINE)" for the innermost frame of a stack trace, if that lies past the first line of
+/// its script. The place of the failing element says no more than where the script begins.
+std::string place_in(std::string_view trace) {
+  const std::size_t start = trace.find(label_start);
+  const std::size_t end = trace.find(label_end, start);
+  if (end == std::string_view::npos) return {};
+  const char* const last = trace.data() + trace.size();
+  std::uint32_t first_line = 0;
+  std::uint32_t line = 0;
+  const char* colon = std::from_chars(trace.data() + end + label_end.size(), last, first_line).ptr;
+  if (colon != last) std::from_chars(colon + 1, last, line);
+  if (line <= 1) return {};
+  const std::size_t name = start + label_start.size();
+  return join(" (at ", trace.substr(name, end - name), ":", std::to_string(first_line + line - 1),
+              ")");
+}
+
+/// The language without Proxy, typed arrays and weak references. Nothing in it reaches outside.
+void add_language(JSContext* context) {
+  JS_AddIntrinsicBaseObjects(context);
+  JS_AddIntrinsicDate(context);
+  JS_AddIntrinsicEval(context);
+  JS_AddIntrinsicRegExp(context);
+  JS_AddIntrinsicJSON(context);
+  JS_AddIntrinsicMapSet(context);
+  JS_AddIntrinsicPromise(context);
+}
+
+}  // namespace
+
+std::string script_label(const SourceSet& sources, Place place) {
+  return join(label_start, sources.sources()[place.source].name, label_end,
+              std::to_string(sources.locate(place).line));
+}
+
+Sandbox::Sandbox(const ScriptLimits& limits) : limits_(limits), runtime_(JS_NewRuntime()) {
+  // To QuickJS a limit of 0 is no limit.
+  limits_.stack_bytes = std::max<std::size_t>(limits.stack_bytes, 1);
+  limits_.memory_bytes =
+      std::clamp<std::size_t>(limits.memory_bytes, 1, std::numeric_limits<std::size_t>::max() / 4);
+  // The first check of a run may come at once.
+  allowed_checks_ = limits.instructions / instructions_per_check + 1;
+
+  if (runtime_) context_.reset(JS_NewContextRaw(runtime_.get()));
+  if (!context_) return;
+  add_language(context());
+  constexpr std::string_view loop = "for (;;);";
+  endless_loop_ = {context(),
+                   JS_Eval(context(), loop.data(), loop.size(), "stop", JS_EVAL_FLAG_COMPILE_ONLY)};
+  JS_SetRuntimeOpaque(runtime_.get(), this);
+  JS_SetInterruptHandler(
+      runtime_.get(),
+      [](JSRuntime* /*runtime*/, void* self) {
+        return static_cast<Sandbox*>(self)->interrupt() ? 1 : 0;
+      },
+      this);
+  JS_SetHostPromiseRejectionTracker(
+      runtime_.get(),
+      [](JSContext* /*context*/, JSValue /*promise*/, JSValue reason, auto handled, void* self) {
+        static_cast<Sandbox*>(self)->note_rejection(reason, handled);
+      },
+      this);
+  resume();
+}
+
+// An interruption cannot be caught, but promises and async functions swallow it. So a stopped
+// script also loses its stack, which fails every further call, and it is interrupted until it ends.
+bool Sandbox::interrupt() {
+  if (++checks_ <= allowed_checks_ && !stopped_) return false;
+  stopped_ = true;
+  JS_SetMaxStackSize(runtime_.get(), 1);
+  lend_memory(0);
+  // Spending a varying number of calls keeps the checks from always falling on one instruction.
+  for (std::uint64_t i = checks_ % 16; i > 0; --i) Js(context(), JS_UNDEFINED).call();
+  return true;
+}
+
+Js Sandbox::stop() {
+  stopped_ = true;
+  lend_memory(0);
+  // Only an interruption makes such an exception in both QuickJS and quickjs-ng.
+  return {context(), JS_EvalFunction(context(), Js(endless_loop_).release())};
+}
+
+void Sandbox::resume() {
+  stopped_ = false;
+  JS_SetMaxStackSize(runtime_.get(), limits_.stack_bytes);
+  lend_memory(0);
+}
+
+// An interruption needs memory too.
+void Sandbox::lend_memory(int change) {
+  loans_ += change;
+  const std::size_t loan = loans_ > 0 ? std::max(limits_.memory_bytes, least_headroom) : 0;
+  JS_SetMemoryLimit(runtime_.get(), limits_.memory_bytes + loan + (stopped_ ? least_headroom : 0));
+}
+
+void Sandbox::note_rejection(JSValue reason, bool handled) {
+  rejections_ = std::max(0, rejections_ + (handled ? -1 : 1));
+  if (!handled) last_rejection_ = Js::borrow(context(), reason);
+}
+
+void Sandbox::run_jobs() {
+  JSContext* job_context = nullptr;
+  while (const int status = JS_ExecutePendingJob(runtime_.get(), &job_context))
+    if (status < 0) note_rejection(take_exception().raw(), false);
+}
+
+bool Sandbox::settle(bool done) {
+  failure_ = done ? "" : describe(take_exception());
+  if (depth_ == 1) {
+    run_jobs();
+    const Js reason = std::exchange(last_rejection_, {});
+    if (std::exchange(rejections_, 0) > 0 && done)
+      failure_ = "nothing handles a rejected promise: " + describe(reason);
+  }
+#ifdef __cpp_exceptions
+  if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+#endif
+  if (host_ && host_->halted()) return false;
+  if (stopped_)
+    failure_ = join("the script passed its limit of ", std::to_string(limits_.instructions),
+                    " instructions");
+  if (host_ && !failure_.empty()) host_->fail(failure_);
+  return failure_.empty();
+}
+
+std::string Sandbox::describe(const Js& exception) {
+  const Headroom headroom(*this);
+  std::string text = exception.text().value_or("");
+  // QuickJS throws null when it has no memory left for an error.
+  if (JS_IsNull(exception.raw()) || contains(text, "Error: out of memory")) {
+    JS_RunGC(runtime_.get());
+    return join("the script passed its limit of ", std::to_string(limits_.memory_bytes),
+                " bytes of memory");
+  }
+  if (contains(text, "Error: stack overflow") || contains(text, "Error: Maximum call stack"))
+    return join("the script passed its limit of ", std::to_string(limits_.stack_bytes),
+                " bytes of stack");
+  if (text.empty()) text = "the script threw a value that has no text";
+  if (const std::optional<Property> trace = exception.own("stack"))
+    text += place_in(trace->value.text().value_or(""));
+  return text;
+}
+
+}  // namespace strata::detail::js

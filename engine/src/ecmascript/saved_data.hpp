@@ -1,0 +1,60 @@
+// A session's global variables as JSON, for snapshots and save files.
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ecmascript/code.hpp"
+
+namespace strata::detail::js {
+
+/// Every member is to be called within `Sandbox::run`.
+class SavedData {
+ public:
+  using Values = std::map<std::string, Js, std::less<>>;
+
+  SavedData(Sandbox& sandbox, const CompiledChart& chart) : sandbox_(sandbox), chart_(chart) {}
+
+  /// Records the variables as a top-level script left them.
+  void note_top_level();
+  bool saw_top_level() const { return saw_top_level_; }
+
+  /// What tells each global `const` from one that a save could not be restored into.
+  std::map<std::string, std::string> describe_constants();
+
+  /// Adds the variables that JSON holds to `data`, and the names of the others to `refused`.
+  void write(std::vector<ScriptDatum>& data, std::set<std::string>& refused);
+
+  /// False if some text is no JSON, or does not fit in memory.
+  bool parse(std::span<const ScriptDatum> data, Values& values);
+  void restore(const Values& values);
+
+ private:
+  struct Variable {
+    Js value;  // failed for an accessor
+    bool constant = false;
+  };
+  struct LexicalAccess {
+    Js read;
+    Js write;
+  };
+
+  std::map<std::string, Variable> variables();
+  const std::map<std::string, LexicalAccess>& lexicals();
+  bool is_from_top_level(const std::string& name, const Js& value) const;
+  Js read(const std::string& name);
+  void assign(const std::string& name, const Js& value);
+  Js follow(const Js& path, std::uint32_t steps);
+  void share(const Js& place, const Js& home);
+
+  Sandbox& sandbox_;
+  const CompiledChart& chart_;
+  std::map<std::string, LexicalAccess> lexicals_;
+  Values declared_;  // every variable after the top-level scripts, with its value if a function
+  bool saw_top_level_ = false;
+};
+
+}  // namespace strata::detail::js

@@ -1,6 +1,7 @@
 // Recording a machine for `strata inspect`. Link strata::recorder.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <span>
@@ -49,6 +50,12 @@ class Recorder final : public Observer {
 /// What the first line of every recording begins with.
 inline constexpr std::string_view recording_signature = R"({"format":"strata-recording")";
 inline constexpr int recording_version = 1;
+/// A recording's word for each Status, and for each Verdict.
+inline constexpr std::array<std::string_view, 4> recorded_statuses = {"unstarted", "running",
+                                                                      "finished", "stopped"};
+inline constexpr std::array<std::string_view, 9> recorded_verdicts = {
+    "taken",    "guard_false", "guard_failed", "too_early", "cooling_down",
+    "shadowed", "handled",     "consumed",     "conflict"};
 
 /// How a recording names a transition: its source, a slash, and its position there from 0.
 std::string transition_key(const Chart& chart, Index transition);

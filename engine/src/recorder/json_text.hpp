@@ -1,6 +1,8 @@
 // JSON put together as text, so that a chart's names are escaped once and not in every frame.
 #pragma once
 
+#include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +14,12 @@ namespace strata::detail::recording {
 std::string quote(std::string_view text);
 
 std::string json_of(Value value);
+
+/// The word at the position of an enumerator, as a JSON string.
+template <class Enum>
+std::string word_for(Enum value, std::span<const std::string_view> words) {
+  return '"' + std::string(words[static_cast<std::size_t>(value)]) + '"';
+}
 
 /// The items of an array or the members of an object, each of which is already JSON.
 class Items {

@@ -19,8 +19,8 @@ using namespace detail::recording;
 namespace {
 
 constexpr std::int64_t idle_nanoseconds = 100'000'000;
-constexpr std::array log_kind_names = {R"("trace")",  R"("log")",     R"("error")",
-                                       R"("misuse")", R"("runaway")", R"("invariant")"};
+constexpr std::array<std::string_view, 6> log_kinds = {"trace",  "log",     "error",
+                                                       "misuse", "runaway", "invariant"};
 
 }  // namespace
 
@@ -91,7 +91,7 @@ class Recorder::Writer {
 
   void log(const View& machine, const LogEntry& entry) {
     Items members;
-    members.put("kind", log_kind_names[static_cast<std::size_t>(entry.kind)]);
+    members.put("kind", word_for(entry.kind, log_kinds));
     members.put("label", quote(entry.label));
     members.put("value", json_of(entry.value));
     if (entry.line != 0) {

@@ -13,12 +13,7 @@ namespace {
 /// The list is rewritten whenever it changes, so a longer one would make a recording quadratic.
 constexpr std::size_t most_timers = 64;
 
-constexpr std::array status_names = {R"("unstarted")", R"("running")", R"("finished")",
-                                     R"("stopped")"};
-constexpr std::array timer_names = {R"("after")", R"("cooldown")", R"("send")", R"("buffer")"};
-constexpr std::array verdict_names = {R"("taken")",     R"("guard_false")",  R"("guard_failed")",
-                                      R"("too_early")", R"("cooling_down")", R"("shadowed")",
-                                      R"("handled")",   R"("consumed")",     R"("conflict")"};
+constexpr std::array<std::string_view, 4> timer_kinds = {"after", "cooldown", "send", "buffer"};
 
 /// Whether `said` had to change.
 bool update(std::string& said, std::string json) {
@@ -85,7 +80,7 @@ std::string Tracker::candidates(std::span<const Candidate> candidates, Duration 
     const Verdict verdict = candidate.verdict;
     Items members;
     members.put("transition", transitions_[candidate.transition]);
-    members.put("verdict", verdict_names[static_cast<std::size_t>(verdict)]);
+    members.put("verdict", word_for(verdict, recorded_verdicts));
     if (candidate.by != no_index)
       members.put("by", (verdict == Verdict::handled ? states_ : transitions_)[candidate.by]);
     if (verdict == Verdict::too_early || verdict == Verdict::cooling_down)
@@ -102,7 +97,7 @@ std::string Tracker::timers(const View& machine) const {
   Items list;
   for (const Timer& timer : running) {
     Items members;
-    members.put("kind", timer_names[static_cast<std::size_t>(timer.kind)]);
+    members.put("kind", word_for(timer.kind, timer_kinds));
     if (timer.transition != no_index) members.put("transition", transitions_[timer.transition]);
     if (!timer.event.empty()) members.put("event", quote(timer.event));
     if (!timer.id.empty()) members.put("id", quote(timer.id));
@@ -114,7 +109,7 @@ std::string Tracker::timers(const View& machine) const {
 }
 
 void Tracker::add_changes(const View& machine, Items& record) {
-  if (update(said_.status, status_names[static_cast<std::size_t>(machine.status())]))
+  if (update(said_.status, word_for(machine.status(), recorded_statuses)))
     record.put("status", said_.status);
   if (machine.status() == Status::unstarted) return;
 

@@ -1,0 +1,19 @@
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
+file(GLOB page CONFIGURE_DEPENDS page/*)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
+add_custom_command(OUTPUT ${embedded} DEPENDS embed.cmake ${page} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/page -DOUTPUT=${embedded}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(strata_inspector STATIC ${sources} ${embedded})
+strata_compile_options(strata_inspector)
+target_include_directories(strata_inspector PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+target_link_libraries(strata_inspector
+  PUBLIC strata::scenario strata::recorder
+  PRIVATE strata::analysis strata_draw nlohmann_json::nlohmann_json PkgConfig::httplib
+    Threads::Threads)

@@ -1,0 +1,124 @@
+// The "Why not?" panel.
+
+import { listensTo } from "./chart.js";
+import { byId, h, patch } from "./dom.js";
+import { reasonAt, reasonNow, stateLink } from "./explain.js";
+import { arrow, clock, payload, show, span, trigger } from "./format.js";
+
+/** @import {Child} from "./dom.js" */
+/** @import {Reason} from "./explain.js" */
+/** @import {Scene} from "./main.js" */
+/** @import {Moment} from "./recording.js" */
+/** @import {State, Transition} from "./types.js" */
+
+const mostCards = 50;
+
+/** @param {Child[]} words */
+const note = (...words) => h("p.note", {}, words);
+
+/** @param {Moment} moment */
+const timeLink = ({ index, time }) => h("button.link.time", { "data-seek": index, title: "Go to this moment" }, clock(time));
+
+/**
+ * @param {Scene} scene
+ * @param {Transition[]} transitions
+ * @param {(transition: Transition) => Reason} explain
+ * @param {Moment} [about] The moment that the heading already names.
+ */
+function cards({ moment: { chart } }, transitions, explain, about) {
+  const order = { taken: 0, stopped: 1, idle: 2 };
+  const explained = transitions.map((transition) => ({ transition, ...explain(transition) }));
+  explained.sort((a, b) => order[a.tone] - order[b.tone]);
+  return [
+    explained.slice(0, mostCards).map(({ transition, tone, label, words, moment }) =>
+      h(
+        `article.card.${tone}`,
+        { "data-highlight": transition.index },
+        h("header", {}, h("b", {}, arrow(chart, transition)), h("span.verdict", {}, label)),
+        h("code.trigger", {}, trigger(transition)),
+        h("div.words", {}, words),
+        h("footer", {}, h("span", {}, transition.place), moment && moment !== about && timeLink(moment)),
+      ),
+    ),
+    explained.length > mostCards && note(`And ${explained.length - mostCards} more.`),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Moment} moment
+ */
+function aboutMoment(scene, moment) {
+  const { chart, select, change, logs = [] } = moment;
+  const event = select?.event;
+  const transitions =
+    event === undefined
+      ? (select?.candidates ?? []).map(({ transition }) => chart.transition(transition))
+      : chart.transitions.filter((transition) => listensTo(transition, event));
+  /** @type {(title: string, names?: string[]) => Child} */
+  const list = (title, names) => names && note(title, names.map((name, i) => [i ? ", " : " ", stateLink(name)]));
+  return [
+    h("h3", {}, event ?? (select ? "No event" : "The machine"), h("small", {}, payload(select?.data)), timeLink(moment)),
+    event !== undefined && !transitions.length && note("No transition listens to this event."),
+    list("Left", change?.exited),
+    list("Entered", change?.entered),
+    list("Found in", change?.active),
+    logs.map(({ kind, label, value }) => h(kind === "log" ? "p.log" : "p.log.error", {}, `${label && `${label}: `}${show(value)}`)),
+    cards(scene, transitions, (transition) => reasonAt(moment, transition), moment),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {string} event
+ */
+function aboutEvent(scene, event) {
+  const { recording, snapshot, moment } = scene;
+  const arrival = recording.lastArrival((name) => name === event, snapshot.since, moment.index);
+  if (arrival) return aboutMoment(scene, arrival);
+  const listeners = moment.chart.transitions.filter((transition) => listensTo(transition, event));
+  return [
+    h("h3", {}, event),
+    note("It has not arrived since the machine was started, restored or reloaded."),
+    cards(scene, listeners, (transition) => reasonNow(scene, transition)),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {State} state
+ */
+function aboutState(scene, state) {
+  const { moment, snapshot, player } = scene;
+  const entry = snapshot.active.get(state.name);
+  const ways = entry ? moment.chart.waysOut(state) : moment.chart.waysIn(state);
+  const age = entry && entry.time !== null ? ` for ${span(moment.time - entry.time)}` : "";
+  const checkbox = h("input", { type: "checkbox", value: "on", checked: player.breakpoints.has(state.name), "data-breakpoint": state.name });
+  return [
+    h("h3", {}, entry ? `Why still in ${state.name}?` : `Why not in ${state.name}?`),
+    h("p.note.split", {}, h("span", {}, entry ? `Active${age}` : "Not active"), h("label", {}, checkbox, "Pause on entry")),
+    !ways.length && note(entry ? "No transition leaves it." : "No transition leads to it."),
+    cards(scene, ways, (transition) => reasonNow(scene, transition)),
+  ];
+}
+
+/** @param {Scene} scene */
+function answer(scene) {
+  const { subject, moment, player, recording, snapshot } = scene;
+  const state = subject?.kind === "state" && moment.chart.statesByName.get(subject.name);
+  if (state) return aboutState(scene, state);
+  const transition = subject?.kind === "transition" && moment.chart.transitionsByKey.get(subject.name);
+  if (transition) return cards(scene, [transition], (one) => reasonNow(scene, one));
+  if (subject?.kind === "event") return aboutEvent(scene, subject.name);
+  const stop = player.stops[player.stop] ?? -1;
+  return [
+    stop >= snapshot.since && aboutMoment(scene, recording.moments[stop]),
+    h("p.hint", {}, "Click a state, a transition or an event to see what is stopping it."),
+  ];
+}
+
+/** @param {Scene} scene */
+export function renderWhy(scene) {
+  byId("clear-subject").hidden = !scene.subject;
+  patch(byId("why"), answer(scene));
+}

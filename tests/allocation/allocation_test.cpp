@@ -1,0 +1,154 @@
+// When the engine allocates, and from where.
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory_resource>
+#include <new>
+#include <string_view>
+#include <vector>
+
+#include "support/fixture.hpp"
+
+namespace {
+
+std::size_t allocations = 0;
+
+void* counted(std::size_t bytes, std::size_t alignment) {
+  ++allocations;
+  void* const block = std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
+  if (block == nullptr) throw std::bad_alloc();
+  return block;
+}
+
+}  // namespace
+
+void* operator new(std::size_t bytes) { return counted(bytes, alignof(std::max_align_t)); }
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  return operator new(bytes);
+}
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+  return counted(bytes, std::max(static_cast<std::size_t>(alignment), alignof(std::max_align_t)));
+}
+void operator delete(void* block) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
+  std::free(block);
+}
+
+namespace strata::test {
+namespace {
+
+template <class Work>
+std::size_t allocations_in(Work work) {
+  const std::size_t before = allocations;
+  work();
+  return allocations - before;
+}
+
+constexpr const char* busy_chart = R"(
+  <datamodel>
+    <data id="count" expr="0"/><data id="speed" expr="1.0"/><data id="last" expr="''"/>
+    <game:event name="hit" params="damage:int by:string"/><game:event name="jump" buffer="1s"/>
+    <game:event name="ouch"/><game:event name="heal" params="note:string"/><game:event name="tick"/>
+    <game:function name="echo" params="text:string" returns="string"/>
+  </datamodel>
+  <parallel id="P">
+    <state id="Body">
+      <history id="H" type="deep"><transition target="Idle"/></history>
+      <state id="Idle">
+        <transition event="hit" cond="_event.data.damage > 1" target="Hurt">
+          <script>last = echo('last hit by ' + _event.data.by) + ' at ' + speed</script>
+          <raise event="ouch"/>
+        </transition>
+        <transition event="jump" game:cooldown="10ms"><script>count += 1</script></transition>
+      </state>
+      <state id="Hurt">
+        <game:modify location="speed" scale="0.5"/>
+        <onentry>
+          <send event="heal" id="an id too long for a short string" delay="30ms"><param name="note" expr="last"/></send>
+          <send event="tick" id="spare" delay="1s"/>
+        </onentry>
+        <onexit><cancel sendid="spare"/><log label="healed" expr="last"/></onexit>
+        <transition event="heal" cond="_event.data.note == last" target="Idle"/>
+      </state>
+    </state>
+    <state id="Blink">
+      <transition event="ouch tick" cond="Math.random() >= 0"><script>count += 1</script></transition>
+      <state id="Open"><transition game:after="20ms" target="Open"/></state>
+    </state>
+  </parallel>)";
+
+Program<Actor> busy_program(LinkOptions options) {
+  Bindings<Actor> bind;
+  bind.variable("count", &Actor::count).variable("speed", &Actor::speed);
+  bind.function("echo", [](Actor&, std::string_view text) { return text; });
+  bind.on_step("Idle", [](Actor&, float, Context& context) { context.send("tick"); });
+  options.log = [](const LogEntry& entry) { EXPECT_FALSE(entry.is_problem()) << to_string(entry); };
+  return value_of(bind.link(chart_of(busy_chart), options));
+}
+
+/// Each round adds 3 to `count`: the raised event, the buffered jump and the hook's event.
+void play_rounds(Machine<Actor>& machine, Actor& actor, int rounds) {
+  while (rounds-- > 0) {
+    machine.send(actor, "hit", {{"damage", 2}, {"by", "a name too long for a short string"}});
+    machine.send(actor, "jump");
+    machine.step(actor, 0.05);
+    machine.update(actor, 0.05);
+  }
+}
+
+class SteadyState : public testing::TestWithParam<std::size_t> {};
+
+TEST_P(SteadyState, SendAndStepDoNotAllocate) {
+  Machine<Actor> machine(busy_program({.cache_bytes = GetParam()}));
+  Actor actor;
+  machine.start(actor);
+  play_rounds(machine, actor, 10);
+  EXPECT_EQ(allocations_in([&] { play_rounds(machine, actor, 990); }), 0U);
+  EXPECT_EQ(actor.count, 3000);
+}
+
+TEST_P(SteadyState, GamesMemoryResourceSuppliesAMachine) {
+  std::vector<std::byte> buffer(std::size_t{1} << 20);
+  std::pmr::monotonic_buffer_resource arena(buffer.data(), buffer.size(),
+                                            std::pmr::null_memory_resource());
+  const Program<Actor> program = busy_program({.cache_bytes = GetParam(), .memory = &arena});
+  Actor actor;
+  EXPECT_EQ(allocations_in([&] {
+              Machine<Actor> machine(program);
+              machine.start(actor);
+              play_rounds(machine, actor, 10);
+              machine.stop(actor);
+            }),
+            0U);
+  EXPECT_EQ(actor.count, 30);
+}
+
+INSTANTIATE_TEST_SUITE_P(CacheBytes, SteadyState, testing::Values(0, LinkOptions().cache_bytes));
+
+TEST(Allocation, MachineOfAPlainChartNeedsNoneOnceItsPlansAreCached) {
+  Bindings<Actor> bind;
+  bind.variable("flag", &Actor::flag).on_enter("B", [](Actor& actor) { ++actor.count; });
+  const Program<Actor> program = value_of(bind.link(chart_of(R"(
+    <datamodel><data id="flag" expr="true"/></datamodel>
+    <state id="P">
+      <state id="A"><transition event="go" cond="flag" target="B"/></state>
+      <state id="B"><transition target="A"/></state>
+    </state>)")));
+  const EventId go = program.event("go");
+  Actor actor;
+  const auto one_life = [&] {
+    Machine<Actor> machine(program);
+    machine.start(actor);
+    machine.send(actor, go);
+    machine.step(actor, 0.1);
+  };
+  EXPECT_GT(allocations_in(one_life), 0U);
+  EXPECT_EQ(allocations_in(one_life), 0U);
+  EXPECT_EQ(actor.count, 2);
+}
+
+}  // namespace
+}  // namespace strata::test

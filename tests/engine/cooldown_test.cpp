@@ -1,0 +1,72 @@
+// game:cooldown.
+#include <gtest/gtest.h>
+
+#include "support/fixture.hpp"
+
+namespace strata::test {
+namespace {
+
+constexpr const char* dashing_chart = R"(
+  <datamodel><data id="able" expr="true"/></datamodel>
+  <state id="Idle">
+    <transition event="dash" cond="able" game:cooldown="500ms" target="Dash"/>
+    <transition event="dash"><log label="fizzle"/></transition>
+  </state>
+  <state id="Dash"><transition target="Idle"/></state>)";
+constexpr const char* one_dash = "-Idle +Dash -Dash +Idle";
+
+TEST(Cooldown, DisablesForExactlyItsDurationAcrossExits) {
+  Rig rig(dashing_chart);
+  rig.start();
+  EXPECT_EQ(rig.send("dash"), one_dash);
+  rig.step(Duration::from_nanoseconds(499'999'999));
+  EXPECT_EQ(rig.send("dash"), "fizzle");
+  rig.step(Duration::from_nanoseconds(1));
+  EXPECT_EQ(rig.send("dash"), one_dash);
+}
+
+TEST(Cooldown, StartsOnlyWhenTakenAndEndsWithARestart) {
+  Rig rig(dashing_chart);
+  rig.start();
+  rig.set("able", false);
+  EXPECT_EQ(rig.send("dash"), "fizzle");
+  rig.set("able", true);
+  EXPECT_EQ(rig.send("dash"), one_dash);
+  rig.stop();
+  rig.start();
+  EXPECT_EQ(rig.send("dash"), one_dash);
+}
+
+TEST(Cooldown, IsAskedForByTarget) {
+  Rig rig(dashing_chart);
+  rig.start();
+  EXPECT_EQ(rig.machine().cooldown("Dash").fraction(), 0);
+  rig.send("dash");
+  rig.step(0.125);
+  EXPECT_EQ(rig.machine().cooldown("Dash").fraction(), 0.75);
+  EXPECT_EQ(rig.machine().cooldown("Idle").total, Duration());
+  rig.step(0.375);
+  EXPECT_EQ(rig.machine().cooldown("Dash").total, Duration());
+}
+
+TEST(Cooldown, PacesAnEventlessTransitionWhateverTheStep) {
+  Rig rig(
+      R"xml(<state id="A"><transition game:cooldown="1s"><log expr="Elapsed('A')"/></transition></state>)xml");
+  EXPECT_EQ(rig.start(), "+A 0");
+  EXPECT_EQ(rig.step(3.5), "1 2 3");
+}
+
+TEST(Cooldown, DoesNotStartForTheLoserOfAConflict) {
+  Rig rig(R"(
+    <parallel id="P">
+      <state id="L"><transition event="go" target="Out"/></state>
+      <state id="R"><transition event="go" game:cooldown="1s" target="Out"/></state>
+    </parallel>
+    <state id="Out"/>)");
+  rig.start();
+  EXPECT_EQ(rig.send("go"), "-R -L -P +Out");
+  EXPECT_TRUE(rig.view().timers().empty());
+}
+
+}  // namespace
+}  // namespace strata::test

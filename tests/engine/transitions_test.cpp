@@ -1,0 +1,149 @@
+// Which transition is taken, and what it exits and enters.
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "support/fixture.hpp"
+
+namespace strata::test {
+namespace {
+
+constexpr const char* nested_chart = R"(
+  <state id="P">
+    <transition event="external" target="B"/>
+    <transition event="internal" type="internal" target="B"/>
+    <transition event="internal_out" type="internal" target="Q"/>
+    <transition event="internal_self" type="internal" target="P"/>
+    <transition event="shared" target="Q"/>
+    <state id="A">
+      <transition event="shared" target="B"/>
+      <transition event="self" target="A"/>
+      <transition event="up" target="P"/>
+      <transition event="stay"><log label="stayed"/></transition>
+      <transition event="deep" target="Y"><log label="on the way"/></transition>
+    </state>
+    <state id="B"/>
+  </state>
+  <state id="Q"><state id="R"/><state id="S"><state id="X"/><state id="Y"/></state></state>)";
+
+std::string first_reaction_to(const char* event) {
+  Rig rig(nested_chart);
+  EXPECT_EQ(rig.start(), "+P +A");
+  return rig.send(event);
+}
+
+TEST(Transitions, ExitThenActThenEnterWithoutVisitingDefaultChildren) {
+  EXPECT_EQ(first_reaction_to("deep"), "-A -P on the way +Q +S +Y");
+}
+
+TEST(Transitions, ExternalOneLeavesItsSource) {
+  EXPECT_EQ(first_reaction_to("external"), "-A -P +P +B");
+  EXPECT_EQ(first_reaction_to("self"), "-A +A");
+  EXPECT_EQ(first_reaction_to("up"), "-A -P +P +A");
+}
+
+TEST(Transitions, InternalOneStaysInItsSourceOnlyForDescendants) {
+  EXPECT_EQ(first_reaction_to("internal"), "-A +B");
+  EXPECT_EQ(first_reaction_to("internal_out"), "-A -P +Q +R");
+  EXPECT_EQ(first_reaction_to("internal_self"), "-A -P +P +A");
+}
+
+TEST(Transitions, TargetlessOneOnlyActs) { EXPECT_EQ(first_reaction_to("stay"), "stayed"); }
+
+TEST(Transitions, EventThatNothingTakesIsDropped) { EXPECT_EQ(first_reaction_to("other"), ""); }
+
+TEST(Transitions, DeepestStateGoesFirstAndThenEventsBubble) {
+  Rig rig(nested_chart);
+  rig.start();
+  EXPECT_EQ(rig.send("shared"), "-A +B");
+  EXPECT_EQ(rig.send("shared"), "-B -P +Q +R");
+}
+
+TEST(Transitions, FirstEnabledOneInDocumentOrderWins) {
+  Rig rig(R"(
+    <datamodel><data id="n" expr="0"/></datamodel>
+    <state id="P">
+      <transition event="go"><log label="parent"/></transition>
+      <state id="A">
+        <transition event="go" cond="n > 1"><log label="first"/></transition>
+        <transition event="go" cond="n > 0"><log label="second"/></transition>
+      </state>
+    </state>)");
+  rig.start();
+  EXPECT_EQ(rig.send("go"), "parent");
+  rig.set("n", 1);
+  EXPECT_EQ(rig.send("go"), "second");
+  rig.set("n", 2);
+  EXPECT_EQ(rig.send("go"), "first");
+}
+
+constexpr const char* eventless_chart = R"(
+  <datamodel><data id="ready" expr="false"/></datamodel>
+  <state id="A">
+    <transition cond="ready" target="B"/>
+    <transition event="go" target="D"/>
+  </state>
+  <state id="B"><transition target="C"/></state>
+  <state id="C"/>
+  <state id="D"/>)";
+
+TEST(Transitions, EventlessOnesChainInAStepButNotInSetOrUpdate) {
+  Rig rig(eventless_chart);
+  rig.start();
+  EXPECT_EQ(rig.set("ready", true), "");
+  EXPECT_EQ(rig.update(0.01), "");
+  EXPECT_EQ(rig.step(0.0), "-A +B -B +C");
+}
+
+TEST(Transitions, EventlessOnesAreCheckedEvenAfterAnEventThatNothingTook) {
+  Rig rig(eventless_chart);
+  rig.start();
+  rig.set("ready", true);
+  EXPECT_EQ(rig.send("other"), "-A +B -B +C");
+}
+
+TEST(Transitions, SentEventGoesBeforeAnEventlessOneThatTheGameEnabled) {
+  Rig rig(eventless_chart);
+  rig.start();
+  rig.set("ready", true);
+  EXPECT_EQ(rig.send("go"), "-A +D");
+}
+
+TEST(Transitions, InitialStateIsTheFirstChildUnlessNamed) {
+  Rig rig(R"(
+    <state id="Skipped"/>
+    <state id="P" initial="C">
+      <state id="A"/>
+      <state id="Q"><state id="B"/><state id="C"><state id="D"/><state id="E"/></state></state>
+    </state>)",
+          R"(initial="P")");
+  EXPECT_EQ(rig.start(), "+P +Q +C +D");
+}
+
+TEST(Transitions, InitialElementActsAfterItsParentAndOnlyByDefault) {
+  Rig rig(R"(
+    <state id="P">
+      <initial><transition target="B"><log label="initial"/></transition></initial>
+      <onentry><log label="entry"/></onentry>
+      <transition event="direct" target="B"/>
+      <state id="A"/><state id="B"/>
+    </state>)");
+  EXPECT_EQ(rig.start(), "entry +P initial +B");
+  EXPECT_EQ(rig.send("direct"), "-B -P entry +P +B");
+}
+
+TEST(Transitions, NullDataModelHasIn) {
+  Rig rig(R"xml(
+    <parallel id="P">
+      <state id="L">
+        <state id="A"><transition cond="In('Y')" target="B"/></state><state id="B"/>
+      </state>
+      <state id="R"><state id="X"><transition event="go" target="Y"/></state><state id="Y"/></state>
+    </parallel>)xml",
+          R"(datamodel="null")");
+  EXPECT_EQ(rig.start(), "+P +L +A +R +X");
+  EXPECT_EQ(rig.send("go"), "-X +Y -A +B");
+}
+
+}  // namespace
+}  // namespace strata::test

@@ -14,6 +14,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+include(tools/cmake/StrataCharts.cmake)
 include(tools/cmake/StrataTargets.cmake)
 
 add_subdirectory(engine)

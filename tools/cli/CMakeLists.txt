@@ -4,6 +4,7 @@ find_package(pugixml REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(strata_cli ${sources})
+add_executable(strata::cli ALIAS strata_cli)
 set_target_properties(strata_cli PROPERTIES OUTPUT_NAME strata)
 strata_compile_options(strata_cli)
 set_source_files_properties(main.cpp formats.cpp PROPERTIES

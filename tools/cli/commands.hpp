@@ -67,6 +67,7 @@ struct HeaderOptions {
   std::string root;
   std::string output;
   std::string name_space;  // empty when not given
+  std::string depfile;     // likewise
 };
 
 struct InspectOptions {

@@ -1,8 +1,130 @@
+#include <filesystem>
+#include <sstream>
+
+#include "chart_output.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "files.hpp"
+#include "identifiers.hpp"
 
 namespace strata::cli {
+namespace {
 
-int header(const HeaderOptions& /*options*/) { return refuse("`strata header` is not built yet"); }
+/// The ids of one kind.
+struct Section {
+  std::string_view kind;
+  std::string_view type;
+  std::vector<Index> indices;
+  std::vector<std::string_view> names;
+
+  void add(Index index, std::string_view name) {
+    indices.push_back(index);
+    names.push_back(name);
+  }
+};
+
+/// The name of a state without an id, such as "_state3", passes to another when the chart changes.
+bool is_made_up(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+  return stem != name &&
+         (stem == "_state" || stem == "_parallel" || stem == "_final" || stem == "_history");
+}
+
+std::vector<Section> sections_of(const Chart& chart) {
+  Section states{"state", "StateId"};
+  Section events{"event", "EventId"};
+  Section variables{"variable", "VariableId"};
+  for (Index index = 1; index < chart.state_count(); ++index)
+    if (const std::string& name = chart.state_info(index).name; !is_made_up(name))
+      states.add(index, name);
+  for (Index index = 1; index < chart.event_count(); ++index)
+    events.add(index, chart.event_info(index).name);
+  for (Index index = 0; index < chart.variable_count(); ++index)
+    variables.add(index, chart.variable_info(index).name);
+  return {states, events, variables};
+}
+
+/// In ASCII, so that it means the same bytes whatever encoding the compiler assumes.
+std::string literal(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\' || byte == '?') {
+      result += '\\';
+      for (const int shift : {6, 3, 0}) result += static_cast<char>('0' + (byte >> shift & 7));
+    } else {
+      result += letter;
+    }
+  }
+  return result + '"';
+}
+
+std::string header_text(const Chart& chart, std::string_view file, std::string_view name_space) {
+  const std::vector<Section> sections = sections_of(chart);
+  std::ostringstream out;
+  out << "// Written by `strata header` from " << literal(file) << ". Do not edit.\n"
+      << "#pragma once\n\n#include <array>\n#include <string_view>\n\n"
+      << "#include <strata/id.hpp>\n#include <strata/program.hpp>\n\n"
+      << "namespace " << name_space << " {\n";
+  for (const Section& section : sections) {
+    const std::vector<std::string> identifiers = identifiers_for(section.names);
+    out << "\nnamespace " << section.kind << " {\n";
+    for (std::size_t row = 0; row < identifiers.size(); ++row)
+      out << "inline constexpr ::strata::" << section.type << ' ' << identifiers[row] << '{'
+          << section.indices[row] << ", " << literal(section.names[row]) << "};\n";
+    out << "}  // namespace " << section.kind << '\n';
+  }
+  for (const Section& section : sections) {
+    out << "\ninline constexpr ::std::array<::std::string_view, " << section.names.size() << "> "
+        << section.kind << "_names{\n";
+    for (const std::string_view name : section.names) out << "    " << literal(name) << ",\n";
+    out << "};\n";
+  }
+  out << "\n/// Pass it as LinkOptions::manifest, and link reports each name that the chart has "
+         "lost.\n"
+      << "inline constexpr ::strata::Manifest manifest{state_names, event_names, variable_names};\n"
+      << "\n}  // namespace " << name_space << '\n';
+  return out.str();
+}
+
+std::string make_escaped(const std::string& path) {
+  std::string result;
+  for (const char letter : std::filesystem::absolute(path).generic_string()) {
+    if (letter == ' ' || letter == '#') result += '\\';
+    if (letter == '$') result += '$';
+    result += letter;
+  }
+  return result;
+}
+
+std::string depfile_text(const Chart& chart, const std::string& header) {
+  std::string rule = make_escaped(header) + ':';
+  for (const Source& source : chart.sources()) rule += ' ' + make_escaped(source.name);
+  return rule + '\n';
+}
+
+}  // namespace
+
+int header(const HeaderOptions& options) {
+  const std::filesystem::path file = options.chart;
+  const std::string name_space = options.name_space.empty()
+                                     ? identifier_for(file.stem().string() + "_chart")
+                                     : options.name_space;
+  if (!is_namespace_name(name_space))
+    return refuse("'" + name_space + "' cannot name a C++ namespace");
+  if (!options.depfile.empty() && options.output.empty()) return refuse("--depfile needs -o FILE");
+
+  const auto [chart, status] = open_chart(options.chart, options.root);
+  if (!chart) return status;
+  if (!options.depfile.empty()) {
+    const int written =
+        write_made_from(*chart, options.depfile, depfile_text(*chart, options.output));
+    if (written != exit_fine) return written;
+  }
+  const std::string text = header_text(*chart, file.filename().string(), name_space);
+  // An untouched header makes nothing recompile.
+  if (file_holds(options.output, text)) return exit_fine;
+  return write_made_from(*chart, options.output, text);
+}
 
 }  // namespace strata::cli

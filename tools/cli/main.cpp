@@ -97,6 +97,7 @@ void add_header(CLI::App& app, int& status) {
   add_file(command, "-o,--output", options.output, "Write here, not to standard output");
   command.add_option("--namespace", options.name_space, "The C++ namespace of the ids")
       ->type_name("NAME");
+  add_file(command, "--depfile", options.depfile, "Also list the chart's files, as a Make rule");
 }
 
 void add_inspect(CLI::App& app, int& status) {

@@ -10,7 +10,5 @@ strata_compile_options(strata_cli)
 set_source_files_properties(main.cpp formats.cpp PROPERTIES
   COMPILE_DEFINITIONS STRATA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(strata_cli PRIVATE
-  strata::strata CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml)
-foreach(library strata::scenario strata::ecmascript strata::analysis strata::recorder strata_draw strata_inspector)
-  target_link_libraries(strata_cli PRIVATE $<TARGET_NAME_IF_EXISTS:${library}>)
-endforeach()
+  strata::analysis strata::ecmascript strata::recorder strata::scenario strata_draw strata_inspector
+  CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml)

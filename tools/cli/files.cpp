@@ -1,13 +1,16 @@
 #include "files.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <set>
 
 #include "console.hpp"
+#include "strata/ecmascript.hpp"
 
 namespace strata::cli {
 namespace {
@@ -31,13 +34,29 @@ std::vector<fs::path> search(const fs::path& folder, std::string_view extension,
   return found;
 }
 
+std::error_code write_file(const std::string& path, std::string_view bytes) {
+  std::ofstream file(path, std::ios::binary);
+  file << bytes;
+  file.close();
+  return file ? std::error_code() : std::error_code(errno, std::generic_category());
+}
+
+// The old file stays whole if the disk fills up.
+std::error_code replace_file(const std::string& path, std::string_view bytes) {
+  const std::string draft = path + ".part" + std::to_string(getpid());
+  std::error_code error = write_file(draft, bytes);
+  if (!error) fs::rename(draft, path, error);
+  if (error) std::remove(draft.c_str());
+  return error;
+}
+
 }  // namespace
 
 LoadOptions load_options(const std::string& root) {
   return root.empty() ? LoadOptions{} : LoadOptions{.resolver = folder_resolver(root)};
 }
 
-std::shared_ptr<const ScriptEngine> script_engine() { return nullptr; }
+std::shared_ptr<const ScriptEngine> script_engine() { return ecmascript(); }
 
 int status_of(std::span<const Diagnostic> diagnostics) {
   const auto is_unreadable = [](const Diagnostic& found) {
@@ -89,10 +108,10 @@ int write_output(const std::string& path, std::string_view bytes) {
   if (path.ends_with(".scxml") || path.ends_with(".scenario"))
     return refuse("will not write over '" + path +
                   "', whose name is that of a chart or a scenario");
-  std::ofstream file(path, std::ios::binary);
-  file << bytes;
-  file.close();
-  return file ? exit_fine : refuse("cannot write '" + path + "': " + std::strerror(errno));
+  std::error_code error;
+  const bool is_special = fs::exists(path, error) && !fs::is_regular_file(path, error);
+  error = is_special ? write_file(path, bytes) : replace_file(identity_of(path), bytes);
+  return error ? refuse("cannot write '" + path + "': " + error.message()) : exit_fine;
 }
 
 }  // namespace strata::cli

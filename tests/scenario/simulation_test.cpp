@@ -1,0 +1,202 @@
+// A chart run without its game.
+#include <gmock/gmock.h>
+
+#include "strata/scenario.hpp"
+#include "support/fixture.hpp"
+
+namespace strata::test {
+namespace {
+
+using testing::HasSubstr;
+
+Simulation started(std::string_view body, std::string_view attributes = {}) {
+  Simulation simulation = value_of(Simulation::create(chart_of(body, attributes)));
+  simulation.start();
+  return simulation;
+}
+
+std::string changes_in(const Report& report) {
+  Trace trace;
+  for (const Change& change : report.changes)
+    trace.add((change.entered ? "+" : "-") + std::string(change.state));
+  return trace.take();
+}
+
+// The first error, with its column, of a command that must end as given.
+std::string error_of(const Report& report, Ending ending) {
+  EXPECT_EQ(report.ending, ending);
+  for (const Diagnostic& found : report.diagnostics)
+    if (found.severity == Severity::error)
+      return std::to_string(found.column) + ": " + found.message;
+  return "no error";
+}
+
+constexpr std::string_view walker = R"x(
+  <datamodel>
+    <data id="hp" expr="3"/><data id="on_floor" expr="true"/><data id="name" expr="'Ada'"/>
+    <game:event name="jump"/><game:event name="hit" params="damage:int"/>
+    <game:function name="can_jump" returns="bool"/>
+    <game:function name="title" returns="string"/>
+    <game:function name="play" params="clip:string"/>
+  </datamodel>
+  <parallel id="Alive">
+    <transition cond="hp &lt;= 0" target="Dead"/>
+    <state id="Move">
+      <state id="Idle"><transition event="jump" cond="can_jump()" target="Jump"/></state>
+      <state id="Jump">
+        <onentry><script>play('jump')</script></onentry>
+        <transition cond="on_floor" target="Idle"/>
+      </state>
+    </state>
+    <state id="Health">
+      <transition event="hit"><script>hp -= _event.data.damage</script></transition>
+    </state>
+  </parallel>
+  <final id="Dead"/>)x";
+
+TEST(Simulation, ReportsExitsAndEntriesWithoutTheCleanUp) {
+  Simulation simulation = started(walker);
+  EXPECT_EQ(changes_in(simulation.execute("send hit damage=3")),
+            "-Health -Idle -Move -Alive +Dead");
+  EXPECT_EQ(simulation.view().status(), Status::finished);
+  for (const char* line : {"send jump", "step 1s", "active Dead", "expect hp == 0", "set hp = 1"})
+    EXPECT_EQ(error_of(simulation.execute(line), Ending::ok), "no error") << line;
+}
+
+TEST(Simulation, RunsAsTheManualShows) {
+  const Chart chart = chart_of(walker);
+  auto simulation = strata::Simulation::create(chart);
+  simulation->start();
+  const strata::Report& report = simulation->execute("send hit damage=3");
+  EXPECT_EQ(report.changes.back().state, "Dead");
+}
+
+TEST(Simulation, StartsAfresh) {
+  Simulation simulation = started(walker);
+  simulation.execute("set can_jump() = true");
+  simulation.execute("set hp = 1");
+  EXPECT_EQ(changes_in(simulation.start()), "+Alive +Move +Idle +Health");
+  EXPECT_EQ(simulation.execute("expect hp == 3 && !can_jump()").ending, Ending::ok);
+}
+
+TEST(Simulation, FunctionsReturnZeroUntilTheyAreSet) {
+  Simulation simulation = started(walker);
+  EXPECT_EQ(simulation.execute("expect title() == '' && !can_jump()").ending, Ending::ok);
+  EXPECT_EQ(changes_in(simulation.execute("send jump")), "");
+  simulation.execute("set can_jump() = true");
+  simulation.execute("set title() = 'Sir'");
+  EXPECT_EQ(changes_in(simulation.execute("send jump")), "-Idle +Jump -Jump +Idle");
+  EXPECT_EQ(simulation.execute("expect title() == 'Sir'").ending, Ending::ok);
+}
+
+TEST(Simulation, SetTakesNoTransition) {
+  Simulation simulation = started(walker);
+  EXPECT_EQ(changes_in(simulation.execute("set hp = 0")), "");
+  EXPECT_THAT(changes_in(simulation.execute("step 0s")), HasSubstr("+Dead"));
+}
+
+TEST(Simulation, WhenSetsOnceOnEntry) {
+  Simulation simulation = started(walker);
+  simulation.execute("set can_jump() = true");
+  simulation.execute("when Jump set on_floor = false");
+  EXPECT_EQ(simulation.execute("expect on_floor").ending, Ending::ok);
+  EXPECT_EQ(changes_in(simulation.execute("send jump")), "-Idle +Jump");
+  simulation.execute("set on_floor = true");
+  simulation.execute("step 0s");
+  EXPECT_EQ(changes_in(simulation.execute("send jump")), "-Idle +Jump -Jump +Idle");
+}
+
+TEST(Simulation, ActiveWantsExactlyTheLeavesInAnyOrder) {
+  Simulation simulation = started(walker);
+  EXPECT_EQ(simulation.execute("active Idle Health").ending, Ending::ok);
+  EXPECT_EQ(simulation.execute("active Health Idle").ending, Ending::ok);
+  EXPECT_EQ(error_of(simulation.execute("active Idle"), Ending::failed),
+            "8: expected Idle, but active: Idle Health");
+  EXPECT_EQ(simulation.execute("active Idle Idle").ending, Ending::failed);
+  EXPECT_EQ(simulation.execute("active Jump Health").ending, Ending::failed);
+  EXPECT_THAT(error_of(simulation.execute("active Move Health"), Ending::failed),
+              HasSubstr("'Move' is not a leaf"));
+}
+
+TEST(Simulation, AFailedExpectationShowsItsVariables) {
+  Simulation simulation = started(walker);
+  EXPECT_EQ(error_of(simulation.execute("expect hp > 3 || name == 'on_floor'"), Ending::failed),
+            "8: expected hp > 3 || name == 'on_floor', but it is false (hp is 3, name is \"Ada\"); "
+            "active: Idle Health");
+}
+
+TEST(Simulation, RefusesWhatTheChartLacks) {
+  Simulation simulation = started(walker);
+  const std::vector<std::pair<const char*, const char*>> cases{
+      {"active Health idle", "15: no state 'idle'; did you mean 'Idle'?"},
+      {"when Jmup set hp = 1", "6: no state 'Jmup'; did you mean 'Jump'?"},
+      {"set on_flor = true", "5: no variable 'on_flor'; did you mean 'on_floor'?"},
+      {"set can_jump = true", "did you mean 'can_jump()'?"},
+      {"set can_jmup() = true", "no function 'can_jmup'; did you mean 'can_jump'?"},
+      {"set hp = 1.5", "'hp' is an int, but 1.5 is a float"},
+      {"set can_jump() = 1", "'can_jump' returns a bool, but 1 is an int"},
+      {"send jmup", "did you mean 'jump'?"},
+      {"send hit damage=lots", "damage"},
+      {"expect name == 'é' && on_flor", "23: "},
+      {"expect hp", "expected a condition, but this is an int: 3"}};
+  for (const auto& [line, error] : cases)
+    EXPECT_THAT(error_of(simulation.execute(line), Ending::refused), HasSubstr(error)) << line;
+  EXPECT_EQ(simulation.execute("sned jump").ending, Ending::unusable);
+  EXPECT_EQ(simulation.execute("expect hp == 3").ending, Ending::ok);
+}
+
+TEST(Simulation, WarnsOnceOfAnEventThatLooksMisspelt) {
+  Simulation simulation = started(R"(<state id="A"><transition event="jump" target="A"/></state>)");
+  EXPECT_THAT(to_string(simulation.execute("send Jump").diagnostics),
+              HasSubstr("warning: the chart never mentions 'Jump'; did you mean 'jump'?"));
+  for (const char* line : {"send Jump", "send other", "send jump.a"})
+    EXPECT_EQ(to_string(simulation.execute(line).diagnostics), "") << line;
+}
+
+TEST(Simulation, LogsActionElementsOfTheGame) {
+  Simulation simulation = started(R"(
+    <state id="A" xmlns:fx="urn:effects"><transition event="go">
+      <log label="count" expr="1 + 1"/><fx:sound volume="3">boom</fx:sound>
+    </transition></state>)");
+  const Report& report = simulation.execute("send go");
+  ASSERT_EQ(report.log.size(), 2U);
+  EXPECT_EQ(report.log[0].value.value(), Value(2));
+  EXPECT_EQ(report.log[1].label, "sound");
+  EXPECT_EQ(report.log[1].value.value().text(), R"({"volume":"3","content":"boom"})");
+}
+
+TEST(Simulation, SetsTheFunctionsOfInvokedCharts) {
+  Simulation simulation = started(R"x(
+    <state id="A">
+      <invoke><content><scxml version="1.0">
+        <datamodel><game:function name="ready" returns="bool"/></datamodel>
+        <state id="Wait"><transition cond="ready()" target="End"/></state><final id="End"/>
+      </scxml></content></invoke>
+      <transition event="done.invoke" target="B"/>
+    </state><state id="B"/>)x");
+  EXPECT_EQ(simulation.execute("set ready() = true").ending, Ending::ok);
+  EXPECT_EQ(changes_in(simulation.execute("step 1ms")), "-A +B");
+}
+
+TEST(Simulation, AnUnhandledErrorIsAWarning) {
+  Simulation simulation = started(
+      R"(<state id="A"><transition event="go"><log expr="_event.data.x"/></transition></state>)");
+  const Report& report = simulation.execute("send go");
+  EXPECT_EQ(report.ending, Ending::ok);
+  ASSERT_EQ(report.diagnostics.size(), 1U);
+  EXPECT_EQ(report.diagnostics[0].severity, Severity::warning);
+  EXPECT_EQ(report.diagnostics[0].code, "error.execution");
+}
+
+TEST(Simulation, ChecksInvariants) {
+  Simulation simulation = started(R"x(<game:invariant cond="!In('B')"/>
+    <state id="A"><transition event="go" target="B"/></state><state id="B"/>)x");
+  EXPECT_THAT(error_of(simulation.execute("send go"), Ending::invariant), HasSubstr("!In('B')"));
+}
+
+TEST(Simulation, RefusesADataModelThatCannotRun) {
+  EXPECT_FALSE(Simulation::create(chart_of(R"(<state id="A"/>)", R"(datamodel="xpath")")));
+}
+
+}  // namespace
+}  // namespace strata::test

@@ -27,7 +27,7 @@ void declare_event(const Element& element, ChartData& chart, Report& report) {
   const Word name = element.word("name");
   if (!check_event_name(name, report)) return;
   EventEntry& event = chart.events[intern_event(name, chart)];
-  if (event.declared) return report_duplicate(name, "an event", report);
+  if (event.declared) return report_duplicate(name, "an event", event.place, chart, report);
   event.declared = true;
   event.place = element.place;
   event.parameters = read_parameters(element, report);
@@ -37,7 +37,8 @@ void declare_event(const Element& element, ChartData& chart, Report& report) {
 void declare_function(const Element& element, NameTable& names, ChartData& chart, Report& report) {
   const Word name = element.word("name");
   if (!check_identifier(name, "a function", report)) return;
-  if (names.find(name.text) != no_index) return report_duplicate(name, "a function", report);
+  if (const Index first = names.find(name.text); first != no_index)
+    return report_duplicate(name, "a function", chart.functions[first].place, chart, report);
   names.add(name.text);
   const Word result = element.word("returns");
   chart.functions.push_back(
@@ -77,10 +78,10 @@ class VariableWalk {
     if (unit_.code.refuse_without_data(element.place, "<data>")) return;
     const bool scripted = unit_.code.is_scripted();
     if (!(scripted ? check_name : check_identifier)(id, "a variable", report_)) return;
-    if (chart_.variable_names.find(id.text) != no_index)
-      return report_duplicate(id, "a variable", report_);
-    if (unit_.vocabulary.functions().find(id.text) != no_index)
-      return report_duplicate(id, "a function", report_);
+    if (const Index first = chart_.variable_names.find(id.text); first != no_index)
+      return report_duplicate(id, "a variable", chart_.variables[first].place, chart_, report_);
+    if (const Index first = unit_.vocabulary.functions().find(id.text); first != no_index)
+      return report_duplicate(id, "a function", chart_.functions[first].place, chart_, report_);
 
     Datum datum{member};
     if (const Text* type = element.find("game:type")) {
@@ -170,10 +171,14 @@ class VariableWalk {
 
 }  // namespace
 
-void report_duplicate(Word name, std::string_view what, Report& report) {
+void report_duplicate(Word name, std::string_view what, Place first, const ChartData& chart,
+                      Report& report) {
+  const std::string_view file = chart.sources->sources()[first.source].name;
   report.error(
       name.place, "duplicate-id",
-      join("there is already ", what, " called ", quote(name.text), "; rename one of them"));
+      join("there is already ", what, " called ", quote(name.text), ", at line ",
+           std::to_string(chart.sources->locate(first).line),
+           first.source == name.place.source ? "" : join(" of ", file), "; rename one of them"));
 }
 
 Index intern_event(Word name, ChartData& chart) {

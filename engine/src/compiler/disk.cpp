@@ -62,10 +62,11 @@ Asset read_below(const fs::path& folder, std::string_view reference, std::string
   fs::path base = real_path(to_path(from).parent_path());
   // A chart from memory may have a name that is no path.
   if (!lies_in(base, root) && !fs::exists(to_path(from), error)) base = root;
-  const fs::path wanted = base / to_path(written);
+  // ".." goes first: after a folder that does not exist, it would hide a link from `real_path`.
+  const fs::path wanted = (base / to_path(written)).lexically_normal();
   const fs::path file = real_path(wanted);
   if (!lies_in(file, root)) {
-    const bool by_link = lies_in(wanted.lexically_normal(), root);
+    const bool by_link = lies_in(wanted, root);
     return refusal(join(by_link ? "a link leads" : "it lies", " outside ", quote(to_text(root)),
                         ", the folder that this chart may read"));
   }

@@ -94,6 +94,7 @@ struct Name {
   std::string_view prefix() const;
   std::string_view local() const;
   bool declares_namespace() const { return written == "xmlns" || prefix() == "xmlns"; }
+  std::string_view declared_prefix() const { return prefix().empty() ? "" : local(); }
 };
 
 struct Attribute {

@@ -31,25 +31,11 @@ std::optional<Index> Files::add_root(std::string_view name, std::string_view byt
 }
 
 std::optional<Index> Files::fetch(Word reference, std::string_view encoding) {
-  if (report_.halted()) return std::nullopt;
-  const std::pair key(reference.place.source, std::string(reference.text));
-  if (const auto known = by_reference_.find(key); known != by_reference_.end())
-    return known->second;
-
-  const Asset asset = ask(reference);
-  if (!asset.error.empty()) {
+  const Answer& answer = ask(reference, encoding);
+  if (!answer.refusal.empty())
     report_.error(reference.place, "unreadable-reference",
-                  join("cannot read ", quote(reference.text), ": ", asset.error));
-    return std::nullopt;
-  }
-  fetched_bytes_ += asset.bytes.size();
-  if (fetched_bytes_ > limits::source_bytes) {
-    report_.halt(reference.place, limits::source_bytes, all_bytes);
-    return std::nullopt;
-  }
-  const auto known = by_name_.find(asset.name);
-  return by_reference_[key] =
-             known != by_name_.end() ? known->second : add(asset.name, asset.bytes, encoding);
+                  join("cannot read ", quote(reference.text), ": ", answer.refusal));
+  return answer.source;
 }
 
 std::optional<Text> Files::fetch_text(Word reference, std::string_view encoding) {
@@ -58,13 +44,23 @@ std::optional<Text> Files::fetch_text(Word reference, std::string_view encoding)
   return Text(text(*source), {*source, 0});
 }
 
-Asset Files::ask(Word reference) const {
-  return resolve(resolver_, reference.text, name(reference.place.source));
+const Files::Answer& Files::ask(Word reference, std::string_view encoding) {
+  const auto [entry, is_new] =
+      answers_.try_emplace({reference.place.source, std::string(reference.text)});
+  Answer& answer = entry->second;
+  if (!is_new || report_.halted()) return answer;
+  Asset asset = resolve(resolver_, reference.text, name(reference.place.source));
+  if (!charge(fetched_bytes_, asset.bytes.size(), reference.place)) return answer;
+  answer.refusal = std::move(asset.error);
+  if (!answer.refusal.empty()) return answer;
+  const auto known = by_name_.find(asset.name);
+  answer.source = known != by_name_.end() ? known->second : add(asset.name, asset.bytes, encoding);
+  return answer;
 }
 
-bool Files::charge(std::size_t bytes, Place where) {
-  used_bytes_ += std::max(bytes, least_charge);
-  if (used_bytes_ > limits::source_bytes) report_.halt(where, limits::source_bytes, all_bytes);
+bool Files::charge(std::size_t& total, std::size_t bytes, Place where) {
+  total += std::max(bytes, least_charge);
+  if (total > limits::source_bytes) report_.halt(where, limits::source_bytes, all_bytes);
   return !report_.halted();
 }
 

@@ -25,17 +25,25 @@ class Files {
   std::optional<Index> fetch(Word reference, std::string_view encoding = {});
   /// Fetches a file that holds a script or a value.
   std::optional<Text> fetch_text(Word reference, std::string_view encoding = {});
-  bool can_fetch(Word reference) const { return ask(reference).error.empty(); }
+  bool can_fetch(Word reference, std::string_view encoding = {}) {
+    return ask(reference, encoding).refusal.empty();
+  }
   /// Counts one more use of a source towards `limits::source_bytes`.
-  bool use(Index source, Place where) { return charge(text(source).size(), where); }
+  bool use(Index source, Place where) { return charge(used_bytes_, text(source).size(), where); }
+  std::uint32_t line(Place place) const { return sources_.locate(place).line; }
 
   /// These dangle at the next fetch.
   std::string_view text(Index source) const { return sources_.sources()[source].text; }
   std::string_view name(Index source) const { return sources_.sources()[source].name; }
 
  private:
-  Asset ask(Word reference) const;
-  bool charge(std::size_t bytes, Place where);
+  struct Answer {
+    std::optional<Index> source;
+    std::string refusal;  // the resolver's
+  };
+
+  const Answer& ask(Word reference, std::string_view encoding);
+  bool charge(std::size_t& total, std::size_t bytes, Place where);
   std::optional<Index> add(std::string_view name, std::string_view bytes,
                            std::string_view encoding);
 
@@ -43,7 +51,7 @@ class Files {
   const Resolver& resolver_;
   Report& report_;
   std::map<std::string, std::optional<Index>> by_name_;
-  std::map<std::pair<Index, std::string>, std::optional<Index>> by_reference_;
+  std::map<std::pair<Index, std::string>, Answer> answers_;  // by referring source and reference
   std::size_t fetched_bytes_ = 0;
   std::size_t used_bytes_ = 0;
 };

@@ -225,7 +225,7 @@ class Checker {
     // Ignoring one of these would make the chart do something else than it says.
     const bool matters = attribute.is("cond") || attribute.is("event") || attribute.is("target") ||
                          attribute.is("initial") || attribute.is("delay") || attribute.is("src");
-    if (plain && hint.empty() && !matters)
+    if (plain && hint.empty() && (!matters || attribute.value.blank()))
       report_.warning(attribute.place, "ignored-attribute", message + ", so it is ignored");
     else
       report_.error(attribute.place, "unknown-attribute", message);

@@ -1,17 +1,14 @@
 // Lowers game:modify. Each operand gets a hidden variable, which is neutral while its state is
 // inactive, and the modified variable gets a formula over those and its base.
-#include <array>
+
 #include <map>
 
-#include "compiler/names.hpp"
 #include "compiler/parser.hpp"
 #include "compiler/typing.hpp"
 #include "compiler/unit.hpp"
 
 namespace strata::detail {
 namespace {
-
-constexpr std::array<std::string_view, 3> operand_keys{"add", "scale", "set"};
 
 /// The parts of one variable's formula, in document order.
 struct Formula {
@@ -130,7 +127,7 @@ class ModifierWalk {
 Index needs_float(Unit& unit, const Element& modify, Report& report) {
   const Index variable = unit.chart.variable_names.find(modify.word("location").text);
   if (variable == no_index || unit.chart.variables[variable].type != Type::integer) return no_index;
-  for (const std::string_view key : operand_keys) {
+  for (const std::string_view key : {"add", "scale", "set"}) {
     const Text* operand = modify.find(key);
     if (operand != nullptr &&
         parse_expression(*operand, unit.vocabulary, {}, report).type == Type::real)

@@ -23,14 +23,23 @@ struct File {
   }
 };
 
-std::string_view declared_prefix(const Name& name) {
-  return name.prefix().empty() ? std::string_view() : name.local();
+pugi::xml_parse_result parse(File& file, pugi::xml_document& document) {
+  return document.load_buffer_inplace(
+      file.buffer.data(), file.buffer.size() + 1,
+      pugi::parse_cdata | pugi::parse_ws_pcdata | pugi::parse_fragment, pugi::encoding_utf8);
+}
+
+// Editors put these even into a <transition>, where other foreign elements are actions.
+bool is_editor_metadata(const Element& element) {
+  const Name& name = element.name;
+  return name.xml_namespace == "http://www.qt.io/2015/02/scxml-ext" ||
+         name.xml_namespace == "http://phrogz.net/visual-scxml" ||
+         (element.tag == Tag::foreign &&
+          (name.local() == "editorinfo" || name.local() == "metadata"));
 }
 
 std::string explain(const pugi::xml_parse_result& result) {
   switch (result.status) {
-    case pugi::status_end_element_mismatch:
-      return "an element is still open here, or this tag closes another than the last one opened";
     case pugi::status_bad_attribute:
       return "malformed attribute; write name=\"value\", with a space before the next one";
     case pugi::status_unrecognized_tag:
@@ -72,13 +81,8 @@ class Reader {
     if (marks / 2 > limits::chart_parts && !report_.spend(wanted_at, marks)) return;
 
     pugi::xml_document document;
-    const pugi::xml_parse_result result = document.load_buffer_inplace(
-        file.buffer.data(), file.buffer.size() + 1,
-        pugi::parse_cdata | pugi::parse_ws_pcdata | pugi::parse_fragment, pugi::encoding_utf8);
-    if (!result) {
-      const std::size_t at = std::min(static_cast<std::size_t>(result.offset), file.buffer.size());
-      return fail({source, static_cast<std::uint32_t>(at)}, "malformed-xml", explain(result));
-    }
+    const pugi::xml_parse_result result = parse(file, document);
+    if (!result) return report_malformed(source, result);
     const pugi::xml_node root = document.document_element();
     for (const pugi::xml_node node : document.children()) {
       const bool is_element = node.type() == pugi::node_element;
@@ -92,6 +96,26 @@ class Reader {
     open_files_.push_back(source);
     read_element(root, file, parent);
     open_files_.pop_back();
+  }
+
+  void report_malformed(Index source, const pugi::xml_parse_result& result) {
+    const std::string_view text = files_.text(source);
+    std::size_t at = std::min(static_cast<std::size_t>(result.offset), text.size());
+    if (result.status != pugi::status_end_element_mismatch)
+      return fail({source, static_cast<std::uint32_t>(at)}, "malformed-xml", explain(result));
+
+    // A marker in place of the offending tag becomes a child of the element that is still open.
+    at = at >= 2 && text.substr(at - 2).starts_with("</") ? at - 2 : text.size();
+    File file{source, join(text.substr(0, at), "<marker/>")};
+    pugi::xml_document document;
+    parse(file, document);
+    pugi::xml_node open = document;
+    while (!open.last_child().last_child().empty()) open = open.last_child();
+    fail({source, static_cast<std::uint32_t>(at)}, "malformed-xml",
+         open == document ? "this tag closes nothing"
+                          : join("<", shorten(open.name(), 100), "> of line ",
+                                 std::to_string(files_.line(file.place_of(open.name()))),
+                                 " is still open here; close it first"));
   }
 
   void read_element(pugi::xml_node node, File& file, Element& parent) {
@@ -111,9 +135,9 @@ class Reader {
       fail(element.place, "bad-include", join(element.label(), " cannot stand here"));
     for (const Attribute& attribute : element.attributes)
       if (attribute.name.declares_namespace())
-        file.prefixes[declared_prefix(attribute.name)].pop_back();
+        file.prefixes[attribute.name.declared_prefix()].pop_back();
     --depth_;
-    if (of_xinclude) return;
+    if (of_xinclude || is_editor_metadata(element)) return;
     element.offset_in_parent = parent.text.str().size();
     parent.children.push_back(std::move(element));
   }
@@ -161,11 +185,11 @@ class Reader {
       if (uri.text.size() > limits::name_bytes)
         report_.halt(uri.place, limits::name_bytes, "bytes in a name");
       constexpr std::array ours{game_namespace, include_namespace, scxml_namespace};
-      const std::string hint = report_.suggest(uri.text, ours);
-      if (!hint.empty() && std::find(ours.begin(), ours.end(), uri.text) == ours.end())
+      const bool is_ours = std::find(ours.begin(), ours.end(), uri.text) != ours.end();
+      if (const std::string hint = is_ours ? "" : report_.suggest(uri.text, ours); !hint.empty())
         report_.warning(uri.place, "misspelt-namespace",
                         join("whatever is in namespace ", quote(uri.text), " is ignored", hint));
-      file.prefixes[keep(declared_prefix(attribute.name))].push_back(keep(uri.text));
+      file.prefixes[keep(attribute.name.declared_prefix())].push_back(keep(uri.text));
     }
     resolve(file, element.name, element.place);
     for (Attribute& attribute : element.attributes)
@@ -193,20 +217,22 @@ class Reader {
 
   void include(pugi::xml_node node, File& file, const Element& element, Element& parent) {
     const Word href = element.word("href");
-    const Word parse = element.word("parse");
+    const Word form = element.word("parse");
     if (const Text* pointer = element.find("xpointer"))
       return fail(pointer->place(), "bad-include",
                   "xpointer is not supported; put the part to include in a file of its own");
     if (href.text.empty()) return fail(href.place, "bad-include", "an include needs an 'href'");
-    if (!parse.text.empty() && parse.text != "xml" && parse.text != "text")
-      return fail(parse.place, "bad-include", "'parse' must be 'xml' or 'text'");
+    if (!form.text.empty() && form.text != "xml" && form.text != "text")
+      return fail(form.place, "bad-include", "'parse' must be 'xml' or 'text'");
 
     const std::string_view prefix = element.name.prefix();
     const pugi::xml_node fallback =
         node.child(join(prefix, prefix.empty() ? "" : ":", "fallback").c_str());
-    if (!fallback.empty() && !files_.can_fetch(href)) return read_children(fallback, file, parent);
-    if (parse.text != "text") return include_xml(href, parent);
-    if (const std::optional<Text> text = files_.fetch_text(href, element.word("encoding").text))
+    const std::string_view encoding = element.word("encoding").text;
+    if (!fallback.empty() && !files_.can_fetch(href, encoding))
+      return read_children(fallback, file, parent);
+    if (form.text != "text") return include_xml(href, parent);
+    if (const std::optional<Text> text = files_.fetch_text(href, encoding))
       parent.text.append(text->str(), text->place_at(0));
     else
       broken_ = true;

@@ -40,8 +40,7 @@ class StateWalk {
     state.parent = parent;
     state.end = static_cast<Index>(chart_.states.size());
     state.place = element.place;
-    if (element.filled("game:behaviour") != nullptr)
-      state.behaviour = element.word("game:behaviour").text;
+    state.behaviour = element.word("game:behaviour").text;
     if (index == 0 && !has_states)
       report_.error(element.place, "no-states", "a chart needs at least one <state>");
   }
@@ -61,9 +60,9 @@ class StateWalk {
     for (std::size_t index = 1; index < chart_.states.size(); ++index) {
       const Element& element = *outline_.states[index];
       const Word id = element.word("id");
-      if (!id.text.empty() && check_name(id, "a state", report_) &&
-          chart_.state_names.find(id.text) != no_index)
-        report_duplicate(id, "a state", report_);
+      const Index first = chart_.state_names.find(id.text);
+      if (!id.text.empty() && check_name(id, "a state", report_) && first != no_index)
+        report_duplicate(id, "a state", chart_.states[first].place, chart_, report_);
       chart_.states[index].name = id.text.empty() ? made_up_name(element) : std::string(id.text);
       chart_.state_names.add(chart_.states[index].name);
     }

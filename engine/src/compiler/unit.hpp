@@ -37,7 +37,9 @@ Index intern_event(Word name, ChartData& chart);
 bool check_event_name(Word name, Report& report);
 /// The name in an event descriptor; empty for one that matches every event.
 Word descriptor_name(Word descriptor);
-void report_duplicate(Word name, std::string_view what, Report& report);
+/// Reports that `what`, which stands at `first`, has this name already.
+void report_duplicate(Word name, std::string_view what, Place first, const ChartData& chart,
+                      Report& report);
 
 /// A chart whose structure is laid out, for the passes that compile its expressions and actions.
 struct Unit {

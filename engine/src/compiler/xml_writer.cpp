@@ -1,4 +1,5 @@
 // Writes the XML that <data>, <assign> and <content> may hold back out as text.
+#include <algorithm>
 #include <map>
 #include <pugixml.hpp>
 #include <utility>
@@ -50,7 +51,7 @@ class Writer : pugi::xml_writer {
     declare(element.name.prefix(), element.name.xml_namespace);
     for (const auto& [name, place, value] : element.attributes) {
       if (name.declares_namespace()) {
-        declare(name.prefix().empty() ? "" : name.local(), value.trimmed().text);
+        declare(name.declared_prefix(), value.trimmed().text);
         continue;
       }
       if (!name.prefix().empty()) declare(name.prefix(), name.xml_namespace);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <memory_resource>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -18,6 +19,13 @@ struct ProgramData;
 
 /// Runs the scripts of `datamodel="ecmascript"`; <strata/ecmascript.hpp> makes one.
 class ScriptEngine;
+
+/// The names that a game was compiled against. `strata header` writes one.
+struct Manifest {
+  std::span<const std::string_view> states;
+  std::span<const std::string_view> events;
+  std::span<const std::string_view> variables;
+};
 
 struct LinkOptions {
   /// Receives `<log>` and errors. By default they go to spdlog's default logger.
@@ -34,7 +42,10 @@ struct LinkOptions {
   std::size_t cache_bytes = std::size_t{8} << 20;
   /// The source of the memory of machines, crowds and the plan cache. It must outlive them.
   std::pmr::memory_resource* memory = std::pmr::get_default_resource();
+  /// Needed for `datamodel="ecmascript"`.
   std::shared_ptr<const ScriptEngine> scripts;
+  /// Linking fails if the chart lacks one of these names, so a stale header cannot go unnoticed.
+  Manifest manifest;
 };
 
 /// What is common to every `Program<T>`.

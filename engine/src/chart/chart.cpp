@@ -7,6 +7,33 @@
 
 namespace strata {
 namespace detail {
+namespace {
+
+bool is_system_event(std::string_view name) {
+  const std::string_view family = name.substr(0, name.find('.'));
+  return family == "done" || family == "error";
+}
+
+std::optional<std::string> check_field(const EventInfo& event, const Field& field) {
+  for (const Parameter& parameter : event.parameters) {
+    if (parameter.name != field.name) continue;
+    if (fits(field.value.type(), parameter.type)) return std::nullopt;
+    return join("field '", field.name, "' of event '", event.name, "' is ", a_type(parameter.type),
+                ", not ", a_type(field.value.type()));
+  }
+  std::vector<std::string_view> names;
+  for (const Parameter& parameter : event.parameters) names.push_back(parameter.name);
+  return join("event '", event.name, "' has no field '", field.name, "'",
+              did_you_mean(field.name, names));
+}
+
+std::optional<std::string> check_undeclared(const ChartData& chart, std::string_view name) {
+  if (name.empty()) return "an event needs a name";
+  if (!chart.declares_events || is_system_event(name)) return std::nullopt;
+  return join("event '", name, "' is not declared", chart.event_names.suggest(name));
+}
+
+}  // namespace
 
 Index ChartData::closest_event(std::string_view event_name) const {
   for (;;) {
@@ -25,6 +52,13 @@ bool ChartData::matches(const Transition& transition, Index event) const {
         transition.events.end())
       return true;
   return false;
+}
+
+std::optional<std::string> ChartData::check_event(Index event, Payload payload) const {
+  if (!events[event].declared) return check_undeclared(*this, events[event].name);
+  for (const Field& field : payload)
+    if (auto problem = check_field(events[event], field)) return problem;
+  return std::nullopt;
 }
 
 bool ChartData::silenced(Place where, std::string_view code) const {
@@ -48,8 +82,6 @@ bool is_scxml_send_type(std::string_view type) {
 
 namespace {
 
-using detail::join;
-
 template <class IdType>
 IdType find_id(const detail::NameTable& names, std::string_view name) {
   const Index index = name.empty() ? no_index : names.find(name);
@@ -59,24 +91,6 @@ IdType find_id(const detail::NameTable& names, std::string_view name) {
 template <class Table>
 Index count(const Table& table) {
   return static_cast<Index>(table.size());
-}
-
-bool is_system_event(std::string_view name) {
-  const std::string_view family = name.substr(0, name.find('.'));
-  return family == "done" || family == "error";
-}
-
-std::optional<std::string> check_field(const EventInfo& event, const Field& field) {
-  for (const Parameter& parameter : event.parameters) {
-    if (parameter.name != field.name) continue;
-    if (fits(field.value.type(), parameter.type)) return std::nullopt;
-    return join("field '", field.name, "' of event '", event.name, "' is ",
-                detail::a_type(parameter.type), ", not ", detail::a_type(field.value.type()));
-  }
-  std::vector<std::string_view> names;
-  for (const Parameter& parameter : event.parameters) names.push_back(parameter.name);
-  return join("event '", event.name, "' has no field '", field.name, "'",
-              did_you_mean(field.name, names));
 }
 
 }  // namespace
@@ -126,16 +140,9 @@ const InvariantInfo& Chart::invariant_info(Index invariant) const {
 }
 
 std::optional<std::string> Chart::check_event(std::string_view name, Payload payload) const {
-  if (name.empty()) return "an event needs a name";
-  if (!data_->declares_events) return std::nullopt;
   const Index index = data_->event_names.find(name);
-  if (index == no_index || !data_->events[index].declared) {
-    if (is_system_event(name)) return std::nullopt;
-    return join("event '", name, "' is not declared", data_->event_names.suggest(name));
-  }
-  for (const Field& field : payload)
-    if (auto problem = check_field(data_->events[index], field)) return problem;
-  return std::nullopt;
+  return index == no_index ? detail::check_undeclared(*data_, name)
+                           : data_->check_event(index, payload);
 }
 
 Diagnostic Chart::diagnose(Place place, Severity severity, std::string code,

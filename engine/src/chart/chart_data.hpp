@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -135,7 +136,7 @@ struct ChartData {
   std::vector<Index> eventless_lanes;
   bool declares_events = false;
   bool buffers_events = false;
-  bool reads_event = false;  // some expression may read `_event`
+  bool keeps_event = false;  // `_event` may be read in a later call than the one that brought it
   bool uses_random = false;
   bool uses_time = false;
 
@@ -148,6 +149,8 @@ struct ChartData {
   Index closest_event(std::string_view event_name) const;
   /// Whether a transition has a descriptor for `event`; no_index stands for no event.
   bool matches(const Transition& transition, Index event) const;
+  /// As `Chart::check_event`, for a name that the chart has.
+  std::optional<std::string> check_event(Index event, Payload payload) const;
   /// Whether the designer silenced this warning at this place.
   bool silenced(Place where, std::string_view code) const;
 };

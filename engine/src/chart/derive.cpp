@@ -71,18 +71,33 @@ void index_transitions(ChartData& chart) {
   }
 }
 
+bool reads_event(const Expr& expr) {
+  return expr.op == Op::event_name || expr.op == Op::event_field || expr.op == Op::event_data;
+}
+
 void note_features(ChartData& chart) {
-  chart.uses_time = chart.buffers_events || !chart.alarms.empty();
+  const bool scripted = chart.model == DataModel::ecmascript;
+  chart.uses_random = scripted || !chart.invokes.empty();  // children draw their seeds from it
+  chart.uses_time = scripted || chart.buffers_events || !chart.alarms.empty();
   for_each_action(chart, [&](const Action& action) {
     const auto* send = std::get_if<Send>(&action.what);
     chart.uses_time |= send != nullptr && (send->delay > Duration() || !send->delay_text.absent());
   });
+  int event_reads = 0;
   for_each_expr(chart, [&](const Expr& expr) {
-    chart.reads_event |= expr.is_script() || expr.op == Op::event_name ||
-                         expr.op == Op::event_field || expr.op == Op::event_data;
-    chart.uses_random |= expr.is_script() || expr.op == Op::random;
-    chart.uses_time |= expr.is_script() || expr.op == Op::elapsed;
+    event_reads += reads_event(expr) ? 1 : 0;
+    chart.uses_random |= expr.op == Op::random;
+    chart.uses_time |= expr.op == Op::elapsed;
   });
+
+  // What a transition reads of its own event need not be kept.
+  const auto discount = [&](const Expr& expr) { event_reads -= reads_event(expr) ? 1 : 0; };
+  for (const Transition& transition : chart.transitions) {
+    if (transition.events.empty()) continue;
+    for_each_expr(transition.guard, discount);
+    for_each_expr(transition.actions, discount);
+  }
+  chart.keeps_event = event_reads > 0 || scripted;
 }
 
 }  // namespace

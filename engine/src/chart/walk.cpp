@@ -58,6 +58,10 @@ void for_each_expr(const Expr& expr, const ExprVisitor& visit) {
   for (const Expr& operand : expr.operands) for_each_expr(operand, visit);
 }
 
+void for_each_expr(const Block& block, const ExprVisitor& visit) {
+  for_each_action(block, [&](const Action& action) { for_own_exprs(action, visit); });
+}
+
 void for_each_expr(const ChartData& chart, const ExprVisitor& visit) {
   const auto all = [&](const auto&... parts) { (for_each_expr(parts, visit), ...); };
   for_each_action(chart, [&](const Action& action) { for_own_exprs(action, visit); });

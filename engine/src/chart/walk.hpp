@@ -14,6 +14,7 @@ using ExprVisitor = std::function<void(const Expr&)>;
 void for_each_action(const Block& block, const ActionVisitor& visit);
 void for_each_action(const ChartData& chart, const ActionVisitor& visit);
 void for_each_expr(const Expr& expr, const ExprVisitor& visit);
+void for_each_expr(const Block& block, const ExprVisitor& visit);
 void for_each_expr(const ChartData& chart, const ExprVisitor& visit);
 
 /// Combines lambdas into a visitor for std::visit.

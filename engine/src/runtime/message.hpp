@@ -67,16 +67,20 @@ class Message {
   /// Reads the part at `position` and moves past it. False at the end, or if `bytes` is damaged.
   bool next(std::size_t& position, Part& part) const;
 
-  /// Exchanges contents without allocating. Both must use one memory resource.
-  void swap(Message& other) noexcept {
-    std::swap(event, other.event);
-    std::swap(origin, other.origin);
-    bytes.swap(other.bytes);
+  template <class Fields>
+  void append_fields(Fields& fields) const {
+    Part part;
+    for (std::size_t position = 0; next(position, part);)
+      if (part.tag == Tag::field) fields.push_back({part.name, part.value});
   }
 
   Index event = no_index;  // `ChartData::closest_event` of its name; no_index for no event
   Origin origin = Origin::game;
   std::pmr::string bytes;  // its parts; free of addresses and padding
 };
+
+/// Records where an error or a delayed send came from, and reads it back.
+void add_place(Message& message, Place place);
+Place place_of(const Message& message);
 
 }  // namespace strata::detail

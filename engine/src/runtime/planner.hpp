@@ -19,6 +19,13 @@ inline bool is_active(const ChartData& chart, ConstConfiguration configuration, 
   return configuration[chart.states[state].lane] == state;
 }
 
+/// Visits the child states, leaving out history.
+template <class Visit>
+void for_each_child(const ChartData& chart, Index parent, Visit visit) {
+  for (Index child = parent + 1; child < chart.states[parent].end; child = chart.states[child].end)
+    if (!chart.states[child].is_history()) visit(child);
+}
+
 /// Answers what the planner cannot know. Each question is put at most once in a selection.
 class Oracle {
  public:

@@ -21,7 +21,8 @@ class Run;
 /// that returns false or nothing has recorded why; the script must then be unwound.
 class ScriptHost {
  public:
-  explicit ScriptHost(Run& run) : run_(&run) {}
+  /// Failures are reported at `place`.
+  ScriptHost(Run& run, Place place) : run_(&run), place_(place) {}
 
   /// Bound variables and functions, by their `index` in ScriptNames.
   std::optional<Value> read(Index variable);
@@ -53,6 +54,7 @@ class ScriptHost {
 
  private:
   Run* run_;
+  Place place_;
 };
 
 struct ScriptName {

@@ -1,0 +1,144 @@
+// Turns a microstep into a flat list of calls. A state that has nothing to do adds none.
+#include "chart/text.hpp"
+#include "runtime/dispatch.hpp"
+
+namespace strata::detail {
+namespace {
+
+template <class Subject, void (*Work)(Run&, const Subject&)>
+Response engine_call(void* closure, void* /*object*/, Context& context, float /*dt*/) {
+  Work(run_of(context), *static_cast<const Subject*>(closure));
+  return Response::pass;
+}
+
+class CallList {
+ public:
+  explicit CallList(std::pmr::vector<Call>& calls) : calls_(calls) {}
+
+  void at(Index state, Stage stage) {
+    state_ = state;
+    stage_ = stage;
+  }
+
+  template <auto Work, class Subject>
+  void add(const Subject& subject) {
+    calls_.push_back({engine_call<Subject, Work>, const_cast<Subject*>(&subject), state_, stage_});
+  }
+  void add(const Block& block) {
+    if (!block.empty()) add<run_block>(block);
+  }
+  void add(std::span<const Hook> hooks) {
+    for (const Hook& hook : hooks) calls_.push_back(hook.call);
+  }
+
+ private:
+  std::pmr::vector<Call>& calls_;
+  Index state_ = 0;
+  Stage stage_ = Stage::transition;
+};
+
+void trace(Run& run, std::string_view sign, std::string_view text, const Place& place) {
+  if (run.program().options().trace) write_log(run, LogKind::trace, {}, join(sign, text), &place);
+}
+
+void announce_exit(Run& run, const State& state) {
+  notify(run, &Observer::on_exit, run.call->state);
+  trace(run, "-", state.name, state.place);
+}
+
+void announce_entry(Run& run, const State& state) {
+  notify(run, &Observer::on_enter, run.call->state);
+  trace(run, "+", state.name, state.place);
+}
+
+void announce_transition(Run& run, const Transition& transition) {
+  const ChartData& chart = run.chart();
+  notify(run, &Observer::on_transition, static_cast<Index>(&transition - chart.transitions.data()));
+  if (!run.program().options().trace) return;
+  std::string text = chart.states[transition.source].name;
+  if (!transition.targets.empty()) text += " ->";
+  for (const Index target : transition.targets) text += ' ' + chart.states[target].name;
+  if (!transition.events.empty()) text += join(" on ", run.event().name());
+  trace(run, "", text, transition.place);
+}
+
+void stamp_lanes(Run& run, const ProgramData& program) {
+  std::uint64_t* const stamps = run.instance->block + program.layout.stamps;
+  for (const Index state : run.plan->exits) stamps[program.chart->states[state].lane] = 0;
+  for (const Entry& entry : run.plan->entries)
+    stamps[program.chart->states[entry.state].lane] = static_cast<std::uint64_t>(run.instance->now);
+  if (program.chart->buffers_events) run.moved = run.pending = true;
+}
+
+void invoke_at_rest(Run& run, const State& /*state*/) {
+  run.extras().to_invoke.push_back(run.call->state);
+  run.pending = true;
+}
+
+void cancel_invoked(Run& run, const State& /*state*/) { cancel_invocations(run, run.call->state); }
+
+void raise_done(Run& run, const State& completed, const Data* data) {
+  StackArena arena(&run.extras().memory);
+  std::pmr::string name("done.state.", arena.get());
+  Message message(arena.get());
+  message.reset(run.chart(), name += completed.name, Origin::platform);
+  if (data != nullptr) add_done_data(run, *data, message);
+  if (!run.halted) enqueue(run, run.extras().internal, message);
+}
+
+void complete_parent(Run& run, const State& final_state) {
+  raise_done(run, run.chart().states[final_state.parent], final_state.done_data.get());
+}
+
+void complete_parallel(Run& run, const State& parallel) { raise_done(run, parallel, nullptr); }
+
+void finish_at_rest(Run& run, const State& /*final_state*/) { run.finishing = run.pending = true; }
+
+void append_entry(const ProgramData& program, const Entry& entry, bool watched, CallList& list) {
+  const ChartData& chart = *program.chart;
+  const State& state = chart.states[entry.state];
+  list.at(entry.state, Stage::entry);
+  if (watched) list.add<announce_entry>(state);
+  for (const Block& block : state.on_entry) list.add(block);
+  list.add(program.states[entry.state].hooks_of(HookKind::enter));
+
+  list.at(entry.state, Stage::entry_hook);
+  if (entry.by_default) list.add(chart.transitions[state.initial].actions);
+  if (entry.history_default != no_index) list.add(chart.transitions[entry.history_default].actions);
+  if (!state.invokes.empty()) list.add<invoke_at_rest>(state);
+  if (state.kind != StateKind::final) return;
+  if (state.parent == 0) return list.add<finish_at_rest>(state);
+  list.add<complete_parent>(state);
+  if (entry.completes_parallel)
+    list.add<complete_parallel>(chart.states[chart.states[state.parent].parent]);
+}
+
+}  // namespace
+
+void append_exit(const ProgramData& program, Index index, bool watched,
+                 std::pmr::vector<Call>& calls) {
+  const State& state = program.chart->states[index];
+  CallList list(calls);
+  list.at(index, Stage::exit);
+  if (watched) list.add<announce_exit>(state);
+  list.add(program.states[index].hooks_of(HookKind::exit));
+  for (const Block& block : state.on_exit) list.add(block);
+  if (!state.invokes.empty()) list.add<cancel_invoked>(state);
+}
+
+void append_calls(const ProgramData& program, const Microstep& step, bool watched,
+                  std::pmr::vector<Call>& calls) {
+  for (const Index state : step.exits) append_exit(program, state, watched, calls);
+
+  CallList list(calls);
+  if (program.layout.stamps != no_index && step.exits.size() + step.entries.size() > 0)
+    list.add<stamp_lanes>(program);
+  for (const Index index : step.transitions) {
+    const Transition& transition = program.chart->transitions[index];
+    if (watched) list.add<announce_transition>(transition);
+    list.add(transition.actions);
+  }
+  for (const Entry& entry : step.entries) append_entry(program, entry, watched, list);
+}
+
+}  // namespace strata::detail

@@ -1,0 +1,122 @@
+// Game time: stops at each instant when something is due, whatever the length of the step.
+#include <algorithm>
+
+#include "runtime/dispatch.hpp"
+
+namespace strata::detail {
+namespace {
+
+constexpr std::int64_t budget_period = 1'000'000;  // the microstep limit starts afresh this often
+
+bool is_eventless(const ChartData& chart, Index alarm) {
+  return chart.transitions[chart.alarms[alarm].transition].events.empty();
+}
+
+// The deadline of an alarm that the clock would stop at after `since`.
+std::int64_t stop_for(const Instance& instance, Index alarm, std::int64_t since) {
+  const auto deadline =
+      static_cast<std::int64_t>(instance.block[instance.program->layout.deadline(alarm)]);
+  return deadline > since && is_eventless(*instance.program->chart, alarm) ? deadline : never;
+}
+
+std::int64_t next_alarm(const Instance& instance, std::int64_t since) {
+  const ChartData& chart = *instance.program->chart;
+  std::int64_t next = never;
+  if (chart.alarms.empty() || instance.node->status != Status::running) return next;
+  const ConstConfiguration configuration = configuration_of(instance);
+  for (const Index lane : chart.eventless_lanes)
+    if (configuration[lane] != no_index)
+      for (const Index alarm : chart.states[configuration[lane]].alarms)
+        next = std::min(next, stop_for(instance, alarm, since));
+  return next;
+}
+
+std::int64_t next_send(const Instance& instance) {
+  return instance.extras == nullptr ? never : instance.extras->timers.next_due();
+}
+
+// A cooldown runs on while its state is inactive, and that state may be entered at any time.
+void refresh_wake(Instance& instance) {
+  const ProgramData& program = *instance.program;
+  if (program.layout.wake == no_index) return;
+  std::int64_t wake = next_alarm(instance, instance.now);
+  for (const Index alarm : program.eventless_cooldowns)
+    wake = std::min(wake, stop_for(instance, alarm, instance.now));
+  instance.block[program.layout.wake] = static_cast<std::uint64_t>(wake);
+}
+
+void take_timer(Run& run) {
+  Extras& extras = *run.instance->extras;
+  StackArena arena(&extras.memory);
+  Message message(arena.get());
+  extras.timers.pop(message);
+  deliver(run, message, place_of(message));
+  if (!run.halted) settle(run, false);
+}
+
+// Timers are taken one at a time, since the first may cancel the second.
+void take_due(Run& run, std::int64_t since) {
+  if (next_alarm(*run.instance, since) <= run.instance->now) settle(run, true);
+  const bool& runaway = run.root().runaway;
+  while (!run.halted && !runaway && next_send(*run.instance) <= run.instance->now) take_timer(run);
+  if (run.halted || run.chart().invokes.empty()) return;
+  within_children(run, [&](Run& inner) { take_due(inner, since); });
+  settle(run, false);
+}
+
+}  // namespace
+
+std::int64_t next_due(const Instance& instance) {
+  std::int64_t next = never;
+  for_each_session(instance, [&](const Instance& session) {
+    next = std::min({next, next_alarm(session, instance.now), next_send(session)});
+  });
+  return next;
+}
+
+std::int64_t earliest_due(const Instance& instance) {
+  std::int64_t earliest = never;
+  for_each_session(instance, [&](const Instance& session) {
+    const Index wake = session.program->layout.wake;
+    if (session.node->status != Status::running) return;
+    if (wake != no_index)
+      earliest = std::min(earliest, static_cast<std::int64_t>(session.block[wake]));
+    earliest = std::min(earliest, next_send(session));
+  });
+  return earliest;
+}
+
+void advance_clock(Run& run, std::int64_t target) {
+  for_each_session(*run.instance, [&](const Instance& session) {
+    if (session.extras != nullptr) run.spent -= 4 * std::ssize(session.extras->timers.pending());
+  });
+  std::int64_t period_start = run.instance->now;
+  while (!run.halted && !run.runaway) {
+    const std::int64_t due = std::max(next_due(*run.instance), run.instance->now);
+    if (due > target) break;
+    if (due - period_start >= budget_period) {
+      period_start = due;
+      run.spent = std::min<std::int64_t>(run.spent, 0);
+    }
+    const std::int64_t since = run.instance->now;
+    for_each_session(*run.instance, [&](Instance& session) { session.now = due; });
+    take_due(run, since);
+    spend(run, nullptr);
+  }
+  if (run.grave != nullptr) return;
+  for_each_session(*run.instance, [&](Instance& session) {
+    session.now = target;
+    refresh_wake(session);
+  });
+}
+
+void arm(Run& run, Index alarm, Duration duration) {
+  const Layout& layout = run.program().layout;
+  std::uint64_t* const block = run.instance->block;
+  const auto deadline = static_cast<std::uint64_t>(run.instance->now + duration.nanoseconds());
+  block[layout.deadline(alarm)] = deadline;
+  block[layout.deadline(alarm) + 1] = static_cast<std::uint64_t>(duration.nanoseconds());
+  if (is_eventless(run.chart(), alarm)) block[layout.wake] = std::min(block[layout.wake], deadline);
+}
+
+}  // namespace strata::detail

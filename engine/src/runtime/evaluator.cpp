@@ -1,0 +1,294 @@
+// Evaluates expressions. Numbers and truth values take a path on which no Value is built.
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "chart/text.hpp"
+#include "runtime/explanation.hpp"
+#include "runtime/storage.hpp"
+#include "strata/detail/adapters.hpp"
+
+namespace strata::detail {
+namespace {
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+Value noted(Run& run, const Expr& expr, Value value) {
+  if (run.explaining && !run.aborted()) [[unlikely]]
+    note_reading(run, expr, value);
+  return value;
+}
+
+// A function may change a string while the expression still holds it, so it is copied.
+Value read_variable(Run& run, const Expr& expr) {
+  if (run.halted) return {};
+  const Value value = load(*run.instance, run.object, expr.index);
+  return noted(run, expr, value.is_text() ? run.keep(value.text()) : value);
+}
+
+double read_number(Run& run, const Expr& expr) {
+  const Slot& slot = run.program().slots[expr.index];
+  if (!run.halted && !run.explaining) {
+    if (slot.home == Home::block) return load_as<double>(run.instance->block, slot.offset);
+    if (slot.home == Home::object)
+      return load_number(static_cast<const std::byte*>(run.object) + slot.offset, slot.storage);
+  }
+  return read_variable(run, expr).number();
+}
+
+std::string_view event_name(const Run& run) {
+  if (const Message* message = current_message(run)) return message->name(run.chart());
+  return run.event().name();
+}
+
+Value read_payload(Run& run, const Expr& expr) {
+  const Message* const message = current_message(run);
+  const bool is_field = expr.op == Op::event_field;
+  const Value value = message == nullptr ? Value()
+                      : is_field         ? message->find(Tag::field, expr.text)
+                                         : message->find(Tag::content);
+  if (value.type() != Type::none && fits(value.type(), expr.type)) return noted(run, expr, value);
+  const std::string what = is_field ? join("field '", expr.text, "'") : "content";
+  const std::string event = join("event '", event_name(run), "'");
+  if (event_name(run).empty()) {
+    fail(run, expr.place, join("there is no event to read ", what, " from"));
+  } else if (value.type() == Type::none) {
+    fail(run, expr.place, join(event, " came without ", what));
+  } else {
+    fail(run, expr.place,
+         join(what, " of ", event, " is ", a_type(value.type()), ", not ", a_type(expr.type)));
+  }
+  return {};
+}
+
+Value call(Run& run, const Expr& expr) {
+  std::array<Value, 4> few;
+  std::pmr::vector<Value> many(run.program().memory);
+  if (expr.operands.size() > few.size())
+    many = std::pmr::vector<Value>(expr.operands.size(), run.program().memory);
+  const std::span<Value> arguments(many.empty() ? few.data() : many.data(), expr.operands.size());
+  for (std::size_t at = 0; at < arguments.size(); ++at)
+    arguments[at] = evaluate(run, expr.operands[at]);
+  const Value result = call_function(run, expr.index, arguments, expr.place);
+  if (run.explaining && !run.aborted()) [[unlikely]]
+    note_reading(run, expr, result, arguments);
+  return result;
+}
+
+Value concatenate(Run& run, const Expr& expr) {
+  StackArena arena(&run.extras().memory);
+  std::pmr::string text(arena.get());
+  for (const Expr& operand : expr.operands) {
+    NumberBuffer buffer;
+    text += text_of(evaluate(run, operand), buffer);
+    if (text.size() <= limits::string_bytes) continue;
+    fail(run, expr.place,
+         join("a string is longer than the limit of ", std::to_string(limits::string_bytes),
+              " bytes"));
+    return {};
+  }
+  return run.keep(text);
+}
+
+const Expr& chosen(Run& run, const Expr& expr) {
+  for (std::size_t at = 0; at + 1 < expr.operands.size(); at += 2)
+    if (evaluate_number(run, expr.operands[at]) != 0) return expr.operands[at + 1];
+  return expr.operands.back();
+}
+
+template <class T>
+bool ordered(Op op, const T& left, const T& right) {
+  switch (op) {
+    case Op::less:
+      return left < right;
+    case Op::less_equal:
+      return left <= right;
+    case Op::greater:
+      return left > right;
+    case Op::greater_equal:
+      return left >= right;
+    default:
+      return (left == right) == (op == Op::equal);
+  }
+}
+
+bool compare(Run& run, const Expr& expr) {
+  if (expr.operands[0].type < Type::string && expr.operands[1].type < Type::string) {
+    const double left = evaluate_number(run, expr.operands[0]);
+    return ordered(expr.op, left, evaluate_number(run, expr.operands[1]));
+  }
+  const Value left = evaluate(run, expr.operands[0]);
+  const Value right = evaluate(run, expr.operands[1]);
+  if (expr.op >= Op::equal) return (left == right) == (expr.op == Op::equal);
+  return left.is_text() ? ordered(expr.op, left.text(), right.text())
+                        : ordered(expr.op, left.number(), right.number());
+}
+
+template <class Combine>
+double fold(Run& run, const Expr& expr, Combine combine) {
+  double result = evaluate_number(run, expr.operands[0]);
+  for (std::size_t at = 1; at < expr.operands.size(); ++at)
+    result = combine(result, evaluate_number(run, expr.operands[at]));
+  return result;
+}
+
+// Whether any operand is `wanted`; those after it are not evaluated.
+bool any_operand(Run& run, const Expr& expr, bool wanted) {
+  for (const Expr& operand : expr.operands)
+    if ((evaluate_number(run, operand) != 0) == wanted) return true;
+  return false;
+}
+
+// As in JavaScript, NaN spreads and -0 is less than 0.
+double least(double a, double b) {
+  if (std::isnan(a) || std::isnan(b)) return not_a_number;
+  return a < b || (a == b && std::signbit(a)) ? a : b;
+}
+
+double sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
+double from_truth(bool truth) { return truth ? 1 : 0; }
+
+}  // namespace
+
+double evaluate_number(Run& run, const Expr& expr) {
+  const auto operand = [&] { return evaluate_number(run, expr.operands[0]); };
+  switch (expr.op) {
+    case Op::constant:
+      return expr.number;
+    case Op::variable:
+      return read_number(run, expr);
+    case Op::in:
+      return noted(run, expr, is_active(*run.instance, expr.index)).number();
+    case Op::elapsed:
+      return noted(run, expr,
+                   Duration::from_nanoseconds(time_in(*run.instance, expr.index)).seconds())
+          .number();
+    case Op::random:
+      return noted(run, expr, next_random(*run.instance)).number();
+    case Op::reached:
+      return from_truth(static_cast<std::int64_t>(
+                            run.instance->block[run.program().layout.deadline(expr.index)]) <=
+                        run.instance->now);
+    case Op::logical_not:
+      return from_truth(operand() == 0);
+    case Op::logical_and:
+      return from_truth(!any_operand(run, expr, false));
+    case Op::logical_or:
+      return from_truth(any_operand(run, expr, true));
+    case Op::choose:
+      return evaluate_number(run, chosen(run, expr));
+    case Op::less:
+    case Op::less_equal:
+    case Op::greater:
+    case Op::greater_equal:
+    case Op::equal:
+    case Op::not_equal:
+      return from_truth(compare(run, expr));
+    case Op::negate:
+      return -operand();
+    case Op::add:
+      return fold(run, expr, std::plus());
+    case Op::subtract:
+      return fold(run, expr, std::minus());
+    case Op::multiply:
+      return fold(run, expr, std::multiplies());
+    case Op::divide:
+      return fold(run, expr, std::divides());
+    case Op::remainder:
+      return fold(run, expr, [](double a, double b) { return std::fmod(a, b); });
+    case Op::min:
+      return fold(run, expr, [](double a, double b) { return least(a, b); });
+    case Op::max:
+      return fold(run, expr, [](double a, double b) { return -least(-a, -b); });
+    case Op::abs:
+      return std::abs(operand());
+    case Op::floor:
+      return std::floor(operand());
+    case Op::sqrt:
+      return std::sqrt(operand());
+    case Op::sign:
+      return sign(operand());
+    default:
+      return evaluate(run, expr).number();
+  }
+}
+
+Value evaluate(Run& run, const Expr& expr) {
+  switch (expr.op) {
+    case Op::constant:
+      return expr.type == Type::string ? Value(expr.text) : Value(expr.type, expr.number);
+    case Op::variable:
+      return read_variable(run, expr);
+    case Op::event_name:
+      return noted(run, expr, event_name(run));
+    case Op::event_field:
+    case Op::event_data:
+      return read_payload(run, expr);
+    case Op::call:
+      return call(run, expr);
+    case Op::choose:
+      return evaluate(run, chosen(run, expr));
+    case Op::concat:
+      return concatenate(run, expr);
+    case Op::script_value:
+    case Op::script_program:
+    case Op::script_location:
+    case Op::script_content:
+      return run.aborted() ? Value()
+                           : run.extras().script->evaluate(ScriptHost(run, expr.place), expr);
+    default:
+      return {expr.type, evaluate_number(run, expr)};
+  }
+}
+
+Answer evaluate_condition(Run& run, const Expr& condition) {
+  const std::uint32_t texts_used = run.texts_used;
+  const bool holds = evaluate_number(run, condition) != 0;
+  if (!run.explaining) run.texts_used = texts_used;
+  if (!run.aborted()) return static_cast<Answer>(holds);
+  raise_failure(run);
+  return Answer::failed;
+}
+
+Value call_function(Run& run, Index function, std::span<const Value> arguments, Place place) {
+  if (run.aborted()) return {};
+  const FunctionBinding* const binding = run.program().functions[function];
+  if (binding == nullptr) {
+    const Value result = run.program().linkage->bindings.any_function(
+        run.object, run.chart().functions[function], arguments);
+    return result.is_text() ? run.keep(result.text()) : result;
+  }
+  if (arguments.size() != binding->parameters.size())
+    fail(run, place,
+         join("'", binding->name, "' takes ", std::to_string(binding->parameters.size()),
+              " arguments"));
+  for (std::size_t at = 0; at < arguments.size() && !run.failed; ++at) {
+    const Storage storage = binding->parameters[at];
+    if (!is_storable(arguments[at], type_of(storage), storage))
+      fail(run, place,
+           join("argument ", std::to_string(at + 1), " of '", binding->name, "' ",
+                why_unstorable(arguments[at], type_of(storage))));
+  }
+  return run.failed ? Value()
+                    : binding->call(binding->closure.get(), run.object, run, arguments.data());
+}
+
+// SplitMix64: any seed is a good one, and the whole state is one word.
+double next_random(Instance& instance) {
+  const Index word = instance.program->layout.random;
+  if (word == no_index) return 0;
+  std::uint64_t bits = instance.block[word] += 0x9e3779b97f4a7c15;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return static_cast<double>((bits ^ (bits >> 31)) >> 11) * 0x1p-53;
+}
+
+const Message* current_message(const Run& run) {
+  if (run.event_index != no_index) return run.message;
+  const Extras* const extras = run.instance->extras;
+  return run.chart().keeps_event && extras != nullptr && extras->current.event != no_index
+             ? &extras->current
+             : nullptr;
+}
+
+}  // namespace strata::detail

@@ -1,0 +1,127 @@
+// The part of a machine that grows, and the memory that its calls reuse.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <memory_resource>
+#include <string>
+#include <vector>
+
+#include "runtime/memory.hpp"
+#include "runtime/program_data.hpp"
+#include "runtime/queues.hpp"
+#include "strata/detail/core.hpp"
+#include "strata/observer.hpp"
+
+namespace strata::detail {
+
+/// Holds nothing between calls.
+struct Scratch {
+  explicit Scratch(std::pmr::memory_resource* memory)
+      : planner(memory),
+        replies(memory),
+        calls(memory),
+        texts(memory),
+        failure(memory),
+        failed_send(memory),
+        candidates(memory),
+        readings(memory),
+        cycle(memory) {}
+
+  Planner planner;
+  std::pmr::vector<Reply> replies;
+  std::pmr::vector<Call> calls;
+  Plan plan;  // one that was made afresh
+
+  std::pmr::vector<std::pmr::vector<char>> texts;  // `Run::texts_used` of them are in use
+  std::pmr::string failure;
+  Place failure_place;
+  std::pmr::string failed_send;  // the id of the <send> that failed
+
+  // For observers.
+  std::pmr::vector<Candidate> candidates;
+  std::pmr::vector<Field> readings;
+
+  /// The last transitions before the microstep limit.
+  std::pmr::vector<std::pair<const ChartData*, Index>> cycle;
+};
+
+/// A running <invoke>: another chart, or a service of the game. It stays until its state is left.
+struct Child {
+  Child(Index of, std::uint64_t number, std::pmr::memory_resource* memory)
+      : invoke(of), serial(number), id(memory), type(memory), source(memory) {}
+
+  Index invoke;
+  std::uint64_t serial;  // unique below one machine
+  std::pmr::string id;
+  std::pmr::string type;    // of a service
+  std::pmr::string source;  // `src`, or the text of a chart that `content expr` gave
+  bool from_text = false;
+  bool ended = false;  // it finished or is being cancelled, so nothing more is accepted from it
+  std::optional<Core> session;
+};
+
+struct Extras {
+  explicit Extras(std::pmr::memory_resource* upstream)
+      : memory(upstream),
+        internal(&memory),
+        external(&memory),
+        current(&memory),
+        timers(&memory),
+        buffered(&memory),
+        strings(&memory),
+        configuration(&memory),
+        to_invoke(&memory),
+        children(&memory),
+        observers(&memory) {}
+  Extras(const Extras&) = delete;
+  Extras& operator=(const Extras&) = delete;
+  ~Extras() { destroy(memory.upstream(), scratch); }
+
+  Recycler memory;
+  MessageQueue internal;  // empty between calls
+  MessageQueue external;  // empty between calls, once started
+  Message current;        // the last event; part of the state only if `ChartData::keeps_event`
+  std::uint64_t event_count = 0;
+  Timers timers;
+  std::pmr::list<Delayed> buffered;  // oldest first; may hold some that have expired
+  std::pmr::vector<std::pmr::string> strings;
+  std::pmr::vector<Index> configuration;  // while the node is `uncached` or `finished`
+  std::size_t rejoin_wait = 0;            // microsteps until it is looked up in a full cache again
+  std::pmr::vector<Index> to_invoke;      // empty between calls
+  std::pmr::list<Child> children;         // in the order they started
+  std::uint64_t serial = 0;  // the last one given to a send id, or by the root to a Child
+  std::unique_ptr<ScriptSession> script;
+  std::pmr::vector<Observer*> observers;
+  Scratch* scratch = nullptr;
+};
+
+inline Extras& extras_of(Instance& instance) {
+  if (instance.extras == nullptr) instance.extras = create<Extras>(instance.program->memory);
+  return *instance.extras;
+}
+
+/// Empty before the start and after a stop.
+inline ConstConfiguration configuration_of(const Instance& instance) {
+  const Node& node = *instance.node;
+  if (node.interned() || node.status == Status::unstarted || node.status == Status::stopped)
+    return node.configuration;
+  return instance.extras->configuration;
+}
+
+inline bool is_observed(const Instance& instance) {
+  return instance.extras != nullptr && !instance.extras->observers.empty();
+}
+
+/// Visits a machine and every chart that it has invoked, parents first. `visit` may run no user
+/// code.
+template <class AnInstance, class Visit>
+void for_each_session(AnInstance& instance, const Visit& visit) {
+  visit(instance);
+  if (instance.extras == nullptr) return;
+  for (Child& child : instance.extras->children)
+    if (child.session) for_each_session(child.session->instance, visit);
+}
+
+}  // namespace strata::detail

@@ -1,0 +1,147 @@
+// Links variables and functions.
+#include <bit>
+
+#include "chart/text.hpp"
+#include "chart/walk.hpp"
+#include "runtime/linker.hpp"
+#include "strata/detail/adapters.hpp"
+
+namespace strata::detail {
+namespace {
+
+Slot bound_slot(const VariableBinding& binding) {
+  return {binding.locate ? Home::located : Home::object, binding.storage, type_of(binding.storage),
+          static_cast<std::uint32_t>(binding.offset), &binding};
+}
+
+Slot own_slot(ProgramData& program, const Variable& variable) {
+  if (variable.type == Type::any) return {.home = Home::script};
+  if (variable.type == Type::string)
+    return {Home::strings, Storage::string, Type::string, program.string_count++};
+  std::vector<std::uint64_t>& block = program.layout.initial;
+  block.push_back(std::bit_cast<std::uint64_t>(variable.preset));
+  return {Home::block, Storage::f64, variable.type,
+          static_cast<std::uint32_t>((block.size() - 1) * sizeof(std::uint64_t))};
+}
+
+void check_type(const ProgramData& program, const Variable& variable, Type bound,
+                LinkReport& report) {
+  if (variable.type == Type::any || variable.type == bound) return;
+  report.error(program, variable.place, "binding-type",
+               join("variable '", variable.name, "' is ", a_type(variable.type),
+                    " in the chart but ", a_type(bound),
+                    " in C++; change the member, or add game:type=\"", type_name(bound), "\""));
+}
+
+void check_writes(const ProgramData& program, LinkReport& report) {
+  const auto check = [&](Index variable, Place place) {
+    const VariableBinding* binding = program.slots[variable].binding;
+    if (binding != nullptr && binding->read_only)
+      report.error(program, place, "read-only-binding",
+                   join("variable '", binding->name, "' is changed by the chart but const in C++"));
+  };
+  for_each_action(*program.chart, [&](const Action& action) {
+    const auto* assign = std::get_if<Assign>(&action.what);
+    if (assign != nullptr && assign->location.op == Op::variable)
+      check(assign->location.index, action.place);
+  });
+  for (Index index = 0; index < program.chart->declared_variables; ++index)
+    if (program.chart->variables[index].base != no_index)
+      check(index, program.chart->variables[index].place);
+}
+
+void link_variables(ProgramData& program, LinkReport& report) {
+  const ChartData& chart = *program.chart;
+  const BindingIndex bindings(program.linkage->bindings.variables);
+  for (const Variable& variable : chart.variables) {
+    const VariableBinding* binding = bindings.last(variable.name);
+    program.slots.push_back(binding != nullptr ? bound_slot(*binding)
+                                               : own_slot(program, variable));
+    if (binding != nullptr) check_type(program, variable, program.slots.back().type, report);
+    for (const VariableBinding* same : bindings.all(variable.name)) report.used.insert(same);
+  }
+  check_writes(program, report);
+}
+
+std::optional<std::string> mismatch(const FunctionInfo& declared, const FunctionBinding& bound) {
+  if (declared.parameters.size() != bound.parameters.size())
+    return join("takes ", std::to_string(declared.parameters.size()),
+                " arguments in the chart but ", std::to_string(bound.parameters.size()), " in C++");
+  for (std::size_t at = 0; at < bound.parameters.size(); ++at) {
+    const Parameter& parameter = declared.parameters[at];
+    const Type type = type_of(bound.parameters[at]);
+    if (parameter.type != Type::any && !fits(parameter.type, type))
+      return join("takes '", parameter.name, "' as ", a_type(parameter.type),
+                  " in the chart but as ", a_type(type), " in C++");
+  }
+  if (declared.result == Type::none || fits(bound.result, declared.result)) return std::nullopt;
+  return join("returns ", a_type(declared.result), " in the chart but ", a_type(bound.result),
+              " in C++");
+}
+
+void link_functions(ProgramData& program, LinkReport& report) {
+  const BindingIndex bindings(program.linkage->bindings.functions);
+  for (const FunctionInfo& function : program.chart->functions) {
+    const FunctionBinding* binding = bindings.last(function.name);
+    program.functions.push_back(binding);
+    for (const FunctionBinding* same : bindings.all(function.name)) report.used.insert(same);
+    if (binding != nullptr) {
+      if (const auto problem = mismatch(function, *binding))
+        report.error(program, function.place, "binding-type",
+                     join("function '", function.name, "' ", *problem));
+    } else if (!program.linkage->bindings.any_function) {
+      report.error(
+          program, function.place, "unbound-function",
+          join("function '", function.name, "' is not bound", bindings.suggest(function.name)));
+    }
+  }
+}
+
+// Scripts see every binding, whether or not the chart declares it.
+void link_scripts(ProgramData& program, LinkReport& report) {
+  const ChartData& chart = *program.chart;
+  const BindingSet& bindings = program.linkage->bindings;
+  for (const VariableBinding& binding : bindings.variables) {
+    report.used.insert(&binding);
+    if (chart.variable_names.find(binding.name) == no_index)
+      program.slots.push_back(bound_slot(binding));
+  }
+  ScriptNames names;
+  for (Index index = 0; index < program.slots.size(); ++index)
+    if (const VariableBinding* binding = program.slots[index].binding)
+      names.variables.push_back({binding->name, index});
+
+  std::unordered_set<std::string_view> declared;
+  for (const FunctionInfo& function : chart.functions) {
+    declared.insert(function.name);
+    names.functions.push_back({function.name, static_cast<Index>(names.functions.size())});
+  }
+  for (const FunctionBinding& binding : bindings.functions) {
+    report.used.insert(&binding);
+    if (declared.contains(binding.name)) continue;
+    names.functions.push_back({binding.name, static_cast<Index>(program.functions.size())});
+    program.functions.push_back(&binding);
+  }
+  program.script = program.options().scripts->compile(chart, names, report.diagnostics);
+}
+
+}  // namespace
+
+void link_data(ProgramData& program, LinkReport& report) {
+  link_variables(program, report);
+  link_functions(program, report);
+  const ChartData& chart = *program.chart;
+  if (chart.model == DataModel::unsupported) {
+    report.error(program, chart.place, "unsupported-datamodel",
+                 join("cannot run datamodel=\"", chart.model_name,
+                      "\"; use \"game\", \"null\" or \"ecmascript\""));
+  } else if (chart.model == DataModel::ecmascript && program.options().scripts == nullptr) {
+    report.error(program, chart.place, "no-script-engine",
+                 "datamodel=\"ecmascript\" needs a script engine; set LinkOptions::scripts to "
+                 "strata::ecmascript()");
+  } else if (chart.model == DataModel::ecmascript) {
+    link_scripts(program, report);
+  }
+}
+
+}  // namespace strata::detail

@@ -1,0 +1,234 @@
+// SCXML's main loop: microsteps until the machine is at rest.
+#include <algorithm>
+
+#include "chart/text.hpp"
+#include "runtime/dispatch.hpp"
+
+namespace strata::detail {
+namespace {
+
+constexpr auto microstep_limit = static_cast<std::int64_t>(limits::microsteps);
+constexpr std::int64_t cycle_window = 256;  // the last microsteps, in which a cycle is looked for
+constexpr std::size_t cycle_shown = 8;
+
+// Names the distinct transitions of the last microsteps, from the first in document order.
+void report_cycle(Run& run) {
+  auto& recent = run.root().scratch().cycle;
+  std::vector<std::pair<const ChartData*, Index>> cycle;
+  const auto earlier = [](const auto& a, const auto& b) { return a.second < b.second; };
+  std::rotate(recent.begin(), std::min_element(recent.begin(), recent.end(), earlier),
+              recent.end());
+  for (const auto& taken : recent)
+    if (std::find(cycle.begin(), cycle.end(), taken) == cycle.end()) cycle.push_back(taken);
+  recent.clear();
+
+  std::string why =
+      join("the chart did not come to rest in ", std::to_string(limits::microsteps), " microsteps");
+  if (cycle.empty())
+    return run_away(run, join(why, "; it keeps receiving '", run.event().name(), "'"), nullptr);
+  why += "; it repeats ";
+  for (std::size_t at = 0; at < std::min(cycle.size(), cycle_shown); ++at) {
+    const ChartData& chart = *cycle[at].first;
+    const Transition& transition = chart.transitions[cycle[at].second];
+    why += join(at == 0 ? "" : ", ", chart.states[transition.source].name);
+    for (const Index target : transition.targets) why += " -> " + chart.states[target].name;
+    if (!transition.event.empty()) why += join(" on '", transition.event, "'");
+  }
+  if (cycle.size() > cycle_shown) why += ", ...";
+  const bool own = cycle[0].first == &run.chart();
+  run_away(run, why, own ? &run.chart().transitions[cycle[0].second].place : nullptr);
+}
+
+// Offers `Extras::current` to the chart. Returns whether a transition or a hook took it.
+bool offer(Run& run) {
+  const Message& message = run.instance->extras->current;
+  const Plan* const plan = microstep(run, message.event);
+  if (plan == nullptr && !run.halted && message.origin == Origin::platform)
+    log_unhandled(run, message);
+  spend(run, plan);
+  return plan != nullptr;
+}
+
+void make_current(Run& run) {
+  Extras& extras = *run.instance->extras;
+  ++extras.event_count;
+  run.message = &extras.current;
+  run.event_index = extras.current.event;
+}
+
+// Returns whether eventless transitions must be looked for again. An error that nothing took
+// changed nothing, and looking again would only repeat a failing guard without end.
+bool take_internal(Run& run) {
+  Extras& extras = *run.instance->extras;
+  extras.internal.pop(extras.current);
+  make_current(run);
+  const bool is_error =
+      extras.current.origin == Origin::platform && extras.current.find(Tag::error).is_text();
+  return offer(run) || !is_error;
+}
+
+// Offers the buffered events, oldest first, until one is taken.
+bool take_buffered(Run& run) {
+  run.moved = false;
+  Extras& extras = *run.instance->extras;
+  extras.buffered.remove_if(
+      [&](const Delayed& waiting) { return waiting.due <= run.instance->now; });
+  for (auto at = extras.buffered.begin(); at != extras.buffered.end(); ++at) {
+    extras.current = at->message;
+    make_current(run);
+    const bool taken = offer(run);
+    if (run.halted) return false;
+    if (!taken) continue;
+    extras.buffered.erase(at);
+    return true;
+  }
+  return false;
+}
+
+void check_invariants(Run& run) {
+  for (const Invariant& invariant : run.chart().invariants) {
+    const TextScope texts(run);
+    const bool holds = evaluate(run, invariant.holds).truth();
+    if (run.halted) return;
+    const std::string cause = run.failed ? join(": ", run.scratch().failure) : "";
+    if (std::exchange(run.failed, false) || !holds)
+      write_log(run, LogKind::invariant, "broken-invariant",
+                join("the invariant '", invariant.cond, "' does not hold", cause),
+                &invariant.place);
+  }
+}
+
+bool has_events(const Instance& instance) {
+  bool any = false;
+  for_each_session(instance, [&](const Instance& session) {
+    any = any || (session.extras != nullptr && session.node->status == Status::running &&
+                  !(session.extras->external.empty() && session.extras->internal.empty()));
+  });
+  return any;
+}
+
+// Returns whether any child had something to do.
+bool run_children(Run& run) {
+  bool any = false;
+  within_children(run, [&](Run& inner) {
+    if (!has_events(*inner.instance)) return;
+    any = true;
+    settle(inner, false);
+  });
+  return any;
+}
+
+void finish_chart(Run& run) {
+  const Index final_state = uncache(*run.instance)[1];
+  notify(run, &Observer::on_finish);
+  exit_all(run, *run.program().cache->finished, final_state);
+}
+
+// One turn of the loop after the macrostep. Returns whether there was anything to do.
+bool take_next(Run& run, bool& poll) {
+  Extras* const extras = run.instance->extras;
+  if (extras != nullptr && !extras->to_invoke.empty()) {
+    start_invocations(run);
+    return true;
+  }
+  if (run.program().options().check_invariants) check_invariants(run);
+  if (extras == nullptr || run.halted) return false;
+  if (run.moved && !extras->buffered.empty()) {
+    poll = take_buffered(run);
+    return true;
+  }
+  const bool children_ran = !extras->children.empty() && run_children(run);
+  if (run.halted || extras->external.empty()) return children_ran;
+  extras->external.pop(extras->current);
+  take_external(run);
+  poll = true;
+  return true;
+}
+
+void reset(Run& run) {
+  Instance& instance = *run.instance;
+  const Layout& layout = run.program().layout;
+  const std::uint64_t random = layout.random == no_index ? 0 : instance.block[layout.random];
+  std::copy(layout.initial.begin(), layout.initial.end(), instance.block);
+  if (layout.random != no_index) instance.block[layout.random] = random;
+  if (instance.extras != nullptr) {
+    instance.extras->current.reset(no_index, Origin::game);
+    instance.extras->strings.clear();
+  }
+  if (run.program().string_count > 0) run.extras().strings.resize(run.program().string_count);
+  if (run.program().script != nullptr) run.extras().script = run.program().script->open();
+}
+
+}  // namespace
+
+bool spend(Run& run, const Plan* plan) {
+  Run& root = run.root();
+  if (++root.spent > microstep_limit - cycle_window && !run.halted) [[unlikely]] {
+    auto& recent = root.scratch().cycle;
+    if (root.spent == microstep_limit - cycle_window + 1) recent.clear();
+    if (plan != nullptr)
+      for (const Index transition : plan->transitions)
+        recent.emplace_back(&run.chart(), transition);
+    if (root.spent > microstep_limit) report_cycle(run);
+  }
+  return !root.runaway;
+}
+
+void begin(Run& run, const Message* arguments) {
+  reset(run);
+  if (run.program().script != nullptr && run.extras().script == nullptr) {
+    run.instance->node = run.program().cache->stopped;
+    return run_away(run, "there is not enough memory for the chart's scripts", nullptr);
+  }
+  run.event_index = no_index;
+  run.message = arguments;
+  for (const Block& block : run.chart().setup) {
+    run_block(run, block);
+    if (run.halted) return;
+  }
+  run.message = nullptr;
+  execute(run, plan_start(run));
+  if (run.instance->extras != nullptr)
+    run.spent -= 2 * static_cast<std::int64_t>(run.instance->extras->external.messages().size());
+  settle(run, true);
+}
+
+void take_external(Run& run) {
+  Extras& extras = *run.instance->extras;
+  make_current(run);
+  if (!extras.children.empty()) preview_event(run, extras.current);
+  if (run.halted) return;
+  const bool taken = offer(run);
+
+  const Duration buffer = run.chart().events[extras.current.event].buffer;
+  if (buffer == Duration() || run.halted) return;
+  extras.buffered.remove_if(
+      [&](const Delayed& older) { return older.message.event == extras.current.event; });
+  if (taken) return;
+  extras.buffered.push_back({Message(extras.current, &extras.memory),
+                             run.instance->now + buffer.nanoseconds(), buffer.nanoseconds()});
+  extras.buffered.back().message.origin = Origin::chart;  // the game does not send it again
+}
+
+void settle(Run& run, bool poll) {
+  const bool& runaway = run.root().runaway;
+  while (!run.halted) {
+    if (run.finishing) return finish_chart(run);
+    if (runaway) return;
+    if (poll && run.instance->node->has_eventless) {
+      const Plan* const plan = microstep(run, no_index);
+      if (plan != nullptr) spend(run, plan);
+      poll = plan != nullptr;
+      continue;
+    }
+    poll = false;
+    if (run.instance->extras != nullptr && !run.instance->extras->internal.empty()) {
+      poll = take_internal(run);
+    } else if (!take_next(run, poll)) {
+      break;
+    }
+  }
+  run.pending = run.moved = false;
+}
+
+}  // namespace strata::detail

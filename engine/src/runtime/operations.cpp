@@ -1,0 +1,305 @@
+// What Machine and Context do.
+#include "runtime/operations.hpp"
+
+#include <algorithm>
+
+#include "chart/text.hpp"
+
+namespace strata {
+namespace detail {
+namespace {
+
+Status status_of(const Instance& instance) { return instance.node->status; }
+
+Outcome refuse_step(const Instance& instance, std::string_view call, Duration dt) {
+  if (!dt.valid() || instance.now + dt.nanoseconds() > Duration::max_nanoseconds)
+    return refuse(instance, "bad-dt",
+                  join(call, " needs a dt that is not negative, NaN or beyond the clock's range"));
+  if (instance.run != nullptr)
+    return refuse(instance, "busy", join(call, " was called from a callback of the same machine"));
+  return refuse(instance, "not-started", join(call, " was called before start"));
+}
+
+bool may_step(const Instance& instance, Duration dt) {
+  return instance.run == nullptr && dt.valid() && status_of(instance) != Status::unstarted &&
+         instance.now + dt.nanoseconds() <= Duration::max_nanoseconds;
+}
+
+// A moved-from machine gave its storage away.
+bool has_storage(const Instance& instance) {
+  return instance.block != nullptr || instance.program->layout.initial.empty();
+}
+
+bool has_data(const Instance& instance) {
+  const ProgramData& program = *instance.program;
+  if (!has_storage(instance) ||
+      (status_of(instance) == Status::unstarted && instance.run == nullptr))
+    return false;
+  if (instance.extras == nullptr) return program.script == nullptr && program.string_count == 0;
+  return (program.script == nullptr || instance.extras->script != nullptr) &&
+         instance.extras->strings.size() == program.string_count;
+}
+
+// Runs `work` inside the call in progress if there is one. A failure is the caller's mistake.
+template <class Work>
+Outcome access_data(Instance& instance, void* object, std::string_view call, const Work& work) {
+  if (!has_data(instance))
+    return refuse(instance, "not-started", join(call, " was called before start"));
+  bool refused = false;
+  const auto attempt = [&](Run& run) {
+    work(run);
+    refused = std::exchange(run.failed, false);
+    if (refused && !run.halted) refuse(*run.instance, "bad-value", run.scratch().failure);
+  };
+  if (instance.run == nullptr) {
+    perform(instance, object, nullptr, attempt);
+  } else if (!instance.run->halted) {
+    attempt(*instance.run);
+  } else {
+    return refuse(instance, "stopped", join(call, " was called after the machine stopped"));
+  }
+  return refused ? Outcome::refused : Outcome::ok;
+}
+
+// The path of most events, once the cache knows that something reacts.
+Outcome send_plain(Instance& instance, void* object, Index event, const Decision* decision) {
+  Run run(instance, object);
+  run.event_index = event;
+  if (const Plan* plan = find_plan(run, event, decision)) execute(run, *plan);
+  if (run.pending || run.instance->node->has_eventless) settle(run, true);
+  return close(run);
+}
+
+void poll(Run& run) {
+  settle(run, true);
+  if (run.halted || run.chart().invokes.empty()) return;
+  within_children(run, poll);
+  settle(run, false);
+}
+
+}  // namespace
+
+Outcome close_slowly(Run& run) {
+  while (run.restart && spend(run, nullptr)) {
+    run.halted = run.restart = run.finishing = run.failed = false;
+    run.instance->node = run.program().cache->unstarted;
+    if (run.lent_scratch == nullptr) run.instance->now = 0;
+    begin(run);
+  }
+  if (run.grave != nullptr) return Outcome::ok;
+  if (run.runaway) discard_work(run);
+  notify(run, &Observer::on_return);
+  return run.runaway ? Outcome::runaway : Outcome::ok;
+}
+
+Outcome start(Instance& instance, void* object) {
+  if (!has_storage(instance))
+    return refuse(instance, "moved", "start was called on a machine that was moved from");
+  if (instance.run != nullptr && instance.run->halted) {
+    instance.run->restart = true;
+    return Outcome::ok;
+  }
+  if (instance.run != nullptr || status_of(instance) == Status::running)
+    return refuse(instance, "already-started", "start was called on a machine that is running");
+  instance.node = instance.program->cache->unstarted;
+  instance.now = 0;
+  return perform(instance, object, nullptr, [](Run& run) { begin(run); });
+}
+
+bool make_message(const Instance& instance, EventRef event, Payload payload, Message& message) {
+  const ProgramData& program = *instance.program;
+  const ChartData& chart = *program.chart;
+  const Index index = chart.event_names.find(event);
+  if (index == no_index && event.name.empty()) {
+    refuse(instance, "unknown-event",
+           "an event was sent that has no name, or whose id this chart does not have");
+    return false;
+  }
+  const std::string_view name = index == no_index ? event.name : chart.events[index].name;
+  if (const auto problem = index == no_index ? program.handle.check_event(name, payload)
+                                             : chart.check_event(index, payload)) {
+    refuse(instance, "bad-event", *problem);
+    return false;
+  }
+  if (index == no_index) {
+    message.reset(chart, name, Origin::game);
+  } else {
+    message.reset(index, Origin::game);
+  }
+  message.add(payload);
+  return true;
+}
+
+Outcome send(Instance& instance, void* object, const Message& message, Scratch* scratch) {
+  Run* const busy = instance.run;
+  const bool will_start =
+      status_of(instance) == Status::unstarted || (busy != nullptr && busy->restart);
+  if (!will_start && (status_of(instance) != Status::running || (busy != nullptr && busy->halted)))
+    return Outcome::ok;
+  if (busy != nullptr) {
+    enqueue(*busy, busy->extras().external, message);
+    return busy->root().runaway ? Outcome::runaway : Outcome::ok;
+  }
+  if (will_start) {
+    if (extras_of(instance).external.push(message)) return Outcome::ok;
+    return refuse(instance, "queue-full", "too many events were sent before start");
+  }
+  return perform(instance, object, scratch, [&](Run& run) {
+    run.extras().current = message;
+    take_external(run);
+    settle(run, true);
+  });
+}
+
+Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {
+  if (payload.empty() && !event.name.empty()) {
+    const std::vector<std::uint64_t>& plain = instance.program->plain_events;
+    const Index index =
+        plain.empty() ? no_index : instance.program->chart->event_names.find(event.name);
+    if (index != no_index && plain[index] != ~std::uint64_t{0} && instance.run == nullptr &&
+        instance.node->interned())
+      return send_plain(instance, object, index,
+                        instance.node->event_edge(index).load(std::memory_order_acquire));
+  }
+  StackArena arena(instance.program->memory);
+  Message message(arena.get());
+  return make_message(instance, event, payload, message) ? send(instance, object, message, nullptr)
+                                                         : Outcome::refused;
+}
+
+Outcome send(Instance& instance, void* object, EventId event) {
+  const std::vector<std::uint64_t>& plain = instance.program->plain_events;
+  const Index index = event.index();
+  if (index < plain.size() && plain[index] == event.bits() && instance.run == nullptr) [[likely]] {
+    const Node& node = *instance.node;
+    const Decision* const decision = node.event_edge(index).load(std::memory_order_acquire);
+    if (decision != nullptr && decision->test.kind == DecisionKind::idle && !node.has_eventless)
+      return Outcome::ok;
+    if (node.interned() || (node.status == Status::running && !is_observed(instance)))
+      return send_plain(instance, object, index, decision);
+  }
+  return send(instance, object, EventRef(event), {});
+}
+
+void begin_step(Run& run, std::int64_t target) {
+  if (run.program().has_timers && earliest_due(*run.instance) <= target) advance_clock(run, target);
+  if (run.grave != nullptr) return;
+  for_each_session(*run.instance, [&](Instance& session) { session.now = target; });
+  if (run.instance->node->status == Status::running) poll(run);
+}
+
+Outcome step(Instance& instance, void* object, Duration dt) {
+  if (!may_step(instance, dt)) [[unlikely]]
+    return refuse_step(instance, "step", dt);
+  return perform(instance, object, nullptr, [&](Run& run) {
+    begin_step(run, instance.now + dt.nanoseconds());
+    end_step(run, HookKind::step, dt);
+  });
+}
+
+Outcome update(Instance& instance, void* object, Duration dt) {
+  if (!may_step(instance, dt)) [[unlikely]]
+    return refuse_step(instance, "update", dt);
+  return perform(instance, object, nullptr, [&](Run& run) { end_step(run, HookKind::update, dt); });
+}
+
+Outcome set(Instance& instance, void* object, VariableRef variable, Value value) {
+  const ChartData& chart = *instance.program->chart;
+  const Index index = find_name(*instance.program, chart.variable_names, "variable", variable);
+  if (index == no_index) return Outcome::refused;
+  return access_data(instance, object, "set",
+                     [&](Run& run) { store(run, index, value, chart.variables[index].place); });
+}
+
+std::optional<Value> evaluate(Instance& instance, void* object, const Expression& expression) {
+  if (&expression.chart() != instance.program->chart) {
+    refuse(instance, "other-chart", "an expression was compiled for another chart");
+    return std::nullopt;
+  }
+  Value result;
+  const Outcome outcome = access_data(instance, object, "evaluate", [&](Run& run) {
+    result = evaluate(run, expression.code());
+    if (result.is_text()) result = Value(result.type(), run.keep(result.text()).text());
+  });
+  return outcome == Outcome::ok ? std::optional(result) : std::nullopt;
+}
+
+Outcome finish(Instance& instance, void* object, Invocation invocation, Payload payload) {
+  if (instance.run != nullptr) return finish_service(instance.run->root(), invocation, payload);
+  if (status_of(instance) != Status::running) return Outcome::ok;
+  return perform(instance, object, nullptr, [&](Run& run) {
+    finish_service(run, invocation, payload);
+    settle(run, false);
+  });
+}
+
+void stop(Instance& instance, void* object) {
+  const Node& stopped = *instance.program->cache->stopped;
+  if (instance.run != nullptr) {
+    instance.run->restart = false;
+    exit_all(*instance.run, stopped);
+  } else if (status_of(instance) <= Status::running) {
+    perform(instance, object, nullptr, [&](Run& run) { exit_all(run, stopped); });
+  }
+}
+
+void seed(Instance& instance, std::uint64_t seed) {
+  for_each_session(instance, [&](Instance& session) {
+    const Index word = session.program->layout.random;
+    if (word != no_index && session.block != nullptr) session.block[word] = seed++;
+  });
+}
+
+void observe(Instance& instance, Observer* observer) {
+  if (instance.run != nullptr)
+    return void(refuse(instance, "busy", "observe was called from a callback"));
+  uncache(instance);
+  auto& observers = instance.extras->observers;
+  if (std::find(observers.begin(), observers.end(), observer) == observers.end())
+    observers.push_back(observer);
+}
+
+void unobserve(Instance& instance, Observer* observer) {
+  if (instance.run != nullptr)
+    return void(refuse(instance, "busy", "unobserve was called from a callback"));
+  if (instance.extras != nullptr) std::erase(instance.extras->observers, observer);
+}
+
+}  // namespace detail
+
+using detail::run_of;
+
+Outcome Context::send(EventRef event, Payload payload) {
+  return detail::send(*run_of(*this).instance, nullptr, event, payload);
+}
+
+Event Context::event() const {
+  const detail::Run& run = run_of(*this);
+  return run.event_index == no_index ? Event() : Event(run.chart(), run.event_index, run.message);
+}
+
+Outcome Context::set(VariableRef variable, Value value) {
+  return detail::set(*run_of(*this).instance, nullptr, variable, value);
+}
+
+View Context::view() const { return {*run_of(*this).instance, run_of(*this).object}; }
+
+Outcome Context::finish(Invocation invocation, Payload payload) {
+  return run_of(*this).halted
+             ? Outcome::ok
+             : detail::finish(*run_of(*this).instance, nullptr, invocation, payload);
+}
+
+void Context::stop() { detail::stop(*run_of(*this).instance, nullptr); }
+
+// Each text has its own buffer, so that keeping another does not move it.
+Value Context::keep(std::string_view text) {
+  detail::Run& run = run_of(*this);
+  auto& texts = run.scratch().texts;
+  if (run.texts_used == texts.size()) texts.emplace_back();
+  std::pmr::vector<char>& kept = texts[run.texts_used++];
+  if (text.data() != kept.data()) kept.assign(text.begin(), text.end());
+  return std::string_view(kept.data(), text.size());
+}
+
+}  // namespace strata

@@ -1,0 +1,42 @@
+// The frame of every call that the game makes.
+#pragma once
+
+#include "runtime/dispatch.hpp"
+
+namespace strata::detail {
+
+/// The rare endings: a restart, a runaway, observers.
+Outcome close_slowly(Run& run);
+
+inline Outcome close(Run& run) {
+  const bool plain = !run.halted && !run.runaway && run.instance->node->interned();
+  const Outcome outcome = plain ? Outcome::ok : close_slowly(run);
+  run.completed = true;
+  return outcome;
+}
+
+/// Runs `work` on a machine that is at rest.
+template <class Work>
+Outcome perform(Instance& instance, void* object, Scratch* scratch, const Work& work) {
+  Run run(instance, object);
+  run.lent_scratch = scratch;
+  if (!instance.node->interned()) notify(run, &Observer::on_call);
+  work(run);
+  return close(run);
+}
+
+/// Phases 1 and 2 of a step: the clock, then eventless transitions.
+void begin_step(Run& run, std::int64_t target);
+/// Phases 3 and 4 of a step, or all of an update: the hooks, then what they sent.
+inline void end_step(Run& run, HookKind kind, Duration dt) {
+  if (run.halted || run.runaway) return;
+  call_hooks(run, kind, static_cast<float>(static_cast<double>(dt.nanoseconds()) * 1e-9));
+  if (run.pending) settle(run, false);
+}
+
+/// Makes the message for an event of the game. False, with the cause logged, if it is refused.
+bool make_message(const Instance& instance, EventRef event, Payload payload, Message& message);
+/// Takes such a message, or queues it if the machine is busy or has not started.
+Outcome send(Instance& instance, void* object, const Message& message, Scratch* scratch);
+
+}  // namespace strata::detail

@@ -1,0 +1,112 @@
+// What the plan cache remembers: configurations, the tests that an event leads through, and the
+// flat list of calls at the end of them.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "runtime/planner.hpp"
+#include "strata/detail/binding.hpp"
+
+namespace strata::detail {
+
+struct Decision;
+struct Node;
+
+/// Where in a microstep a call is, in order. With its state, this tells what is active.
+enum class Stage : std::uint8_t { exit, transition, entry, entry_hook };
+
+/// A hook of the game, or a piece of the engine with the same signature.
+struct Call {
+  HookCall function = nullptr;
+  void* closure = nullptr;
+  Index state = 0;
+  Stage stage = Stage::transition;
+};
+
+struct Hook {
+  Call call;
+  HookLoop loop = nullptr;
+};
+
+struct Plan {
+  std::span<const Call> calls;
+  const Node* next = nullptr;
+  std::span<const Index> exits;
+  std::span<const Index> transitions;
+  std::span<const Entry> entries;
+};
+
+enum class Answer : std::uint8_t { no, yes, failed };
+
+/// Something that a selection asks: a part of a guard with no `&&`, `||` or `!` left at its top, or
+/// whether a state's `handle` hooks take the event.
+struct Question {
+  const Expr* condition = nullptr;
+  Index handler = no_index;
+};
+
+enum class DecisionKind : std::uint8_t {
+  idle,  // nothing takes the event
+  plan,
+  // Tests that only read memory: whether the value at `offset` is in a range, unless `negated`.
+  member_bool,
+  member_i32,
+  member_f32,
+  member_f64,
+  block_f64,
+  alarm,     // whether the deadline at word `offset` of the block has been reached
+  question,  // anything else
+};
+
+/// Written once, under the cache's lock, and read without it. Null until it has been planned.
+using Edge = std::atomic<const Decision*>;
+
+struct Test {
+  DecisionKind kind = DecisionKind::idle;
+  bool negated = false;
+  std::uint32_t offset = 0;
+  double low = 0;
+  double high = 0;
+  std::uint32_t first = 0;  // the same range in integers: `first` to `first + width`, wrapping
+  std::uint32_t width = 0;
+};
+
+/// The start of a Fork or a Leaf; `test.kind` tells which.
+struct Decision {
+  Test test;
+};
+
+struct Fork : Decision {
+  mutable std::array<Edge, 3> edges{};  // by Answer
+  Question question;
+  const Fork* parent = nullptr;
+  Answer from_parent = Answer::no;
+};
+
+struct Leaf : Decision {
+  Plan plan;
+};
+
+/// An interned configuration with its history. One Edge for each event follows it in memory.
+/// Machines whose configuration is not interned point to one of `PlanCache`'s stand-ins.
+struct Node {
+  Status status = Status::running;
+  bool has_eventless = false;
+  Index number = no_index;  // counts the interned nodes; no_index for a stand-in
+  mutable Edge eventless{};
+  ConstConfiguration configuration;
+  std::span<const Hook> step_hooks;
+  std::span<const Hook> update_hooks;
+  const Node* next_in_bucket = nullptr;
+
+  bool interned() const { return number != no_index; }
+  Edge& event_edge(Index event) const {
+    return reinterpret_cast<Edge*>(const_cast<Node*>(this) + 1)[event];
+  }
+  Edge& edge(Index event) const { return event == no_index ? eventless : event_edge(event); }
+};
+
+}  // namespace strata::detail

@@ -1,0 +1,169 @@
+#include "runtime/plan_cache.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+
+#include "runtime/program_data.hpp"
+#include "runtime/quick_test.hpp"
+
+namespace strata::detail {
+namespace {
+
+constexpr std::size_t page_bytes = std::size_t{16} << 10;
+constexpr std::size_t alignment = 8;
+
+// Fixed, so that the table is never rehashed in the middle of a frame.
+std::size_t bucket_count(const ProgramData& program) {
+  return std::bit_floor(std::max<std::size_t>(
+      1, std::min(program.options().cache_bytes / 1024, program.chart->states.size() * 64)));
+}
+
+std::size_t hash(ConstConfiguration configuration) {
+  std::uint64_t sum = 0;
+  for (const Index state : configuration) sum = std::rotl(sum, 5) + sum + state;
+  return static_cast<std::size_t>((sum ^ (sum >> 32)) * 0x9e3779b97f4a7c15 >> 32);
+}
+
+}  // namespace
+
+PlanCache::PlanCache(const ProgramData& program)
+    : program_(program), buckets_(bucket_count(program), program.memory), pages_(program.memory) {
+  const std::size_t size = 4 * node_bytes();
+  pages_.push_back({static_cast<std::byte*>(program.memory->allocate(size, alignment)), size});
+  free_ = {pages_.back().data, size};
+  unstarted = make_node(Status::unstarted);
+  stopped = make_node(Status::stopped);
+  finished = make_node(Status::finished);
+  Node* const running = make_node(Status::running);
+  running->has_eventless = !program.chart->eventless_lanes.empty();
+  uncached = running;
+}
+
+PlanCache::~PlanCache() {
+  for (const Page& page : pages_)
+    pages_.get_allocator().deallocate_bytes(page.data, page.bytes, alignment);
+}
+
+const Node* PlanCache::find(const std::atomic<const Node*>& bucket,
+                            ConstConfiguration configuration) const {
+  const Node* node = bucket.load(std::memory_order_acquire);
+  while (node != nullptr &&
+         !std::equal(configuration.begin(), configuration.end(), node->configuration.begin()))
+    node = node->next_in_bucket;
+  return node;
+}
+
+const Node* PlanCache::intern(ConstConfiguration configuration) {
+  std::atomic<const Node*>& bucket = buckets_[hash(configuration) & (buckets_.size() - 1)];
+  if (const Node* known = find(bucket, configuration); known != nullptr || full()) return known;
+
+  const std::lock_guard lock(mutex_);
+  if (const Node* known = find(bucket, configuration)) return known;
+  std::size_t needed = node_bytes() + configuration.size_bytes() + alignment;
+  for (const HookKind kind : {HookKind::step, HookKind::update})
+    program_.for_each_hook(configuration, kind, [&](const Hook& hook) {
+      needed += sizeof hook;
+      return true;
+    });
+  if (!reserve(needed)) return nullptr;
+
+  const ChartData& chart = *program_.chart;
+  Node* const node = make_node(Status::running);
+  node->number = node_count_++;
+  node->configuration = copy(configuration);
+  node->step_hooks = copy_hooks(configuration, HookKind::step);
+  node->update_hooks = copy_hooks(configuration, HookKind::update);
+  node->has_eventless =
+      std::any_of(chart.eventless_lanes.begin(), chart.eventless_lanes.end(), [&](Index lane) {
+        return configuration[lane] != no_index &&
+               program_.states[configuration[lane]].has_eventless;
+      });
+  node->next_in_bucket = bucket.load(std::memory_order_relaxed);
+  bucket.store(node, std::memory_order_release);
+  return node;
+}
+
+void PlanCache::remember(Edge& edge, std::span<const Reply> replies, const Plan* plan) {
+  if (full()) return;
+  const std::lock_guard lock(mutex_);
+  Edge* at = &edge;
+  const Fork* parent = nullptr;
+  Answer answer = Answer::no;
+  for (const Reply& reply : replies) {
+    if (at->load(std::memory_order_relaxed) == nullptr) {
+      if (!reserve(sizeof(Fork))) return;
+      at->store(new (allocate(sizeof(Fork)))
+                    Fork{{make_test(program_, reply.question)}, {}, reply.question, parent, answer},
+                std::memory_order_release);
+    }
+    parent = static_cast<const Fork*>(at->load(std::memory_order_relaxed));
+    answer = reply.answer;
+    at = &parent->edges[static_cast<std::size_t>(answer)];
+  }
+  if (at->load(std::memory_order_relaxed) == nullptr)
+    at->store(make_leaf(plan), std::memory_order_release);
+}
+
+const Decision* PlanCache::make_leaf(const Plan* plan) {
+  if (plan == nullptr) return &idle_;
+  if (!reserve(sizeof(Leaf) + plan->calls.size_bytes() + plan->exits.size_bytes() +
+               plan->transitions.size_bytes() + plan->entries.size_bytes() + 3 * alignment))
+    return nullptr;
+  void* const place = allocate(sizeof(Leaf));
+  return new (place) Leaf{{{.kind = DecisionKind::plan}},
+                          {copy(plan->calls), plan->next, copy(plan->exits),
+                           copy(plan->transitions), copy(plan->entries)}};
+}
+
+std::size_t PlanCache::node_bytes() const {
+  const std::size_t size = sizeof(Node) + program_.chart->events.size() * sizeof(Edge);
+  return (size + alignment - 1) / alignment * alignment;
+}
+
+Node* PlanCache::make_node(Status status) {
+  Node* const node = new (allocate(node_bytes())) Node{.status = status};
+  std::uninitialized_value_construct_n(&node->event_edge(0), program_.chart->events.size());
+  return node;
+}
+
+std::span<const Hook> PlanCache::copy_hooks(ConstConfiguration configuration, HookKind kind) {
+  const auto* const first = reinterpret_cast<const Hook*>(free_.data());
+  std::size_t count = 0;
+  program_.for_each_hook(configuration, kind, [&](const Hook& hook) {
+    new (allocate(sizeof hook)) Hook(hook);
+    ++count;
+    return true;
+  });
+  return {first, count};
+}
+
+// Makes room in one page, so that the calls of `allocate` that follow cannot fail.
+bool PlanCache::reserve(std::size_t needed) {
+  if (needed <= free_.size()) return true;
+  const std::size_t left = program_.options().cache_bytes - bytes();
+  if (needed > left) {
+    full_.store(true, std::memory_order_relaxed);
+    return false;
+  }
+  const std::size_t size = std::min(left, std::max(needed, page_bytes));
+  pages_.push_back({static_cast<std::byte*>(program_.memory->allocate(size, alignment)), size});
+  free_ = {pages_.back().data, size};
+  bytes_.store(bytes() + size, std::memory_order_relaxed);
+  return true;
+}
+
+void* PlanCache::allocate(std::size_t size) {
+  void* const place = free_.data();
+  free_ = free_.subspan((size + alignment - 1) / alignment * alignment);
+  return place;
+}
+
+template <class T>
+std::span<const T> PlanCache::copy(std::span<const T> items) {
+  T* const first = static_cast<T*>(allocate(items.size_bytes()));
+  std::uninitialized_copy(items.begin(), items.end(), first);
+  return {first, items.size()};
+}
+
+}  // namespace strata::detail

@@ -1,0 +1,207 @@
+// Which states a set of transitions exits and enters.
+#include <algorithm>
+
+#include "runtime/planner.hpp"
+
+namespace strata::detail {
+namespace {
+
+// The lanes below a parent, as a history state recorded them; empty if it has not.
+ConstConfiguration record_of(const ChartData& chart, ConstConfiguration configuration,
+                             Index history) {
+  const State& parent = chart.states[chart.states[history].parent];
+  const ConstConfiguration record =
+      chart.states[history].kind == StateKind::deep_history
+          ? configuration.subspan(parent.deep_record, parent.end_lane - parent.lane - 1)
+          : configuration.subspan(parent.shallow_record, 1);
+  return record.empty() || record[0] == no_index ? ConstConfiguration() : record;
+}
+
+template <class Visit>
+void for_each_recorded(const ChartData& chart, ConstConfiguration record, Index history,
+                       Visit visit) {
+  const Index parent = chart.states[history].parent;
+  if (chart.states[history].kind == StateKind::deep_history) {
+    for (const Index state : record)
+      if (state != no_index && chart.states[state].is_leaf()) visit(state);
+  } else if (chart.states[parent].kind == StateKind::parallel) {
+    for_each_child(chart, parent, visit);
+  } else {
+    visit(record[0]);
+  }
+}
+
+// getEffectiveTargetStates. `on_default` hears of each history's default that is followed.
+template <class Visit, class OnDefault>
+void for_each_target(const ChartData& chart, ConstConfiguration configuration, Index transition,
+                     const Visit& visit, const OnDefault& on_default) {
+  for (const Index target : chart.transitions[transition].targets) {
+    if (!chart.states[target].is_history()) {
+      visit(target);
+    } else if (const auto record = record_of(chart, configuration, target); !record.empty()) {
+      for_each_recorded(chart, record, target, visit);
+    } else {
+      on_default(chart.states[target].initial);
+      for_each_target(chart, configuration, chart.states[target].initial, visit, on_default);
+    }
+  }
+}
+
+bool is_in_final_state(const ChartData& chart, ConstConfiguration configuration, Index index) {
+  const State& state = chart.states[index];
+  if (state.kind == StateKind::compound)
+    return chart.states[configuration[state.lane + 1]].kind == StateKind::final;
+  bool all = state.kind == StateKind::parallel;
+  for_each_child(chart, index, [&](Index region) {
+    all = all && is_in_final_state(chart, configuration, region);
+  });
+  return all;
+}
+
+void exit_below(const ChartData& chart, Configuration configuration, Index domain,
+                Microstep& step) {
+  const std::size_t first = step.exits.size();
+  for (Index lane = chart.states[domain].end_lane - 1; lane > chart.states[domain].lane; --lane) {
+    if (configuration[lane] == no_index) continue;
+    step.exits.push_back(configuration[lane]);
+    const State& state = chart.states[configuration[lane]];
+    const auto below = configuration.subspan(lane + 1, state.end_lane - lane - 1);
+    if (state.shallow_record != no_index && !below.empty())
+      configuration[state.shallow_record] = below[0];
+    if (state.deep_record != no_index)
+      std::copy(below.begin(), below.end(), configuration.begin() + state.deep_record);
+  }
+  for (std::size_t at = first; at < step.exits.size(); ++at)
+    configuration[chart.states[step.exits[at]].lane] = no_index;
+}
+
+}  // namespace
+
+// computeEntrySet. Targets are placed in their lanes with their ancestors; one pass over the lanes
+// then fills in the defaults and meets the entered states in document order.
+class Planner::Entrance {
+ public:
+  Entrance(Planner& planner, const ChartData& chart, Configuration configuration)
+      : planner_(planner), chart_(chart), configuration_(configuration) {
+    planner.history_defaults_.clear();
+    planner.step_.entries.clear();
+  }
+
+  void place_targets(Index transition) {
+    for_each_target(
+        chart_, configuration_, transition, [&](Index target) { place(target); },
+        [&](Index fallback) { planner_.history_defaults_.push_back(fallback); });
+  }
+
+  // States that `before` has in their lanes are completed but not entered.
+  void fill(Index first_lane, Index end_lane, ConstConfiguration before = {}) {
+    for (Index lane = first_lane; lane < end_lane; ++lane) {
+      Entry entry{.state = configuration_[lane]};
+      if (entry.state == no_index) continue;
+      const State& state = chart_.states[entry.state];
+      entry.by_default = state.kind == StateKind::compound && configuration_[lane + 1] == no_index;
+      if (entry.by_default) place_targets(state.initial);
+      if (state.kind == StateKind::parallel)
+        for_each_child(chart_, entry.state, [&](Index region) { place(region); });
+      entry.history_default = take_history_default(entry.state);
+      if (before.empty() || before[lane] != entry.state) planner_.step_.entries.push_back(entry);
+    }
+  }
+
+  // The standard asks at each final state's entry, so only the last entry in a parallel can say
+  // yes.
+  void mark_completions() {
+    auto& entries = planner_.step_.entries;
+    for (std::size_t at = 0; at < entries.size(); ++at) {
+      const State& state = chart_.states[entries[at].state];
+      if (state.kind != StateKind::final || state.parent == 0) continue;
+      const Index grandparent = chart_.states[state.parent].parent;
+      const bool last =
+          at + 1 == entries.size() || !chart_.contains(grandparent, entries[at + 1].state);
+      entries[at].completes_parallel = last &&
+                                       chart_.states[grandparent].kind == StateKind::parallel &&
+                                       is_in_final_state(chart_, configuration_, grandparent);
+    }
+  }
+
+ private:
+  // Stops at the first active ancestor, so a state that was not exited is never entered again.
+  void place(Index state) {
+    for (; !is_active(chart_, configuration_, state); state = chart_.states[state].parent)
+      configuration_[chart_.states[state].lane] = state;
+  }
+
+  Index take_history_default(Index parent) {
+    Index found = no_index;
+    std::erase_if(planner_.history_defaults_, [&](Index transition) {
+      const bool own = chart_.states[chart_.transitions[transition].source].parent == parent;
+      if (own) found = transition;
+      return own;
+    });
+    return found;
+  }
+
+  Planner& planner_;
+  const ChartData& chart_;
+  Configuration configuration_;
+};
+
+Index Planner::domain(const ChartData& chart, ConstConfiguration configuration, Index transition) {
+  Index first = no_index;
+  Index last = 0;
+  const auto widen = [&](Index target) {
+    first = std::min(first, target);
+    last = std::max(last, target);
+  };
+  for_each_target(chart, configuration, transition, widen, [](Index /*default_transition*/) {});
+
+  const Transition& taken = chart.transitions[transition];
+  Index state =
+      taken.internal || taken.source == 0 ? taken.source : chart.states[taken.source].parent;
+  while (chart.states[state].kind != StateKind::compound || !chart.contains(state, first) ||
+         !chart.contains(state, last))
+    state = chart.states[state].parent;
+  return state;
+}
+
+const Microstep& Planner::take(const ChartData& chart, Configuration configuration,
+                               std::span<const Index> transitions) {
+  step_.transitions.assign(transitions.begin(), transitions.end());
+  domains_.clear();
+  for (const Index transition : transitions) {
+    const bool targeted = !chart.transitions[transition].targets.empty();
+    domains_.push_back(targeted ? domain(chart, configuration, transition) : no_index);
+  }
+
+  step_.exits.clear();
+  for (auto at = domains_.rbegin(); at != domains_.rend(); ++at)
+    if (*at != no_index) exit_below(chart, configuration, *at, step_);
+
+  Entrance entrance(*this, chart, configuration);
+  for (std::size_t at = 0; at < domains_.size(); ++at) {
+    if (domains_[at] == no_index) continue;
+    entrance.place_targets(step_.transitions[at]);
+    entrance.fill(chart.states[domains_[at]].lane + 1, chart.states[domains_[at]].end_lane);
+  }
+  entrance.mark_completions();
+  return step_;
+}
+
+const Microstep& Planner::complete(const ChartData& chart, Configuration configuration) {
+  step_.exits.clear();
+  step_.transitions.clear();
+  configuration[0] = 0;
+  lanes_.assign(configuration.begin(), configuration.begin() + chart.lane_count);
+  Entrance entrance(*this, chart, configuration);
+  entrance.fill(0, chart.lane_count, lanes_);
+  entrance.mark_completions();
+  return step_;
+}
+
+void recorded_states(const ChartData& chart, ConstConfiguration configuration, Index history,
+                     std::vector<Index>& states) {
+  if (const auto record = record_of(chart, configuration, history); !record.empty())
+    for_each_recorded(chart, record, history, [&](Index state) { states.push_back(state); });
+}
+
+}  // namespace strata::detail

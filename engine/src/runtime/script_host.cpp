@@ -1,0 +1,45 @@
+// The machine as scripts see it.
+#include "runtime/run.hpp"
+
+namespace strata::detail {
+
+std::optional<Value> ScriptHost::read(Index variable) {
+  if (run_->halted) return std::nullopt;
+  return load(*run_->instance, run_->object, variable);
+}
+
+bool ScriptHost::write(Index variable, Value value) {
+  store(*run_, variable, value, place_);
+  return !run_->aborted();
+}
+
+std::optional<Value> ScriptHost::call(Index function, std::span<const Value> arguments) {
+  const Value result = call_function(*run_, function, arguments, place_);
+  return run_->aborted() ? std::nullopt : std::optional(result);
+}
+
+bool ScriptHost::in(std::string_view state) const {
+  const Index index = run_->chart().state_names.find(state);
+  return index != no_index && index != 0 && is_active(*run_->instance, index);
+}
+
+double ScriptHost::elapsed(std::string_view state) const {
+  const Index index = run_->chart().state_names.find(state);
+  return index == no_index ? 0
+                           : Duration::from_nanoseconds(time_in(*run_->instance, index)).seconds();
+}
+
+double ScriptHost::random() { return next_random(*run_->instance); }
+Duration ScriptHost::time() const { return Duration::from_nanoseconds(run_->instance->now); }
+const Message* ScriptHost::event() const { return current_message(*run_); }
+std::uint64_t ScriptHost::event_count() const { return run_->extras().event_count; }
+std::string ScriptHost::session_id() const { return detail::session_id(*run_); }
+void ScriptHost::fail(std::string_view cause) { detail::fail(*run_, place_, cause); }
+std::string_view ScriptHost::failure() const {
+  return run_->failed ? std::string_view(run_->scratch().failure) : "";
+}
+void ScriptHost::forgive() { run_->failed = false; }
+bool ScriptHost::halted() const { return run_->halted; }
+std::string_view ScriptHost::keep(std::string_view text) { return run_->keep(text).text(); }
+
+}  // namespace strata::detail

@@ -1,0 +1,106 @@
+// Ending a machine: at rest, or from inside one of its own callbacks.
+#include <algorithm>
+
+#include "runtime/dispatch.hpp"
+
+namespace strata::detail {
+namespace {
+
+// The state that the interrupted call belongs to may be half left, or half entered.
+void append_remaining_exit(const Run& run, Index state, std::pmr::vector<Call>& calls) {
+  const Call* const interrupted =
+      run.plan != nullptr && run.call->state == state ? run.call : nullptr;
+  if (interrupted != nullptr && interrupted->stage == Stage::exit) {
+    const Call* const end = run.plan->calls.data() + run.plan->calls.size();
+    for (const Call* call = interrupted + 1;
+         call != end && call->state == state && call->stage == Stage::exit; ++call)
+      calls.push_back(*call);
+    return;
+  }
+  const std::size_t first = calls.size();
+  const bool watched = is_watched(*run.instance);
+  append_exit(run.program(), state, watched, calls);
+  if (interrupted == nullptr || interrupted->stage != Stage::entry) return;
+  // Its enter hooks have not run, so neither do its exit hooks, which follow the announcement.
+  const auto hooks = calls.begin() + static_cast<std::ptrdiff_t>(first + (watched ? 1 : 0));
+  calls.erase(hooks, hooks + std::ssize(run.program().states[state].hooks_of(HookKind::exit)));
+}
+
+void discard_events(Run& run) {
+  Extras* const extras = run.instance->extras;
+  if (extras == nullptr) return;
+  for (const Message& message : extras->internal.messages()) log_unhandled(run, message);
+  extras->internal.clear();
+  extras->external.clear();
+}
+
+}  // namespace
+
+void exit_all(Run& run, const Node& end, Index final_state) {
+  if (run.halted) return;
+  StackArena arena(run.program().memory);
+  std::pmr::vector<Index> exits(arena.get());
+  std::pmr::vector<Call> calls(arena.get());
+  find_active_states(*run.instance, exits);
+  std::reverse(exits.begin(), exits.end());
+  for (const Index state : exits) append_remaining_exit(run, state, calls);
+
+  // A stop during the clean-up of a finished chart leaves it finished.
+  const Node* const next =
+      run.instance->node->status == Status::finished ? run.instance->node : &end;
+  run.failed = run.explaining = false;
+  execute(run, {.calls = calls, .next = next, .exits = exits});
+  if (!run.halted) cancel_invocations(run, no_index);
+  if (!run.halted && final_state != no_index && run.parent != nullptr)
+    report_done(run, run.chart().states[final_state]);
+  if (run.halted) return;
+  discard_events(run);
+  clear_work(*run.instance);
+  run.halted = true;
+}
+
+void discard_work(Run& run) {
+  discard_events(run);
+  within_children(run, discard_work);
+}
+
+void clear_work(Instance& instance) {
+  const Layout& layout = instance.program->layout;
+  if (layout.alarms != no_index)
+    std::fill_n(instance.block + layout.alarms, 2 * instance.program->chart->alarms.size(), 0);
+  if (layout.stamps != no_index)
+    std::fill_n(instance.block + layout.stamps, instance.program->chart->lane_count, 0);
+  Extras* const extras = instance.extras;
+  if (extras == nullptr) return;
+  extras->internal.clear();
+  extras->external.clear();
+  extras->timers.clear();
+  extras->buffered.clear();
+  extras->to_invoke.clear();
+  extras->children.clear();
+}
+
+Run::Run(Run& outer, Child& as) : Run(as.session->instance, outer.object) {
+  parent = &outer;
+  child = &as;
+  instance->now = outer.instance->now;
+}
+
+Scratch& Run::scratch() {
+  if (lent_scratch != nullptr) return *lent_scratch;
+  Scratch*& own = extras().scratch;
+  if (own == nullptr) own = create<Scratch>(program().memory);
+  return *own;
+}
+
+// An exception may leave a microstep half done, which is no legal configuration.
+void Run::wind_up() {
+  instance->run = nullptr;
+  if (!completed) {
+    instance->node = program().cache->stopped;
+    clear_work(*instance);
+  }
+  if (grave != nullptr) destroy(program().memory, grave);
+}
+
+}  // namespace strata::detail

@@ -45,7 +45,11 @@ TEST(LoadLimits, Sizes) {
                limits::name_bytes);
   expect_limit(guarded("\"\" == \"" + std::string(limits::string_bytes + 1, 'a') + '"'),
                limits::string_bytes);
-  expect_limit(std::string(2 * limits::chart_parts + 2, '<'), limits::chart_parts);
+  expect_limit(std::string(limits::chart_parts + 1, '<'), limits::chart_parts);
+  expect_limit(std::string(limits::source_lines + 1, '\n'), limits::source_lines);
+  expect_limit(scxml("<state><transition event='a" + repeat(".a", limits::event_name_dots + 1) +
+                     "'/></state>"),
+               limits::event_name_dots);
 }
 
 TEST(LoadLimits, Includes) {

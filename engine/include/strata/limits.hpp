@@ -8,7 +8,9 @@ namespace strata::limits {
 inline constexpr std::size_t source_bytes = std::size_t{64} << 20;  // a chart with all it includes
 inline constexpr std::size_t states = 1'000'000;
 inline constexpr std::size_t chart_parts = 4'000'000;  // elements, attributes, words and symbols
+inline constexpr std::size_t source_lines = 4'000'000;
 inline constexpr std::size_t name_bytes = 1024;
+inline constexpr std::size_t event_name_dots = 32;
 inline constexpr std::size_t configuration_entries = 2'000'000;  // regions and history records
 inline constexpr std::size_t history_chain = 8;     // sibling histories that default to each other
 inline constexpr std::size_t diagnostics = 10'000;  // errors of one load, and as many warnings

@@ -14,7 +14,7 @@ class ActionCompiler {
 
   void add(const Element& element, Block& block) {
     const auto append = [&](auto action) { block.push_back({std::move(action), element.place}); };
-    if (unit_.report.halted()) return;
+    if (!unit_.report.spend(element.place, parts_of_an_action)) return;
     switch (element.tag) {
       case Tag::script:
         return compile_script(unit_, element, scope_, block);
@@ -44,7 +44,7 @@ class ActionCompiler {
     const Word name = element.word("event");
     if (element.find("event") == nullptr || !check_event_name(name, unit_.report)) return {};
     unit_.vocabulary.check_event(name, false, unit_.report);
-    return {intern_event(name, unit_.chart)};
+    return {intern_event(name, unit_.chart, unit_.report)};
   }
 
   Assign assign(const Element& element) {

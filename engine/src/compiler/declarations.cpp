@@ -26,7 +26,7 @@ bool check_identifier(Word name, std::string_view what, Report& report) {
 void declare_event(const Element& element, ChartData& chart, Report& report) {
   const Word name = element.word("name");
   if (!check_event_name(name, report)) return;
-  EventEntry& event = chart.events[intern_event(name, chart)];
+  EventEntry& event = chart.events[intern_event(name, chart, report)];
   if (event.declared) return report_duplicate(name, "an event", event.place, chart, report);
   event.declared = true;
   event.place = element.place;
@@ -75,7 +75,9 @@ class VariableWalk {
   void declare(const Member& member) {
     const Element& element = *member.element;
     const Word id = element.word("id");
-    if (unit_.code.refuse_without_data(element.place, "<data>")) return;
+    if (!report_.spend(element.place, parts_of_an_action) ||
+        unit_.code.refuse_without_data(element.place, "<data>"))
+      return;
     const bool scripted = unit_.code.is_scripted();
     if (!(scripted ? check_name : check_identifier)(id, "a variable", report_)) return;
     if (const Index first = chart_.variable_names.find(id.text); first != no_index)
@@ -181,9 +183,12 @@ void report_duplicate(Word name, std::string_view what, Place first, const Chart
            first.source == name.place.source ? "" : join(" of ", file), "; rename one of them"));
 }
 
-Index intern_event(Word name, ChartData& chart) {
+Index intern_event(Word name, ChartData& chart, Report& report) {
   const Index known = chart.event_names.find(name.text);
   if (known != no_index) return known;
+  if (static_cast<std::size_t>(std::count(name.text.begin(), name.text.end(), '.')) >
+      limits::event_name_dots)
+    report.exceeded(name.place, limits::event_name_dots, "dots in the name of an event");
   EventEntry& event = chart.events.emplace_back();
   event.name = name.text;
   event.place = name.place;
@@ -199,7 +204,7 @@ bool check_event_name(Word name, Report& report) {
 }
 
 void declare_events_and_functions(const Outline& outline, ChartData& chart, Report& report) {
-  intern_event({"", chart.place}, chart);
+  intern_event({"", chart.place}, chart, report);
   NameTable functions;
   for (const auto& [element, state] : outline.declarations) {
     if (element->find("name") == nullptr) continue;

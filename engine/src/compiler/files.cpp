@@ -12,6 +12,13 @@ namespace {
 constexpr std::size_t least_charge = 1024;
 constexpr std::string_view all_bytes = "bytes in a chart and the files that it refers to";
 
+std::size_t count_lines(const std::string& text) {
+  std::size_t lines = 0;
+  for (const char* at = text.c_str(); *at != '\0'; ++at)
+    if (*at == '\n' || (*at == '\r' && at[1] != '\n')) ++lines;
+  return lines;
+}
+
 }  // namespace
 
 Asset resolve(const Resolver& resolver, std::string_view reference, std::string_view from) {
@@ -67,6 +74,12 @@ bool Files::charge(std::size_t& total, std::size_t bytes, Place where) {
 std::optional<Index> Files::add(std::string_view name, std::string_view bytes,
                                 std::string_view encoding) {
   Decoded decoded = decode(bytes, encoding);
+  lines_ += count_lines(decoded.text);
+  if (lines_ > limits::source_lines) {
+    report_.halt({sources_.add({std::string(name), ""}), 0}, limits::source_lines,
+                 "lines in a chart and the files that it refers to");
+    return std::nullopt;
+  }
   const auto end = static_cast<std::uint32_t>(decoded.text.size());
   std::optional<Index> source = sources_.add({std::string(name), std::move(decoded.text)});
   if (!decoded.fault.empty()) {

@@ -54,6 +54,7 @@ class Files {
   std::map<std::pair<Index, std::string>, Answer> answers_;  // by referring source and reference
   std::size_t fetched_bytes_ = 0;
   std::size_t used_bytes_ = 0;
+  std::size_t lines_ = 0;
 };
 
 }  // namespace strata::detail

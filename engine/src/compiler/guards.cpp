@@ -18,6 +18,7 @@ Expr lower_after(Unit& unit, const Element& element, Index index, const Text& wr
   Transition& transition = unit.chart.transitions[index];
   State& source = unit.chart.states[transition.source];
   const Place place = written.place();
+  unit.report.spend(place, 2 * parts_of_an_action);
   const Index alarm = add_alarm(unit.chart, index, false);
   Arm arm{alarm, read_duration(element, "game:after", unit.report)};
   if (const Text* seconds = element.filled("game:afterexpr"))

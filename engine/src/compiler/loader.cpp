@@ -15,9 +15,6 @@ namespace strata {
 namespace detail {
 namespace {
 
-// What an inline chart costs besides its elements, in `limits::chart_parts`.
-constexpr std::size_t parts_of_a_chart = 64;
-
 Result<Chart> load_asset(const std::shared_ptr<const Resolver>& resolver,
                          std::string_view reference, const Asset& asset) {
   if (asset.error.empty()) return Loader(resolver).load(asset.name, asset.bytes);

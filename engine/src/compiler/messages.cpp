@@ -112,7 +112,8 @@ std::vector<Block> compile_finalize(Unit& unit, const Element& invoke) {
     return blocks;
   }
   for (const Named& field : fields_of(invoke, unit.report))
-    if (field.is_location) blocks.push_back(return_field(unit, field));
+    if (field.is_location && unit.report.spend(field.name.place, 2 * parts_of_an_action))
+      blocks.push_back(return_field(unit, field));
   return blocks;
 }
 
@@ -170,7 +171,7 @@ Send compile_send(Unit& unit, const Element& element, const Scope& scope) {
     send.name = compile_text(unit, element, "event", scope);
   } else if (check_event_name(name, unit.report)) {
     if (to_itself) unit.vocabulary.check_event(name, false, unit.report);
-    send.event = intern_event(name, unit.chart);
+    send.event = intern_event(name, unit.chart, unit.report);
   }
   send.target = compile_text(unit, element, "target", scope);
   send.type = compile_text(unit, element, "type", scope);

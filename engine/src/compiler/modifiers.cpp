@@ -32,7 +32,8 @@ class ModifierWalk {
   void run() {
     for (const auto& [element, state] : unit_.outline.modifiers) {
       const Index variable = checked_variable(*element);
-      if (variable != no_index) add(*element, state, variable);
+      if (variable != no_index && report_.spend(element->place, 4 * parts_of_an_action))
+        add(*element, state, variable);
     }
     for (auto& [variable, formula] : formulas_) {
       chart_.variables[variable].base = formula.terms.front().index;

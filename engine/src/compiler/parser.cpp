@@ -147,6 +147,7 @@ class Parser {
 
   void statement(Block& block) {
     if (token_.kind != TokenKind::name) return unexpected("a call or an assignment");
+    report_.spend(here().place, parts_of_an_action);
     const Word name = advance();
     if (token_.is("(")) {
       block.push_back({Evaluate{call(name).expr}, name.place});

@@ -23,6 +23,14 @@ struct File {
   }
 };
 
+// The start tags and attributes, and whatever looks like them.
+std::size_t estimate_parts(const std::string& text) {
+  std::size_t parts = 0;
+  for (const char* at = text.c_str(); *at != '\0'; ++at)
+    if (*at == '=' || (*at == '<' && at[1] != '/')) ++parts;
+  return parts;
+}
+
 pugi::xml_parse_result parse(File& file, pugi::xml_document& document) {
   return document.load_buffer_inplace(
       file.buffer.data(), file.buffer.size() + 1,
@@ -76,9 +84,8 @@ class Reader {
     if (!files_.use(source, wanted_at)) return;
     File file{source, std::string(files_.text(source))};
     // Refuses a flood of tags before pugixml has allocated for each.
-    const auto marks = static_cast<std::size_t>(std::count_if(
-        file.buffer.begin(), file.buffer.end(), [](char c) { return c == '<' || c == '='; }));
-    if (marks / 2 > limits::chart_parts && !report_.spend(wanted_at, marks)) return;
+    const std::size_t parts = estimate_parts(file.buffer);
+    if (parts > limits::chart_parts && !report_.spend(wanted_at, parts)) return;
 
     pugi::xml_document document;
     const pugi::xml_parse_result result = parse(file, document);

@@ -11,6 +11,10 @@
 
 namespace strata::detail {
 
+/// What counts towards `limits::chart_parts` besides the text, in step with the memory it takes.
+inline constexpr std::size_t parts_of_an_action = 4;
+inline constexpr std::size_t parts_of_a_chart = 64;
+
 class Report {
  public:
   /// For a trial whose messages nobody will read.

@@ -62,7 +62,7 @@ class TransitionWalk {
                         join(quote(descriptor.text), " matches only an event of that very name; ",
                              "separate events with spaces, and write 'hit.*' for all below 'hit'"));
       if (name.text.empty() || check_name(name, "an event", report_))
-        transition.events.push_back(intern_event(name, chart_));
+        transition.events.push_back(intern_event(name, chart_, report_));
     }
     const auto has = [&](std::string_view key) { return element.filled(key) != nullptr; };
     if (!has("event") && !has("cond") && !has("target") && !has("game:after") &&

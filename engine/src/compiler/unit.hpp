@@ -32,7 +32,7 @@ void declare_events_and_functions(const Outline& outline, ChartData& chart, Repo
 void add_transitions(Outline& outline, ChartData& chart, Report& report);
 
 /// The event of this name, which is added if it is new.
-Index intern_event(Word name, ChartData& chart);
+Index intern_event(Word name, ChartData& chart, Report& report);
 /// Whether this can be the name of an event that is declared, raised or sent.
 bool check_event_name(Word name, Report& report);
 /// The name in an event descriptor; empty for one that matches every event.

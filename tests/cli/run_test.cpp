@@ -96,6 +96,7 @@ TEST_F(RunCommand, ARunawayExitsOneAndNamesTheCycle) {
                                  "");
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.err, testing::AllOf(HasSubstr("Ping"), HasSubstr("Pong")));
+  EXPECT_LT(strata({"run", "chart.scxml"}).out.size(), 200U);
 }
 
 TEST_F(RunCommand, ABrokenInvariantExitsOneAndNamesBothPlaces) {
@@ -104,7 +105,8 @@ TEST_F(RunCommand, ABrokenInvariantExitsOneAndNamesBothPlaces) {
       <state id="A"><transition event="go" target="B"/></state><state id="B"/>)x",
                                  "\nsend go");
   EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.err, testing::AllOf(HasSubstr("chart.scxml:2:"), HasSubstr("<stdin>:2:")));
+  EXPECT_THAT(run.err, testing::AllOf(HasSubstr("chart.scxml:2:"),
+                                      HasSubstr("<game:invariant cond="), HasSubstr("<stdin>:2:")));
 }
 
 TEST_F(RunCommand, AnUnhandledErrorGoesToTheStandardError) {

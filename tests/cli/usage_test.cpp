@@ -24,7 +24,7 @@ TEST_F(Usage, WrongUsageAndUnreadableFilesExitTwo) {
       {{"run"}, "CHART is required"},
       {{"run", "door.scxml", "--format", "xml"}, "xml"},
       {{"run", "door.scxml", "--fast"}, "--fast"},
-      {{"run", "door.scxml", "--seed", "-1"}, "--seed"},
+      {{"run", "door.scxml", "--seed", "x"}, "--seed"},
       {{"run", "door.scxml", "--root", "nowhere"}, "nowhere"},
       {{"run", "missing.scxml"}, "missing.scxml"},
       {{"run", "door.scxml", "--scenario", "missing"}, "No such file"},

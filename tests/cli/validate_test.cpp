@@ -8,7 +8,7 @@ class ValidateCommand : public Workspace {
  protected:
   ValidateCommand() {
     folder.write("bad ü.scxml",
-                 scxml("\n<state id=\"Jump\"><transition event=\"e\" target=\"Jmup\"/></state>"));
+                 scxml("\n<state id=\"Jump\"><transition event=\"e\" target=\"Jmup\"/></state>\n"));
     folder.write("doubtful.scxml", R"(<scxml version="1.0"><final id="A"/></scxml>)");
   }
 };

@@ -138,6 +138,7 @@ TEST(Simulation, RefusesWhatTheChartLacks) {
       {"send jmup", "did you mean 'jump'?"},
       {"send hit damage=lots", "damage"},
       {"expect name == 'é' && on_flor", "23: "},
+      {"expect _event.data.damage > 0", "damage"},
       {"expect hp", "expected a condition, but this is an int: 3"}};
   for (const auto& [line, error] : cases)
     EXPECT_THAT(error_of(simulation.execute(line), Ending::refused), HasSubstr(error)) << line;

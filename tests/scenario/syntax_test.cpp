@@ -42,10 +42,10 @@ TEST(Syntax, SpacingIsFree) {
 
 TEST(Syntax, ValuesKeepTheirTypes) {
   const Command send = value_of(parse_command(
-      R"(send e a=3 b=3.0 c=1e3 d=false e=word f="1" g=[1,{"k":"]"}] h=null i=undefined j=nan)"));
+      R"(send e a=3 b=3.5 c=1e3 d=false e=word f="1" g=[1,{"k":"]"}] h=null i=undefined j=nan)"));
   std::vector<Type> types;
   for (const Argument& field : send.arguments) types.push_back(field.value.value().type());
-  EXPECT_THAT(types, testing::ElementsAre(Type::integer, Type::real, Type::real, Type::boolean,
+  EXPECT_THAT(types, testing::ElementsAre(Type::integer, Type::real, Type::integer, Type::boolean,
                                           Type::string, Type::string, Type::json, Type::json,
                                           Type::none, Type::string));
   EXPECT_EQ(send.arguments[2].value.value(), Value(1000));
@@ -79,6 +79,7 @@ TEST(Syntax, AMistakeGetsItsColumnAndASuggestion) {
       {"send é 3", "9: expected '=' and a value after '3'"},
       {"send hit =3", "10: expected the name of a field"},
       {"send hit a=1, b=2", "13: unexpected ','"},
+      {"send hit a=1 a=2", "14: field 'a' is given twice"},
       {"set x = 1,5", "9: '1,5' is not a number; did you mean '1.5'?"},
       {"set x = True", "9: 'True' is not a value; did you mean 'true'?"},
       {"set x = “a”", "9: this is a typographic quote"},

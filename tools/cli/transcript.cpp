@@ -13,6 +13,11 @@ void close_array(std::string& json) {
   json += ']';
 }
 
+template <class T>
+std::span<const T> first(const std::vector<T>& items, std::size_t most) {
+  return std::span(items).first(std::min(items.size(), most));
+}
+
 std::string seconds(const View& machine) { return to_string(Value(machine.time().seconds())); }
 
 }  // namespace
@@ -57,15 +62,19 @@ void Transcript::add_json(const Report& report, const View& machine) {
 void Transcript::add_text(const Command* command, const Report& report, const View& machine) {
   if (command != nullptr && format_ == Format::text)
     text_.append("> ").append(printable(to_string(*command))) += '\n';
+  // A runaway would scroll its own explanation out of sight.
+  const std::size_t most = report.ending == Ending::runaway ? 12 : SIZE_MAX;
   if (!report.changes.empty()) {
     text_ += ' ';
-    for (const Change& change : report.changes)
+    for (const Change& change : first(report.changes, most))
       text_.append(change.entered ? " +" : " -").append(printable(change.state));
-    text_ += '\n';
+    text_ += report.changes.size() > most ? " ...\n" : "\n";
   }
-  for (const Logged& logged : report.log)
+  for (const Logged& logged : first(report.log, most))
     text_ +=
         "  log " + to_string(LogEntry{.label = logged.label, .value = logged.value.value()}) + '\n';
+  if (report.log.size() > most) text_ += "  ...\n";
+  if (report.ending >= Ending::refused) return;
 
   const CommandKind kind = command != nullptr ? command->kind : CommandKind::none;
   if (!report.changes.empty() || kind == CommandKind::send || kind == CommandKind::step ||

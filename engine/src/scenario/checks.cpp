@@ -93,14 +93,15 @@ void Simulation::Session::check_expression() {
   const Expression* const expression = compile();
   if (expression == nullptr) return;
   const std::optional<Value> value = machine_->evaluate(object_, *expression);
-  if (value && value->type() != Type::boolean && chart().data_model() != DataModel::ecmascript)
+  if (!value) return;  // the machine has logged why
+  if (value->type() != Type::boolean && chart().data_model() != DataModel::ecmascript)
     return fail(Ending::refused, command_->offset, "type-mismatch",
                 join("expected a condition, but this is ", detail::a_type(value->type()), ": ",
                      to_literal(*value)));
-  if (value && is_truthy(*value)) return;
+  if (is_truthy(*value)) return;
   fail(Ending::failed, command_->offset, "failed-expectation",
-       join("expected ", command_->subject, ", but it ", value ? "is false" : "has no value",
-            readings(), "; active: ", listed(machine_->leaves())));
+       join("expected ", command_->subject, ", but it is false", readings(),
+            "; active: ", listed(machine_->leaves())));
 }
 
 const Expression* Simulation::Session::compile() {

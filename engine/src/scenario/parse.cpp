@@ -1,7 +1,9 @@
 // One line of a scenario, from text to a Command.
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include "chart/source_set.hpp"
@@ -32,7 +34,7 @@ std::optional<Value> read_number(std::string_view word) {
     const auto [rest, error] = std::from_chars(word.data(), word.data() + word.size(), number);
     if (error != std::errc() || rest != word.data() + word.size()) return std::nullopt;
   }
-  const bool whole = word.find_first_not_of("0123456789") == npos;
+  const bool whole = number == std::floor(number) && number <= 0x1p53;
   return Value(whole ? Type::integer : Type::real, negative ? -number : number);
 }
 
@@ -96,6 +98,7 @@ class LineParser {
     for (const Keyword& known : keywords) names.push_back(known.name);
     std::string advice = did_you_mean(keyword, names);
     if (keyword.starts_with('<')) advice = "; this looks like a chart, not a scenario";
+    if (keyword.find('\x1b') != npos) advice = "; it holds a terminal's colour code";
     if (advice.empty())
       advice = "; there are chart, send, set, when, step, active, expect, save, load and reload";
     return fail(start, join("no command '", keyword, "'", advice));
@@ -119,6 +122,11 @@ class LineParser {
       if (!take('=')) return expected(join("'=' and a value after '", field.name, "'"));
       if (!value(field.value)) return false;
     }
+    if (command_.arguments.size() < 2) return true;
+    std::set<std::string_view> names;
+    for (const Argument& field : command_.arguments)
+      if (!names.insert(field.name).second)
+        return fail(field.offset, join("field '", field.name, "' is given twice"));
     return true;
   }
 

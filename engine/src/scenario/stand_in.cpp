@@ -1,6 +1,7 @@
 // Plays the game's part for a simulated chart, and reports what the chart does.
 #include <algorithm>
 
+#include "chart/chart_data.hpp"
 #include "chart/text.hpp"
 #include "scenario/session.hpp"
 #include "strata/bindings.hpp"
@@ -25,6 +26,26 @@ Literal describe(const Request& element) {
   for (const Field& field : element.fields) add(field.name, field.value);
   if (!element.content.text().empty()) add("content", element.content);
   return Value(Type::json, '{' + members + '}');
+}
+
+// A diagnostic at the entry's place, with the source line, which a log entry does not carry.
+Diagnostic locate(const Chart& chart, const LogEntry& entry) {
+  const detail::SourceSet& sources = *chart.data().sources;
+  for (Index source = 0; entry.line != 0 && source < sources.sources().size(); ++source) {
+    const Source& file = sources.sources()[source];
+    if (file.name != entry.file) continue;
+    const char* const begin = file.text.data();
+    const auto place_of = [&](const char* byte) {
+      return Place{source, static_cast<std::uint32_t>(byte - begin)};
+    };
+    const auto precedes = [&](const char& byte) {
+      const auto [line, column] = sources.locate(place_of(&byte));
+      return std::pair(line, column) < std::pair(entry.line, entry.column);
+    };
+    const char* const found = std::partition_point(begin, begin + file.text.size(), precedes);
+    return sources.diagnose(place_of(found), Severity::error, {}, {});
+  }
+  return {.file = std::string(entry.file), .line = entry.line, .column = entry.column};
 }
 
 Ending ending_of(LogKind kind) {
@@ -72,15 +93,11 @@ void Simulation::Session::record(const LogEntry& entry) {
     return;
   }
   const Ending ending = ending_of(entry.kind);
-  Diagnostic diagnostic{.file = std::string(entry.file),
-                        .line = entry.line,
-                        .column = entry.column,
-                        .code = std::string(entry.label),
-                        .message = to_string(entry.value)};
-  if (entry.line == 0 && command_ != nullptr)
-    diagnostic =
-        diagnose(*command_, options_.file, command_->offset, diagnostic.code, diagnostic.message);
-  if (diagnostic.file.empty() && command_ == nullptr) diagnostic.file = chart().sources()[0].name;
+  Diagnostic diagnostic = entry.line == 0 && command_ != nullptr
+                              ? diagnose(*command_, options_.file, command_->offset, {}, {})
+                              : locate(chart(), entry);
+  diagnostic.code = entry.label;
+  diagnostic.message = to_string(entry.value);
   if (ending == Ending::ok) diagnostic.severity = Severity::warning;
   add(ending, std::move(diagnostic));
 }

@@ -1,6 +1,8 @@
 // Graphs to DOT, and their positions back from Graphviz's "plain" format.
+#include <algorithm>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "draw/graphviz.hpp"
 
@@ -8,6 +10,7 @@ namespace strata::draw {
 namespace {
 
 constexpr double inch = 72;
+constexpr std::size_t max_rows_crossed = 60'000;
 
 /// Only the cells of a table can be ports at exact places. Each is two points wide.
 void write_table(std::ostream& out, Point size, const std::set<int>& ports) {
@@ -27,20 +30,56 @@ void write_table(std::ostream& out, Point size, const std::set<int>& ports) {
   out << "</tr></table>>";
 }
 
-void write_end(std::ostream& out, Graph::End end, std::string_view side) {
+/// An edge meets a border at a right angle, so that it joins its continuation smoothly.
+void write_end(std::ostream& out, const Graph& graph, Graph::End end, std::string_view side) {
   out << end.node;
-  if (end.port != 0) out << ":p" << end.port << ':' << side;
+  if (end.port != 0) out << ":p" << end.port;
+  if (end.port != 0 || graph.nodes[end.node].rank != Graph::Rank::any) out << ':' << side;
 }
 
-void write_graph(std::ostream& out, const Graph& graph) {
+/// In inches. Edges that fan out from one node, above all from its ports, need height to turn in.
+double rank_gap(const Graph& graph) {
+  std::vector<double> fan(graph.nodes.size());
+  for (const Graph::Edge& edge : graph.edges)
+    for (const Graph::End end : {edge.upper, edge.lower})
+      fan[end.node] += end.port != 0 ? 0.05 : 0.015;
+  return std::min(0.26 + *std::max_element(fan.begin(), fan.end()), 0.8);
+}
+
+/// About how many rows the edges cross in all. Graphviz's time grows with the square of this.
+std::size_t count_rows_crossed(const Graph& graph) {
+  std::vector<std::size_t> row(graph.nodes.size());
+  for (bool moved = true; std::exchange(moved, false);) {
+    for (const Graph::Edge& edge : graph.edges) {
+      const std::size_t least = row[edge.upper.node] + static_cast<std::size_t>(edge.ranks);
+      if (row[edge.lower.node] >= least) continue;
+      row[edge.lower.node] = least;
+      moved = true;
+    }
+  }
+  const std::size_t last = *std::max_element(row.begin(), row.end());
+  std::size_t count = 0;
+  for (const Graph::Edge& edge : graph.edges) {
+    const bool to_bottom = graph.nodes[edge.lower.node].rank == Graph::Rank::bottom;
+    count += (to_bottom ? last : row[edge.lower.node]) - row[edge.upper.node];
+  }
+  return count;
+}
+
+/// Polishing a large graph takes minutes and gains little.
+std::string_view effort_for(std::size_t rows_crossed) {
+  if (rows_crossed < 1500) return "mclimit=4;";
+  return rows_crossed < 12'000 ? "nslimit=2;mclimit=0.2;" : "nslimit=0.01;mclimit=0.01;";
+}
+
+void write_graph(std::ostream& out, const Graph& graph, std::size_t rows_crossed) {
   std::vector<std::set<int>> ports(graph.nodes.size());
   for (const Graph::Edge& edge : graph.edges)
     for (const Graph::End end : {edge.upper, edge.lower})
       if (end.port != 0) ports[end.node].insert(end.port);
 
-  out << "digraph{nodesep=0.22;ranksep=0.3;";
-  // Polishing a large graph takes minutes and gains little.
-  out << (graph.edges.size() > 300 ? "nslimit=1;mclimit=0.2;" : "mclimit=4;");
+  out << "digraph{nodesep=0.22;ranksep=" << rank_gap(graph) << ';';
+  out << effort_for(rows_crossed);
   out << "node[shape=box,fixedsize=true,label=\"\"];edge[dir=none];\n";
   for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
     const Graph::Node& node = graph.nodes[index];
@@ -59,8 +98,8 @@ void write_graph(std::ostream& out, const Graph& graph) {
   }
   for (std::size_t index = 0; index < graph.edges.size(); ++index) {
     const Graph::Edge& edge = graph.edges[index];
-    write_end(out, edge.upper, "s");
-    write_end(out << "->", edge.lower, "n");
+    write_end(out, graph, edge.upper, "s");
+    write_end(out << "->", graph, edge.lower, "n");
     // The plain format names no edge, but it repeats each one's colour: here a hue, its index.
     out << "[minlen=" << edge.ranks << ",color=\"" << index << ",0,0\"];\n";
   }
@@ -104,7 +143,12 @@ bool read_graph(std::istream& in, Graph& graph) {
 Result<std::vector<Graph>> arrange(std::vector<Graph> graphs) {
   if (graphs.empty()) return graphs;
   std::ostringstream input;
-  for (const Graph& graph : graphs) write_graph(input, graph);
+  for (const Graph& graph : graphs) {
+    const std::size_t rows_crossed = count_rows_crossed(graph);
+    if (rows_crossed > max_rows_crossed)
+      return too_large("its arrows are too many and too long to lay out");
+    write_graph(input, graph, rows_crossed);
+  }
   const Result<std::string> output = run_dot({"-Tplain"}, input.str());
   if (!output) return output.diagnostics();
 

@@ -9,11 +9,18 @@ namespace strata::draw {
 namespace {
 
 constexpr std::size_t label_columns = 26;
-constexpr std::size_t box_columns = 40;
+
+/// A box around other states is wide anyway.
+std::size_t columns_of(Shape shape) { return shape <= Shape::final ? 38 : 72; }
 
 void add_wrapped(std::vector<Line>& lines, const Line& line, std::size_t columns) {
+  double indent = 0;
   for (std::string& text : wrap(line.text, columns))
-    lines.push_back({line.role, std::move(text), line.transition});
+    lines.push_back({line.role, std::move(text), line.transition, std::exchange(indent, 10)});
+}
+
+void add_detail(Box& box, const Line& line) {
+  add_wrapped(box.details, line, columns_of(box.shape));
 }
 
 std::vector<Line> parts_of(const TransitionInfo& transition) {
@@ -42,7 +49,7 @@ class Builder {
 
   Diagram build() {
     Box& page = diagram_.boxes.emplace_back();
-    add_wrapped(page.title, {Role::name, std::string(chart_.name())}, box_columns);
+    add_wrapped(page.title, {Role::name, std::string(chart_.name())}, columns_of(page.shape));
     if (options_.root == 0) {
       box_of_[0] = 0;
       add_children(0, std::max(options_.depth, Index{1}));
@@ -70,7 +77,7 @@ class Builder {
     if (shape == Shape::history)
       box.title.push_back({Role::name, info.kind == StateKind::deep_history ? "H*" : "H"});
     else
-      add_wrapped(box.title, {Role::name, info.name}, box_columns);
+      add_wrapped(box.title, {Role::name, info.name}, columns_of(shape));
     return box;
   }
 
@@ -79,10 +86,8 @@ class Builder {
     const Index descendants = info.end - state - 1;
     const bool folded = depth == 0 || descendants == 0;
     Box& box = add_state_box(state, shape_of(info, folded), parent);
-    if (!info.behaviour.empty())
-      add_wrapped(box.details, {Role::detail, "do / " + info.behaviour}, box_columns);
-    for (const std::string& summary : info.summaries)
-      add_wrapped(box.details, {Role::detail, summary}, box_columns);
+    if (!info.behaviour.empty()) add_detail(box, {Role::detail, "do / " + info.behaviour});
+    for (const std::string& summary : info.summaries) add_detail(box, {Role::detail, summary});
     if (!folded) {
       add_children(state, depth);
     } else if (descendants > 0) {
@@ -151,8 +156,7 @@ class Builder {
     const TransitionInfo& info = chart_.transition_info(index);
     if (!inside(info.source) || hidden(info.source) || info.is_default) return;
     const std::string text = describe(info) + (info.summary.empty() ? " /" : "");
-    add_wrapped(diagram_.boxes[box_of_[info.source]].details, {Role::action, text, index},
-                box_columns);
+    add_detail(diagram_.boxes[box_of_[info.source]], {Role::action, text, index});
   }
 
   const Chart& chart_;
@@ -173,6 +177,20 @@ BoxId Diagram::child_toward(BoxId ancestor, BoxId box) const {
 bool Diagram::is_region(BoxId box) const {
   return box != 0 && boxes[box].shape <= Shape::parallel &&
          boxes[boxes[box].parent].shape == Shape::parallel;
+}
+
+BoxId Diagram::enclosing_end(const Arrow& arrow) const {
+  const auto [outer, inner] = std::minmax(arrow.from, arrow.to);
+  const bool encloses =
+      outer == inner ? !boxes[outer].children.empty() : child_toward(outer, inner) != no_box;
+  return encloses ? outer : no_box;
+}
+
+std::vector<bool> Diagram::find_stand_ins() const {
+  std::vector<bool> needed(boxes.size());
+  for (const Arrow& arrow : arrows)
+    if (const BoxId end = enclosing_end(arrow); end != no_box) needed[end] = true;
+  return needed;
 }
 
 Diagram make_diagram(const Chart& chart, const Options& options) {

@@ -44,6 +44,11 @@ struct Diagram {
   /// The child of `ancestor` that is or holds `box`; `no_box` if there is none.
   BoxId child_toward(BoxId ancestor, BoxId box) const;
   bool is_region(BoxId box) const;
+  /// The end of `arrow` that has children and is, or holds, the other end; or else `no_box`.
+  BoxId enclosing_end(const Arrow& arrow) const;
+  /// By box: whether it is some arrow's enclosing end. Neither DOT nor Mermaid can join a box to
+  /// its own inside, so there such a box gets a small node that stands for it.
+  std::vector<bool> find_stand_ins() const;
 };
 
 Diagram make_diagram(const Chart& chart, const Options& options);

@@ -28,7 +28,8 @@ std::string_view attributes_of(Shape shape) {
   }
 }
 
-void write_box(std::ostream& out, const Diagram& diagram, BoxId id) {
+void write_box(std::ostream& out, const Diagram& diagram, const std::vector<bool>& stand_ins,
+               BoxId id) {
   const Box& box = diagram.boxes[id];
   const std::string indent(2 * box.depth, ' ');
   const bool dashed = diagram.is_region(id) || box.outside;
@@ -40,20 +41,22 @@ void write_box(std::ostream& out, const Diagram& diagram, BoxId id) {
   }
   out << indent << "subgraph cluster_" << id << " {\n"
       << indent << "  " << label(box.title, box.details) << "; " << style << ";\n";
-  // Graphviz joins only nodes, so a cluster's arrows go to an unseen node inside it.
-  out << indent << "  n" << id << " [shape=point, style=invis];\n";
-  for (const BoxId child : box.children) write_box(out, diagram, child);
+  // Graphviz joins only nodes, so a cluster's arrows go to a node inside it.
+  out << indent << "  n" << id << " ["
+      << (stand_ins[id] ? label(box.title) + ", style=\"rounded,dotted\""
+                        : "shape=point, style=invis")
+      << "];\n";
+  for (const BoxId child : box.children) write_box(out, diagram, stand_ins, child);
   out << indent << "}\n";
 }
 
 void write_arrow(std::ostream& out, const Diagram& diagram, const Arrow& arrow) {
-  const auto clipped = [&](BoxId end, BoxId other) {
-    return !diagram.boxes[end].children.empty() && end != other &&
-           diagram.child_toward(end, other) == no_box;
+  const auto clipped = [&](BoxId end) {
+    return !diagram.boxes[end].children.empty() && end != diagram.enclosing_end(arrow);
   };
   out << "  n" << arrow.from << " -> n" << arrow.to << " [" << label(arrow.label);
-  if (clipped(arrow.from, arrow.to)) out << ", ltail=cluster_" << arrow.from;
-  if (clipped(arrow.to, arrow.from)) out << ", lhead=cluster_" << arrow.to;
+  if (clipped(arrow.from)) out << ", ltail=cluster_" << arrow.from;
+  if (clipped(arrow.to)) out << ", lhead=cluster_" << arrow.to;
   out << "];\n";
 }
 
@@ -67,7 +70,8 @@ std::string to_dot(const Diagram& diagram) {
       << label(page.title, page.details) << "];\n"
       << "  node [shape=box, fontname=Helvetica, fontsize=12];\n"
       << "  edge [fontname=Helvetica, fontsize=10, arrowhead=vee, arrowsize=0.7];\n";
-  for (const BoxId child : page.children) write_box(out, diagram, child);
+  const std::vector<bool> stand_ins = diagram.find_stand_ins();
+  for (const BoxId child : page.children) write_box(out, diagram, stand_ins, child);
   for (const Arrow& arrow : diagram.arrows) write_arrow(out, diagram, arrow);
   out << "}\n";
   return out.str();

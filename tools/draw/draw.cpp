@@ -1,6 +1,7 @@
 #include "draw/draw.hpp"
 
 #include "draw/diagram.hpp"
+#include "draw/graphviz.hpp"
 #include "draw/layout.hpp"
 #include "draw/scene.hpp"
 
@@ -12,11 +13,8 @@ Result<std::string> render(const Chart& chart, Format format, const Options& opt
   if (format == Format::mermaid) return to_mermaid(diagram);
 
   if (const std::size_t parts = diagram.boxes.size() + diagram.arrows.size(); parts > max_parts)
-    return std::vector<Diagnostic>{{.code = "too-large",
-                                    .message = "the picture would have " + std::to_string(parts) +
-                                               " states and arrows, and the limit is " +
-                                               std::to_string(max_parts) +
-                                               "; draw one subtree, or limit the depth"}};
+    return too_large("it has " + std::to_string(parts) + " states and arrows, and the limit is " +
+                     std::to_string(max_parts));
   const Result<Layout> layout = lay_out(diagram);
   if (!layout) return layout.diagnostics();
   const Scene scene = make_scene(chart, diagram, *layout);

@@ -38,6 +38,12 @@ struct Graph {
   std::vector<Edge> edges;
 };
 
+inline std::vector<Diagnostic> too_large(const std::string& reason) {
+  return {{.code = "too-large",
+           .message = "the chart is too large for one picture: " + reason +
+                      "; draw one state, or limit the depth"}};
+}
+
 /// Lays all the graphs out in one run.
 Result<std::vector<Graph>> arrange(std::vector<Graph> graphs);
 

@@ -18,7 +18,7 @@ constexpr double margin = 16;  // between a box's border and its children
 Point size_of(const std::vector<Line>& lines) {
   Point size;
   for (const Line& line : lines)
-    size = {std::max(size.x, width_of(line)), size.y + height_of(line)};
+    size = {std::max(size.x, line.indent + width_of(line)), size.y + height_of(line)};
   return size;
 }
 
@@ -29,12 +29,13 @@ Point text_size(const Box& box) {
   return Point{std::ceil(std::max(title.x, details.x)), height} + padding * 2;
 }
 
-Point childless_size(const Box& box) {
+Point childless_size(const Box& box, double arrows) {
   if (box.shape == Shape::initial) return {12, 12};
   if (box.shape == Shape::history) return {30, 30};
   if (box.shape == Shape::fork) return {48, 5};
   const Point text = text_size(box);
-  return {std::max(text.x + (box.shape == Shape::final ? ring_room : 0), 76.0), text.y};
+  const double room_for_arrows = std::clamp(14 * arrows, 76.0, 300.0);
+  return {std::max(text.x + (box.shape == Shape::final ? ring_room : 0), room_for_arrows), text.y};
 }
 
 class Arranger {
@@ -52,12 +53,16 @@ class Arranger {
     for (BoxId box = 0; box < diagram_.boxes.size(); ++box)
       levels[diagram_.boxes[box].depth].push_back(box);
 
+    std::vector<double> arrows_at(diagram_.boxes.size());
+    for (const Arrow& arrow : diagram_.arrows)
+      for (const BoxId end : {arrow.from, arrow.to}) ++arrows_at[end];
+
     for (const auto& [depth, boxes] : levels) {
       std::vector<BoxId> containers;
       std::vector<Graph> graphs;
       for (const BoxId box : boxes) {
         if (diagram_.boxes[box].children.empty()) {
-          rect(box).size = childless_size(diagram_.boxes[box]);
+          rect(box).size = childless_size(diagram_.boxes[box], arrows_at[box]);
         } else if (can_tile(box)) {
           tile(box);
         } else {
@@ -148,11 +153,16 @@ class Arranger {
       const Graph::End lower = end_at(leg.lower, Graph::Rank::bottom);
       const std::vector<Line>& label = diagram_.arrows[arrow].label;
       placed.first_edge = graph.edges.size();
-      if (leg.upper == leg.lower || (leg.labelled && !label.empty())) {
-        const Graph::End middle{add_node(size_of(label) + Point{8, 4}, false, Graph::Rank::any)};
+      const Point plate = size_of(label) + Point{8, 4};
+      if (leg.upper == leg.lower) {
+        // A loop goes down to one side of its label, and comes back from the other.
+        const int half = std::max(static_cast<int>(plate.x + 1) / 2, 16);
+        const std::size_t turn = add_node({2.0 * half, plate.y}, false, Graph::Rank::any);
+        for (const int port : {half - 11, half + 11}) graph.edges.push_back({upper, {turn, port}});
+      } else if (leg.labelled && !label.empty()) {
+        const Graph::End middle{add_node(plate, false, Graph::Rank::any)};
         graph.edges.push_back({upper, middle});
-        graph.edges.push_back(leg.upper == leg.lower ? Graph::Edge{upper, middle}
-                                                     : Graph::Edge{middle, lower});
+        graph.edges.push_back({middle, lower});
       } else {
         const bool between_states = leg.upper != no_box && leg.lower != no_box &&
                                     diagram_.boxes[leg.upper].shape != Shape::initial;
@@ -224,9 +234,14 @@ class Arranger {
       for (std::size_t index = placed.first_edge; index < placed.end_edge; ++index) {
         const Graph::Edge& edge = contents.graph.edges[index];
         Curve piece = edge.curve;
-        if (index > placed.first_edge && leg.upper == leg.lower)
+        if (index > placed.first_edge && leg.upper == leg.lower) {
           std::reverse(piece.begin(), piece.end());
-        line_to(curve, origin + piece.front());
+          const Point bulge{0, 12};
+          curve.insert(curve.end(), {curve.back() + bulge, origin + piece.front() + bulge,
+                                     origin + piece.front()});
+        } else {
+          line_to(curve, origin + piece.front());
+        }
         for (std::size_t point = 1; point < piece.size(); ++point)
           curve.push_back(origin + piece[point]);
         if (index + 1 == placed.end_edge) continue;

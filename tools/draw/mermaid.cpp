@@ -22,9 +22,10 @@ std::string escaped(std::string_view text) {
 
 class Writer {
  public:
-  explicit Writer(const Diagram& diagram) : diagram_(diagram), arrows_in_(diagram.boxes.size()) {
-    // Mermaid moves a state into the block that mentions it last, except for the outermost. Only
-    // `[*]` needs its block.
+  explicit Writer(const Diagram& diagram)
+      : diagram_(diagram), stand_ins_(diagram.find_stand_ins()), arrows_in_(diagram.boxes.size()) {
+    // Mermaid moves a state into any inner block that mentions it, so arrows stand in the
+    // outermost. Only `[*]` takes its meaning from its block.
     for (const Arrow& arrow : diagram.arrows) {
       const Box& from = diagram.boxes[arrow.from];
       arrows_in_[from.shape == Shape::initial ? from.parent : 0].push_back(&arrow);
@@ -44,6 +45,9 @@ class Writer {
     const Box& box = diagram_.boxes[id];
     for (const Arrow* arrow : arrows_in_[id])
       if (id != 0) write_arrow(*arrow, box.depth + 1);
+    if (stand_ins_[id])
+      line(box.depth + 1) << "state \"(" << escaped(joined(box.title, "")) << ")\" as n" << id
+                          << "_self\n";
     bool after_region = false;
     for (const BoxId child : box.children) {
       if (after_region && diagram_.is_region(child)) line(box.depth + 1) << "--\n";
@@ -75,13 +79,17 @@ class Writer {
   }
 
   void write_arrow(const Arrow& arrow, std::size_t depth) {
-    const bool initial = diagram_.boxes[arrow.from].shape == Shape::initial;
-    line(depth) << (initial ? "[*]" : 'n' + std::to_string(arrow.from)) << " --> n" << arrow.to;
+    const auto name = [&](BoxId end) -> std::string {
+      if (diagram_.boxes[end].shape == Shape::initial) return "[*]";
+      return 'n' + std::to_string(end) + (end == diagram_.enclosing_end(arrow) ? "_self" : "");
+    };
+    line(depth) << name(arrow.from) << " --> " << name(arrow.to);
     if (!arrow.label.empty()) out_ << " : " << escaped(joined(arrow.label, " "));
     out_ << '\n';
   }
 
   const Diagram& diagram_;
+  std::vector<bool> stand_ins_;
   std::vector<std::vector<const Arrow*>> arrows_in_;  // by the box whose block mentions them
   std::ostringstream out_;
 };

@@ -37,11 +37,13 @@ void write_figure(std::ostream& out, const Figure& figure, double height) {
 
 Result<std::string> to_png(const Scene& scene) {
   std::ostringstream out;
-  out << "graph{pad=0;notranslate=true;dpi=" << 72 * pixels_per_point(scene.size) << ";bb=\"0,0,"
-      << scene.size.x << ',' << scene.size.y << "\";_background=\"\"";
+  out << "graph{pad=0;notranslate=true;dpi=" << 72 * pixels_per_point(scene.size)
+      << ";_background=\"\"";
   for (const Group& group : scene.groups)
     for (const Figure& figure : group.figures) write_figure(out, figure, scene.size.y);
-  out << ";node[shape=none,margin=0,fixedsize=true,height=0.01];\n";
+  out << ";node[shape=none,margin=0,fixedsize=true,width=0.01,height=0.01,label=\"\"];\n"
+      << "first_corner[pos=\"0,0\"];last_corner[pos=\"" << scene.size.x << ',' << scene.size.y
+      << "\"];\n";
 
   std::size_t nodes = 0;
   for (const Group& group : scene.groups) {

@@ -34,6 +34,8 @@ std::vector<std::size_t> reading_order(const Diagram& diagram, const std::vector
     order[box] = queue.size();
     queue.push_back(box);
   };
+  for (const Leg& leg : legs)
+    if (leg.upper != no_box && diagram.boxes[leg.upper].outside) enqueue(leg.upper);
   std::size_t visited = 0;
   for (const bool initials : {true, false}) {
     for (BoxId start = 0; start < diagram.boxes.size(); ++start) {
@@ -45,6 +47,21 @@ std::vector<std::size_t> reading_order(const Diagram& diagram, const std::vector
   return order;
 }
 
+/// The regions that will probably be made as tall as a larger one beside them.
+std::vector<bool> find_stretched(const Diagram& diagram) {
+  const std::vector<Box>& boxes = diagram.boxes;
+  std::vector<std::size_t> size(boxes.size(), 1);
+  std::vector<std::size_t> largest_child(boxes.size());
+  for (BoxId box = boxes.size() - 1; box > 0; --box) {
+    size[boxes[box].parent] += size[box];
+    largest_child[boxes[box].parent] = std::max(largest_child[boxes[box].parent], size[box]);
+  }
+  std::vector<bool> stretched(boxes.size());
+  for (BoxId box = 1; box < boxes.size(); ++box)
+    stretched[box] = diagram.is_region(box) && size[box] < largest_child[boxes[box].parent];
+  return stretched;
+}
+
 }  // namespace
 
 std::vector<Route> plan_routes(const Diagram& diagram) {
@@ -53,12 +70,16 @@ std::vector<Route> plan_routes(const Diagram& diagram) {
   for (const Arrow& arrow : diagram.arrows) main_legs.push_back(main_leg(diagram, arrow));
   const std::vector<std::size_t> order = reading_order(diagram, main_legs);
 
+  const std::vector<bool> stretched = find_stretched(diagram);
+
   std::vector<Route> routes;
   for (Leg main : main_legs) {
     const Arrow& arrow = diagram.arrows[routes.size()];
     Route& route = routes.emplace_back(Route{arrow.from, arrow.to});
-    route.upward =
-        main.upper != no_box && main.lower != no_box && order[main.upper] > order[main.lower];
+    if (main.upper == no_box)  // the bottom has no title to pass, so start there if it is near
+      route.upward = !stretched[main.container];
+    else
+      route.upward = main.lower != no_box && order[main.upper] > order[main.lower];
     if (route.upward) {
       std::swap(route.upper, route.lower);
       std::swap(main.upper, main.lower);

@@ -113,7 +113,9 @@ class Painter {
     if (box.outside) group.css_classes += " outside";
     fills_[id] = container_fills[fills_[box.parent] == container_fills[0] ? 1 : 0];
     if (leaf) fills_[id] = box.outside ? paper_colour : leaf_fill;
-    const std::string_view stroke = box.outside ? faint : leaf ? leaf_border : border;
+    std::string_view stroke = leaf ? leaf_border : border;
+    if (diagram_.is_region(id)) stroke = ink;
+    if (box.outside) stroke = faint;
     group.figures.push_back({"box", rounded(rect, 9), fills_[id], stroke, diagram_.is_region(id)});
     if (box.shape != Shape::final) return;
     const Point centre = rect.corner + Point{padding.x + 6, padding.y + 8.5};
@@ -145,7 +147,7 @@ class Painter {
     }
     for (const Line& line : box.details) {
       Group& owner = line.transition == no_index ? group : transitions_[line.transition];
-      owner.texts.push_back({line, {pen.x, pen.y + height_of(line) / 2}});
+      owner.texts.push_back({line, {pen.x + line.indent, pen.y + height_of(line) / 2}});
       pen.y += height_of(line);
     }
     if (placed.tiled || (!box.children.empty() && !region)) rule(pen.y + padding.y);
@@ -159,8 +161,9 @@ class Painter {
     if (diagram_.child_toward(arrow.from, arrow.to) != no_box && !arrow.internal) {
       // It leaves its source before it comes back in.
       const Point entry = curve.front();
+      const double out = entry.y > layout_.boxes[arrow.from].rect.centre().y ? 13 : -13;
       curve.insert(curve.begin(),
-                   {entry + Point{12, 0}, entry + Point{12, -12}, entry + Point{0, -12}});
+                   {entry + Point{12, 0}, entry + Point{12, out}, entry + Point{0, out}});
     }
     Curve head = cut_arrowhead(curve);
     group.figures.push_back({"line", std::move(curve), "", ink});

@@ -39,6 +39,18 @@ std::size_t prefix_size(std::string_view text, std::size_t count) {
   return size;
 }
 
+/// The bytes of the first line: it ends between statements, conditions or words if it can.
+std::size_t line_size(std::string_view text, std::size_t columns) {
+  const std::size_t size = prefix_size(text, columns);
+  if (text.size() <= size + 3) return text.size();
+  for (const std::string_view joint : {"; ", " or ", " || ", " and ", " && ", " "}) {
+    const std::size_t found = text.rfind(joint, size);
+    if (found != text.npos && found > size / 4) return found + joint.find(' ');
+  }
+  const std::size_t word_end = std::min(text.find(' ', size), text.size());
+  return word_end < size + columns / 2 ? word_end : size;
+}
+
 }  // namespace
 
 const Font& font_of(Role role) {
@@ -68,9 +80,7 @@ std::vector<std::string> wrap(std::string_view text, std::size_t columns) {
   std::vector<std::string> lines;
   std::string_view rest = spaced;
   while (!rest.empty() && lines.size() < max_lines) {
-    std::size_t size = prefix_size(rest, columns);
-    const std::size_t space = rest.rfind(' ', size);
-    if (size < rest.size() && space != rest.npos && space > size / 3) size = space;
+    const std::size_t size = line_size(rest, columns);
     lines.emplace_back(rest.substr(0, size));
     rest.remove_prefix(size);
     if (rest.starts_with(' ')) rest.remove_prefix(1);

@@ -24,6 +24,7 @@ struct Line {
   Role role = Role::detail;
   std::string text;
   Index transition = no_index;  // the targetless transition that it describes, if any
+  double indent = 0;            // when it continues the line above
 };
 
 const Font& font_of(Role role);
@@ -31,7 +32,7 @@ const Font& font_of(Role role);
 double width_of(const Line& line);
 double height_of(const Line& line);
 
-/// Breaks `text` into a few lines of at most `columns` characters, with an ellipsis if more is
+/// Breaks `text` into a few lines of about `columns` characters, with an ellipsis if more is
 /// left.
 std::vector<std::string> wrap(std::string_view text, std::size_t columns);
 /// The texts of `lines`, with `separator` between them.

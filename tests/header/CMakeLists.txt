@@ -1,0 +1,7 @@
+strata_add_tests(header)
+strata_test_with_cli(header)
+target_compile_definitions(header_test PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}"
+  CMAKE_GENERATOR="${CMAKE_GENERATOR}")
+
+strata_add_chart(header_test door.scxml STRICT)
+strata_add_chart(header_test awkward.scxml HEADER ids/awkward.hpp NAMESPACE game::awkward)

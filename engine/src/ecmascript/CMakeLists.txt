@@ -6,7 +6,7 @@ if(NOT TARGET QuickJS::QuickJS)
   include(FetchContent)
   # A SOURCE_SUBDIR that does not exist leaves adding it to us, so that only its library is built.
   FetchContent_Declare(quickjs
-    GIT_REPOSITORY https://github.com/quickjs-ng/quickjs.git GIT_TAG v0.10.1 GIT_SHALLOW ON
+    GIT_REPOSITORY https://github.com/quickjs-ng/quickjs.git GIT_TAG v0.15.1 GIT_SHALLOW ON
     SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(quickjs)
   add_subdirectory(${quickjs_SOURCE_DIR} ${quickjs_BINARY_DIR} EXCLUDE_FROM_ALL SYSTEM)

@@ -5,12 +5,15 @@
 #include <limits>
 
 #include "chart/text.hpp"
+#include "strata/limits.hpp"
 
 namespace strata::detail::js {
 namespace {
 
 /// QuickJS asks whether to go on after this many jumps and calls, or steps of a regular expression.
 constexpr std::uint64_t instructions_per_check = 10'000;
+/// A machine whose scripts spend this many budgets without its coming to rest is a runaway.
+constexpr double budgets_per_call = 10;
 constexpr std::size_t least_headroom = std::size_t{1} << 20;
 
 // A script's label is "<<FILE>>LINE", to which QuickJS adds ":LINE" within the script.
@@ -57,12 +60,11 @@ std::string script_label(const SourceSet& sources, Place place) {
 }
 
 Sandbox::Sandbox(const ScriptLimits& limits) : limits_(limits), runtime_(JS_NewRuntime()) {
+  limits_.instructions = std::max(limits.instructions, instructions_per_check);
   // To QuickJS a limit of 0 is no limit.
   limits_.stack_bytes = std::max<std::size_t>(limits.stack_bytes, 1);
   limits_.memory_bytes =
       std::clamp<std::size_t>(limits.memory_bytes, 1, std::numeric_limits<std::size_t>::max() / 4);
-  // The first check of a run may come at once.
-  allowed_checks_ = limits.instructions / instructions_per_check + 1;
 
   if (runtime_) context_.reset(JS_NewContextRaw(runtime_.get()));
   if (!context_) return;
@@ -86,15 +88,28 @@ Sandbox::Sandbox(const ScriptLimits& limits) : limits_(limits), runtime_(JS_NewR
   resume();
 }
 
+bool Sandbox::spend(std::uint64_t instructions) {
+  const auto as_microsteps = [&] {
+    const double share = static_cast<double>(spent_) / static_cast<double>(limits_.instructions);
+    return static_cast<std::int64_t>(std::min(share, 1.0) * limits::microsteps / budgets_per_call);
+  };
+  const std::int64_t charged = as_microsteps();
+  spent_ += instructions;
+  if (host_ && !host_->spend(as_microsteps() - charged)) return false;
+  // The first check of a run may come at once, and so is not counted.
+  return spent_ - std::min(spent_, instructions_per_check) <= limits_.instructions;
+}
+
 // An interruption cannot be caught, but promises and async functions swallow it. So a stopped
 // script also loses its stack, which fails every further call, and it is interrupted until it ends.
 bool Sandbox::interrupt() {
-  if (++checks_ <= allowed_checks_ && !stopped_) return false;
+  if (spend(instructions_per_check) && !stopped_) return false;
   stopped_ = true;
   JS_SetMaxStackSize(runtime_.get(), 1);
   lend_memory(0);
   // Spending a varying number of calls keeps the checks from always falling on one instruction.
-  for (std::uint64_t i = checks_ % 16; i > 0; --i) Js(context(), JS_UNDEFINED).call();
+  for (std::uint64_t i = spent_ / instructions_per_check % 16; i > 0; --i)
+    Js(context(), JS_UNDEFINED).call();
   return true;
 }
 

@@ -73,6 +73,8 @@ class Sandbox {
 #endif
   }
 
+  /// Counts instructions against the budget. False once it is spent.
+  bool spend(std::uint64_t instructions);
   /// Ends the running script with an exception that it cannot catch.
   Js stop();
 
@@ -83,7 +85,7 @@ class Sandbox {
         : sandbox_(sandbox), outer_host_(std::exchange(sandbox.host_, host)) {
       if (sandbox.depth_++ > 0) return;
       if (sandbox.stopped_) sandbox.resume();
-      sandbox.checks_ = 0;
+      sandbox.spent_ = 0;
       JS_UpdateStackTop(sandbox.runtime_.get());  // the machine may have moved to another thread
     }
     Visit(const Visit&) = delete;
@@ -119,8 +121,7 @@ class Sandbox {
   ScriptHost* host_ = nullptr;
   int depth_ = 0;
   int loans_ = 0;
-  std::uint64_t checks_ = 0;
-  std::uint64_t allowed_checks_ = 0;
+  std::uint64_t spent_ = 0;
   bool stopped_ = false;
   int rejections_ = 0;  // promises that were rejected in this run and that nothing handles
   Js last_rejection_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "chart/text.hpp"
+#include "ecmascript/array_meter.hpp"
 #include "ecmascript/dom.hpp"
 #include "ecmascript/globals.hpp"
 #include "ecmascript/json_check.hpp"
@@ -26,7 +27,8 @@ class Session final : public ScriptSession {
 
   bool open() {
     return context() && without_machine([&] {
-             return system_.define(context()) && define_globals(context(), *compiled_);
+             return system_.define(context()) && meter_array_methods(context()) &&
+                    define_globals(context(), *compiled_);
            });
   }
 

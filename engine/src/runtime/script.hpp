@@ -41,6 +41,9 @@ class ScriptHost {
   /// `_sessionid`. The session's address is "#_scxml_" and this.
   std::string session_id() const;
 
+  /// Counts the work of scripts as microsteps. False once the machine's call has passed its limit.
+  bool spend(std::int64_t microsteps);
+
   /// Records why the script failed, unless a cause is recorded already.
   void fail(std::string_view cause);
   /// The cause that is recorded.

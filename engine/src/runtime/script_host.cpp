@@ -29,6 +29,10 @@ double ScriptHost::elapsed(std::string_view state) const {
                            : Duration::from_nanoseconds(time_in(*run_->instance, index)).seconds();
 }
 
+bool ScriptHost::spend(std::int64_t microsteps) {
+  return (run_->root().spent += microsteps) <= static_cast<std::int64_t>(limits::microsteps);
+}
+
 double ScriptHost::random() { return next_random(*run_->instance); }
 Duration ScriptHost::time() const { return Duration::from_nanoseconds(run_->instance->now); }
 const Message* ScriptHost::event() const { return current_message(*run_); }

@@ -1,0 +1,5 @@
+if(TARGET strata::ecmascript)
+  find_package(nlohmann_json REQUIRED)
+  strata_add_tests(conformance strata::ecmascript nlohmann_json::nlohmann_json)
+  strata_test_with_cli(conformance)
+endif()

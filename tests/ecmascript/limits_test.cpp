@@ -1,0 +1,153 @@
+// No script can take a game's time, memory or stack, or reach outside.
+#include <thread>
+
+#include "ecmascript/script_rig.hpp"
+
+namespace strata::test {
+namespace {
+
+constexpr ScriptLimits tight{.memory_bytes = 1 << 20, .instructions = 50'000};
+
+/// Runs `actions` under tight limits, and expects one error and a machine that still works.
+void expect_limit(const std::string& actions, const std::string& limit) {
+  SCOPED_TRACE(actions);
+  ScriptRig rig(on_go(actions + "<log label='skipped'/>"));
+  rig.options.scripts = ecmascript(tight);
+  rig.start();
+  EXPECT_EQ(rig.send("go"), "!error.execution");
+  EXPECT_THAT(rig.last_message(), HasSubstr(limit));
+  EXPECT_EQ(rig.eval("[1, 2].map(n => n * 2)"), "[2,4]");
+}
+
+TEST(ScriptLimit, EndlessScriptsAreStoppedWhateverTheyCatch) {
+  for (const char* code : {
+           "for (;;);",
+           "for (;;) try { for (;;); } catch {}",
+           "for (;;) try { for (;;); } finally { continue }",
+           "function f() { try { f() } catch { f() } } f()",
+           "for (;;) try { /(a+)+b/.test('a'.repeat(60)) } catch {}",
+           "for (;;) new Promise(() => { for (;;); })",
+           "async function f() { for (;;); } for (;;) try { f(); if (f) continue } catch {}",
+           "function f() { Promise.resolve().then(f, f) } f()",
+           "(async () => { for (;;) try { await 0 } catch {} })()",
+           "for (const x of { [Symbol.iterator]: () => ({ next: () => ({}) }) });",
+           "try { Array(4e9).indexOf(1) } catch {}",
+           "[].concat(Array(4e9))",
+           "Array(4e9) + ''",
+           "[].includes.call({ length: Infinity }, 1)",
+           "throw { toString() { for (;;); } }",
+       })
+    expect_limit(script(code), "limit of 50000 instructions");
+}
+
+TEST(ScriptLimit, NestedLoopsShareOneBudget) {
+  expect_limit(script("var list = Array(1000).fill(0)") +
+                   R"(<foreach array="list" item="a"><foreach array="list" item="b">
+                      <foreach array="list" item="c"/></foreach></foreach>)",
+               "instructions");
+}
+
+TEST(ScriptLimit, TheBudgetIsForEachScriptAndAlwaysTheSame) {
+  const auto reached = [] {
+    ScriptRig rig(on_go(script("var n = 0; for (;;) ++n")));
+    rig.options.scripts = ecmascript(tight);
+    rig.start();
+    for (int i = 0; i < 20; ++i)
+      EXPECT_EQ(rig.eval("(() => { let i = 0; while (i < 20000) ++i; return i })()"), "20000");
+    rig.send("go");
+    return rig.eval("n");
+  };
+  EXPECT_EQ(reached(), reached());
+}
+
+TEST(ScriptLimit, AnEndlessConditionOfAnEventlessTransitionIsARunaway) {
+  ScriptRig rig(R"x(<state id="A"><transition cond="(() => { for (;;); })()" target="A"/>
+                    <transition event="error"><log/></transition></state>)x");
+  rig.options.scripts = ecmascript(tight);
+  EXPECT_THAT(rig.start(), testing::EndsWith("(runaway)"));
+  EXPECT_LT(rig.log.entries.size(), 100U);
+}
+
+TEST(ScriptLimit, MemoryIsLimited) {
+  for (const std::string& actions :
+       {script("'x'.repeat(1e7)"), script("(s => { for (;;) s = [s, s].join() })('x')"),
+        script("(list => { for (;;) list = { list } })()"),
+        script("(a => { for (a.a = a;;) a = a.next = { a } })({})"),
+        std::string(R"x(<foreach array="Array(4e9)" item="x"/>)x")})
+    expect_limit(actions, "limit of 1048576 bytes of memory");
+}
+
+TEST(ScriptLimit, AChartCanFreeTheMemoryThatItFilled) {
+  ScriptRig rig(R"(<datamodel><data id="list"/></datamodel><state id="A">
+    <transition event="go"><script>for (;;) list = { list }</script></transition>
+    <transition event="error" cond="_event.name == 'error.execution'">
+      <assign location="list" expr="null"/><log expr="[list]"/></transition></state>)");
+  rig.options.scripts = ecmascript(tight);
+  rig.start();
+  EXPECT_EQ(rig.send("go"), "[null]");
+}
+
+TEST(ScriptLimit, RunningOutOfMemoryAnywhereIsHarmless) {
+  const std::string body = R"x(<datamodel><data id="doc"><a b="c"><d/></a></data></datamodel>
+    <script>const table = { list: [1, 'é'] }; function f(x) { return [x, new Date()] }</script>
+    <state id="A"><transition event="go"><foreach array="f(_event).concat(table)" item="x">
+      <send event="e"><content expr="[x, _ioprocessors, doc.firstChild.attributes]"/></send>
+      <script>(table.kept = table.kept || []).push('x'.repeat(500) + x)</script>
+    </foreach></transition></state>)x";
+  int failures = 0;
+  int successes = 0;
+  for (std::size_t bytes = 0; bytes < 250'000; bytes += 1009) {
+    ScriptRig rig(body);
+    rig.options.scripts = ecmascript({.memory_bytes = bytes});
+    rig.start();
+    rig.send("go", {{"n", 1}});
+    ++(rig.log.entries.empty() ? successes : failures);
+  }
+  EXPECT_GT(failures, 0);
+  EXPECT_GT(successes, 0);
+}
+
+TEST(ScriptLimit, StackIsLimited) {
+  expect_limit(script("(function f() { f() })()"), "bytes of stack");
+  expect_limit(script("JSON.parse('['.repeat(1e5))"), "bytes of stack");
+}
+
+TEST(ScriptLimit, StackIsMeasuredOnTheThreadThatRuns) {
+  ScriptRig rig(on_go("", script("function depth(n) { return n && depth(n - 1) + 1 }")));
+  rig.start();
+  const auto check = [&] {
+    EXPECT_EQ(rig.eval("depth(100)"), "100");
+    EXPECT_THAT(rig.eval("depth(1e6)"), HasSubstr("bytes of stack"));
+  };
+  std::thread(check).join();
+  check();
+}
+
+TEST(ScriptLimit, ThreadsShareAProgram) {
+  ScriptRig rig(on_go(script("count = sum([count, _event.data.n])"),
+                      script("const sum = list => list.reduce((a, b) => a + b)")));
+  rig.bind.variable("count", &Actor::count);
+  const Program<Actor> program = value_of(rig.bind.link(rig.chart, rig.options));
+  const auto play = [&] {
+    Actor actor;
+    Machine<Actor> machine(program);
+    machine.start(actor);
+    for (int n = 1; n <= 100; ++n) machine.send(actor, "go", {{"n", n}});
+    EXPECT_EQ(actor.count, 5050);
+  };
+  std::thread other(play);
+  play();
+  other.join();
+}
+
+TEST(ScriptLimit, NothingReachesOutside) {
+  ScriptRig rig;
+  rig.start();
+  EXPECT_EQ(rig.eval("['std', 'os', 'require', 'fetch', 'print', 'performance', 'setTimeout']"
+                     ".filter(name => name in globalThis)"),
+            "[]");
+  EXPECT_THAT(rig.eval("import('os')"), HasSubstr("could not load module"));
+}
+
+}  // namespace
+}  // namespace strata::test

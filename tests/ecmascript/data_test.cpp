@@ -38,7 +38,7 @@ TEST(ScriptData, ValuesCrossWithTheirTypes) {
   EXPECT_EQ(get("größe"), Value("é"));
   EXPECT_EQ(get("list"), Value(Type::json, "[1]"));
   EXPECT_EQ(get("nothing"), Value(Type::json, "null"));
-  EXPECT_EQ(get("page"), Value(Type::xml, R"(<a xmlns="" b="c"/>)"));
+  EXPECT_EQ(get("page"), Value(Type::xml, R"(<a b="c"/>)"));
 
   EXPECT_EQ(rig.set("list", Value(Type::json, R"({"n": 4})")), "");
   EXPECT_EQ(rig.eval("list.n + größe"), "4é");

@@ -1,2 +1,3 @@
 strata_add_library(analysis .)
-target_link_libraries(strata_analysis PUBLIC strata::strata)
+# Counterexamples are confirmed by running them as scenarios.
+target_link_libraries(strata_analysis PUBLIC strata::strata PRIVATE strata::scenario)

@@ -1,23 +1,60 @@
-#include "chart/chart_data.hpp"
-#include "chart/text.hpp"
-#include "strata/analysis.hpp"
+// Runs every check on a chart and on those that it invokes.
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "analysis/lints.hpp"
+#include "analysis/search.hpp"
+#include "runtime/script.hpp"
 
 namespace strata {
+namespace {
 
-std::vector<Diagnostic> validate(const Chart& chart, const ValidateOptions& /*options*/) {
+void check(const Chart& chart, bool is_inline, const ValidateOptions& options,
+           std::vector<Diagnostic>& diagnostics) {
+  using namespace detail::analysis;
   const detail::ChartData& data = chart.data();
-  std::vector<bool> targeted(data.states.size());
-  for (const detail::Transition& transition : data.transitions)
-    for (const Index target : transition.targets) targeted[target] = true;
+  if (options.scripts && data.model == DataModel::ecmascript)
+    options.scripts->compile(data, {}, diagnostics);
 
-  std::vector<Diagnostic> found;
-  for (Index index = 0; index < data.states.size(); ++index) {
-    const detail::State& state = data.states[index];
-    if (state.is_history() && !targeted[index] && !data.silenced(state.place, "unused-history"))
-      found.push_back(chart.diagnose(state.place, Severity::warning, "unused-history",
-                                     detail::join("nothing targets history '", state.name, "'")));
+  const Structure structure(data);
+  Findings findings(data, diagnostics);
+  lint_guards(data, structure, findings);
+  lint_sends(data, structure, findings);
+  lint_states(data, structure, findings);
+  if (options.search_bound > 0) search(chart, is_inline, structure, options, findings);
+}
+
+}  // namespace
+
+std::vector<Diagnostic> validate(const Chart& chart, const ValidateOptions& options) {
+  std::vector<Diagnostic> diagnostics;
+  check(chart, false, options, diagnostics);
+  std::set<const detail::ChartData*> seen{&chart.data()};
+  for (std::vector<Chart> parents{chart}; !parents.empty();) {
+    const Chart parent = parents.back();
+    parents.pop_back();
+    for (const Chart& child : parent.children()) {
+      if (!seen.insert(&child.data()).second) continue;
+      check(child, child.data().place.source == parent.data().place.source, options, diagnostics);
+      parents.push_back(child);
+    }
   }
-  return found;
+
+  // A file that is included twice gives its problems twice.
+  const std::string& root = chart.sources()[0].name;
+  const auto key = [&](const Diagnostic& found) {
+    return std::tuple_cat(
+        std::tuple(found.file != root),
+        std::tie(found.file, found.line, found.column, found.code, found.message));
+  };
+  std::sort(diagnostics.begin(), diagnostics.end(),
+            [&](const Diagnostic& one, const Diagnostic& other) { return key(one) < key(other); });
+  const auto same = [&](const Diagnostic& one, const Diagnostic& other) {
+    return key(one) == key(other);
+  };
+  diagnostics.erase(std::unique(diagnostics.begin(), diagnostics.end(), same), diagnostics.end());
+  return diagnostics;
 }
 
 }  // namespace strata

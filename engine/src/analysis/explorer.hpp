@@ -1,0 +1,73 @@
+// Follows one call of the game's through every way that it can go, to rest or round a loop.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "analysis/stepper.hpp"
+
+namespace strata::detail::analysis {
+
+struct Loop {
+  /// Those of one turn, by their numbers in the whole chart, from the first in the document.
+  std::vector<Index> transitions;
+  /// Once begun, it goes on whatever the game's inputs are.
+  bool certain = false;
+};
+
+/// Remembers the worlds that it has been through, and does not follow one twice.
+class Explorer {
+ public:
+  class Listener {
+   public:
+    virtual void on_rest(World& world) = 0;
+    virtual void on_loop(const World& world, const Loop& loop) = 0;
+
+   protected:
+    ~Listener() = default;
+  };
+
+  Explorer(Study& study, const Slice& slice, Stepper& stepper, Listener& listener)
+      : study_(study),
+        slice_(slice),
+        stepper_(stepper),
+        listener_(listener),
+        firings_(slice.transitions.size()) {}
+
+  /// False if the budget ran out, after which the explorer must not be used.
+  bool explore(const World& from);
+  /// Explores a step in which no time passes. That starts from no knowledge of the inputs, so it
+  /// covers every later world that differs from `settled` only by knowing more.
+  bool explore_step(const World& settled);
+
+ private:
+  struct Frame {
+    World world;
+    Choices choices;
+    std::vector<Index> taken;  // to get here
+    Hash hash = 0;
+    bool chosen = false;  // there was another way than to here
+    bool exhausted = false;
+  };
+
+  void follow();
+  bool repeats(const Frame& frame) const;
+  bool is_covered(const World& world);
+  void report_loop(std::size_t first);
+  void pop();
+
+  Study& study_;
+  const Slice& slice_;
+  Stepper& stepper_;
+  Listener& listener_;
+  std::deque<Frame> frames_;  // the path is the first `depth_`; the next is being worked out
+  std::size_t depth_ = 0;
+  std::vector<Index> firings_;                  // by transition, along the path
+  std::unordered_map<Hash, std::size_t> seen_;  // where on the path, or else 0
+  std::unordered_set<Hash> stepped_;
+  World scratch_;
+};
+
+}  // namespace strata::detail::analysis

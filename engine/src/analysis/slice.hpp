@@ -1,0 +1,38 @@
+// A chart cut down to some of its regions.
+#pragma once
+
+#include <vector>
+
+#include "analysis/regions.hpp"
+
+namespace strata::detail::analysis {
+
+/// Can do all that its regions can do in the whole chart, and perhaps more, so what never happens
+/// in a slice never happens at all. Each run of regions that are left out becomes a stub or two.
+/// A stub may at any time do what those regions' `outward` transitions do. Their states and the
+/// variables that they write read as unknown, and the events that they raise may come at any time.
+struct Slice {
+  /// States, transitions and descriptors for the planner. Guards only say that they exist.
+  ChartData shape;
+  /// The number in the whole chart of each state and transition of `shape`; no_index for a stub's.
+  std::vector<Index> states;
+  std::vector<Index> transitions;
+  /// The kept states, as pairs of their numbers in the whole chart and in `shape`, ascending.
+  std::vector<std::pair<Index, Index>> kept;
+  /// By variable: whether a region that is left out writes it.
+  std::vector<bool> unsteady;
+  /// Events that some transition takes, and that may be raised at any time.
+  std::vector<Index> erratic_events;
+
+  /// The number in `shape` of a state of the whole chart, or no_index.
+  Index find(Index state) const;
+  /// Whether any transition has a descriptor that matches.
+  bool hears(Index event) const;
+  /// How many configurations its structure allows, history aside.
+  double configurations() const;
+};
+
+Slice make_slice(const ChartData& chart, const Outline& outline, const Regions& regions,
+                 const RegionSet& kept, Budget& budget);
+
+}  // namespace strata::detail::analysis

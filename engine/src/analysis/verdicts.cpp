@@ -1,0 +1,124 @@
+#include "analysis/verdicts.hpp"
+
+#include <algorithm>
+
+namespace strata::detail::analysis {
+
+Verdicts::Verdicts(const ChartData& chart)
+    : chart_(chart),
+      fates_(chart.states.size(), Fate::never_targeted),
+      deaths_(chart.transitions.size()) {
+  for (const Transition& transition : chart.transitions)
+    for (const Index target : transition.targets)
+      for (Index state = target; state != 0 && fates_[state] != Fate::fine;) {
+        fates_[state] = Fate::fine;
+        state = chart.states[state].parent;
+      }
+  fates_[0] = Fate::fine;
+  for (Index state = 1; state < chart.states.size(); ++state)
+    if (chart.states[chart.states[state].parent].kind == StateKind::parallel)
+      fates_[state] = Fate::fine;
+}
+
+void Verdicts::add(const Slice& slice, const Survey& survey) {
+  const Coverage& seen = survey.coverage;
+  for (const auto& [original, state] : slice.kept) {
+    if (original == 0) continue;
+    const Fate fate = !seen.entered[state] ? Fate::never_entered
+                      : !seen.left[state]  ? Fate::never_left
+                                           : Fate::fine;
+    fates_[original] = std::max(fates_[original], fate);
+  }
+
+  for (Index index = 0; index < slice.transitions.size(); ++index) {
+    const Transition& transition = slice.shape.transitions[index];
+    if (slice.transitions[index] == no_index || transition.is_default || seen.fired[index])
+      continue;
+    Death& death = deaths_[slice.transitions[index]];
+    if (seen.lost_to[index] != no_index)
+      death = {Cause::preempted, slice.transitions[seen.lost_to[index]]};
+    else if (seen.asked[index])
+      death.cause = Cause::guard;
+    else if (!transition.events.empty() && !survey.rested[transition.source])
+      death.cause = Cause::never_waits;
+    else
+      death.cause = Cause::overtaken;
+  }
+}
+
+void Verdicts::report(Findings& findings) const {
+  for (Index index = 0; index < chart_.states.size();) {
+    const State& state = chart_.states[index];
+    if (!is_reachable(index) && !state.is_history()) {
+      report_unreachable(index, findings);
+      index = state.end;
+      continue;
+    }
+    for (Index transition = state.first_transition; transition < state.end_transition; ++transition)
+      if (deaths_[transition].cause != Cause::none) report_dead(transition, findings);
+    ++index;
+  }
+  report_stuck(findings);
+}
+
+void Verdicts::report_unreachable(Index state, Findings& findings) const {
+  findings.warn(chart_.states[state].place, "unreachable-state",
+                join(findings.state(state), " can never be entered: ",
+                     fates_[state] == Fate::never_targeted
+                         ? "nothing targets it; add a transition to it, or remove it"
+                         : "no transition that leads to it can fire; mend one, or remove it"));
+}
+
+void Verdicts::report_dead(Index transition, Findings& findings) const {
+  const Transition& dead = chart_.transitions[transition];
+  const Death death = deaths_[transition];
+  const std::string source = findings.state(dead.source);
+  std::string cause;
+  if (death.cause == Cause::preempted)
+    cause = join("it always conflicts with ",
+                 death.rival == no_index ? "another region's" : findings.transition(death.rival),
+                 ", which has priority");
+  else if (death.cause == Cause::guard)
+    cause = join("its ", dead.cond.empty() ? "timer" : "condition", " never holds when ", source,
+                 " gets to try it");
+  else if (dead.event.starts_with("done.state"))
+    cause = join("'", dead.event, "' never reaches it while ", source, " is active");
+  else if (death.cause == Cause::never_waits)
+    cause = join(source, " is always left before '", dead.event, "' can arrive");
+  else
+    cause = "an earlier transition, or one of a deeper state, is always taken instead";
+  findings.explain(transition, "dead-transition",
+                   join("this transition can never fire: ", cause, "; correct it, or remove it"));
+}
+
+// A state that was given no way out is plainly meant to be the end.
+void Verdicts::report_stuck(Findings& findings) const {
+  std::vector<bool> has_exit(chart_.states.size());
+  for (const Transition& transition : chart_.transitions) {
+    if (transition.is_default || !is_reachable(transition.source)) continue;
+    for (Index state = transition.source; state != 0 && leads_out_of(chart_, transition, state);
+         state = chart_.states[state].parent)
+      has_exit[state] = true;
+  }
+
+  std::vector<bool> inherits_exit(chart_.states.size());
+  for (Index index = 1; index < chart_.states.size(); ++index) {
+    const State& state = chart_.states[index];
+    const auto own = chart_.transitions.begin();
+    inherits_exit[index] =
+        inherits_exit[state.parent] ||
+        std::any_of(own + state.first_transition, own + state.end_transition,
+                    [&](const Transition& one) { return leads_out_of(chart_, one, index); });
+    const bool should_be_left =
+        has_exit[index] || (state.kind == StateKind::atomic && inherits_exit[index]);
+    if (is_reachable(index) && (fates_[index] != Fate::never_left || !should_be_left)) continue;
+    if (is_reachable(index))
+      findings.warn(state.place, "stuck-state",
+                    join(findings.state(index),
+                         " can be entered but never left: no transition out of it can fire; mend "
+                         "one, or add another"));
+    index = state.end - 1;
+  }
+}
+
+}  // namespace strata::detail::analysis

@@ -114,15 +114,15 @@ class Bindings {
   }
 
   /// For tools that run a chart without its game. Unbound functions go to
-  /// `function(T&, const FunctionInfo&, std::span<const Value>)`, unbound action elements go to
-  /// `action(T&, const Request&)`, and a game:behaviour needs no binding.
+  /// `on_call(T&, const FunctionInfo&, std::span<const Value>)`, unbound action elements go to
+  /// `on_action(T&, const Request&)`, and a game:behaviour needs no binding.
   template <class Function, class Action>
-  Bindings& stand_in(Function function, Action action) {
-    set_.any_function = [function](void* object, const FunctionInfo& info,
-                                   std::span<const Value> arguments) -> Value {
-      return function(*static_cast<T*>(object), info, arguments);
+  Bindings& stand_in(Function on_call, Action on_action) {
+    set_.any_function = [on_call](void* object, const FunctionInfo& info,
+                                  std::span<const Value> arguments) -> Value {
+      return on_call(*static_cast<T*>(object), info, arguments);
     };
-    set_.any_action = erase(std::move(action));
+    set_.any_action = erase(std::move(on_action));
     return *this;
   }
 

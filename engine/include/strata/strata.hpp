@@ -2,6 +2,7 @@
 #pragma once
 
 #include "strata/bindings.hpp"
+#include "strata/crowd.hpp"
 #include "strata/load.hpp"
 #include "strata/machine.hpp"
 #include "strata/observer.hpp"

@@ -89,6 +89,7 @@ struct Invoke {
   Data data;  // without `content` when `chart` is set
   /// For an empty <finalize>, the assignments that it stands for, one block each.
   std::vector<Block> finalize;
+  bool finalize_is_implied = false;  // then a `game` block is skipped if its field is absent
   Place place;
 };
 

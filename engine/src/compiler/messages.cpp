@@ -197,6 +197,8 @@ Invoke compile_invoke(Unit& unit, const Element& element, Index state) {
                 .data = {compile_arguments(unit, element, {}, {})},
                 .finalize = compile_finalize(unit, element),
                 .place = element.place};
+  if (const Element* finalize = element.child(Tag::finalize))
+    invoke.finalize_is_implied = finalize->children.empty();
   const Element* content = element.child(Tag::content);
   if (content == nullptr) return invoke;
   if (!invoke.source.absent())

@@ -38,7 +38,7 @@ std::int64_t next_send(const Instance& instance) {
 // A cooldown runs on while its state is inactive, and that state may be entered at any time.
 void refresh_wake(Instance& instance) {
   const ProgramData& program = *instance.program;
-  if (program.layout.wake == no_index) return;
+  if (program.layout.wake == no_index || instance.node->status != Status::running) return;
   std::int64_t wake = next_alarm(instance, instance.now);
   for (const Index alarm : program.eventless_cooldowns)
     wake = std::min(wake, stop_for(instance, alarm, instance.now));
@@ -59,9 +59,19 @@ void take_due(Run& run, std::int64_t since) {
   if (next_alarm(*run.instance, since) <= run.instance->now) settle(run, true);
   const bool& runaway = run.root().runaway;
   while (!run.halted && !runaway && next_send(*run.instance) <= run.instance->now) take_timer(run);
-  if (run.halted || run.chart().invokes.empty()) return;
-  within_children(run, [&](Run& inner) { take_due(inner, since); });
-  settle(run, false);
+
+  // Likewise, the parent hears what one child's timers led to before the next child's are taken.
+  std::uint64_t last_child = 0;
+  for (bool heard = !run.chart().invokes.empty(); heard && !run.halted && !runaway;) {
+    heard = false;
+    within_children(run, [&](Run& inner) {
+      if (heard || inner.child->serial <= last_child) return;
+      last_child = inner.child->serial;
+      take_due(inner, since);
+      heard = !run.halted && !run.extras().external.empty();
+    });
+    settle(run, false);
+  }
 }
 
 }  // namespace

@@ -107,6 +107,12 @@ void cancel(Run& run, Child& child) {
   }
 }
 
+bool has_field_for(const Block& implied, const Message& message) {
+  const auto* assignment = std::get_if<Assign>(&implied.front().what);
+  return assignment == nullptr ||
+         message.find(Tag::field, assignment->value.text).type() != Type::none;
+}
+
 void make_done_event(const ChartData& chart, const Child& child, Message& message) {
   std::pmr::string name("done.invoke.", message.bytes.get_allocator());
   message.reset(chart, name += child.id, Origin::platform);
@@ -146,7 +152,8 @@ void preview_event(Run& run, const Message& message) {
   for (Child& child : run.extras().children) {
     const Invoke& invoke = run.chart().invokes[child.invoke];
     if (child.serial == sender)
-      for (const Block& block : invoke.finalize) run_block(run, block);
+      for (const Block& block : invoke.finalize)
+        if (!invoke.finalize_is_implied || has_field_for(block, message)) run_block(run, block);
     if (!run.halted && invoke.autoforward && !child.ended) send_to_child(run, child, message);
     if (run.halted) return;
   }

@@ -52,22 +52,13 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
     if (refused && !run.halted) refuse(*run.instance, "bad-value", run.scratch().failure);
   };
   if (instance.run == nullptr) {
-    perform(instance, object, nullptr, attempt);
+    perform(instance, object, attempt);
   } else if (!instance.run->halted) {
     attempt(*instance.run);
   } else {
     return refuse(instance, "stopped", join(call, " was called after the machine stopped"));
   }
   return refused ? Outcome::refused : Outcome::ok;
-}
-
-// The path of most events, once the cache knows that something reacts.
-Outcome send_plain(Instance& instance, void* object, Index event, const Decision* decision) {
-  Run run(instance, object);
-  run.event_index = event;
-  if (const Plan* plan = find_plan(run, event, decision)) execute(run, *plan);
-  if (run.pending || run.instance->node->has_eventless) settle(run, true);
-  return close(run);
 }
 
 void poll(Run& run) {
@@ -83,7 +74,7 @@ Outcome close_slowly(Run& run) {
   while (run.restart && spend(run, nullptr)) {
     run.halted = run.restart = run.finishing = run.failed = false;
     run.instance->node = run.program().cache->unstarted;
-    if (run.lent_scratch == nullptr) run.instance->now = 0;
+    run.instance->now = 0;
     begin(run);
   }
   if (run.grave != nullptr) return Outcome::ok;
@@ -103,7 +94,7 @@ Outcome start(Instance& instance, void* object) {
     return refuse(instance, "already-started", "start was called on a machine that is running");
   instance.node = instance.program->cache->unstarted;
   instance.now = 0;
-  return perform(instance, object, nullptr, [](Run& run) { begin(run); });
+  return perform(instance, object, [](Run& run) { begin(run); });
 }
 
 bool make_message(const Instance& instance, EventRef event, Payload payload, Message& message) {
@@ -130,7 +121,7 @@ bool make_message(const Instance& instance, EventRef event, Payload payload, Mes
   return true;
 }
 
-Outcome send(Instance& instance, void* object, const Message& message, Scratch* scratch) {
+Outcome send(Instance& instance, void* object, const Message& message) {
   Run* const busy = instance.run;
   const bool will_start =
       status_of(instance) == Status::unstarted || (busy != nullptr && busy->restart);
@@ -144,26 +135,29 @@ Outcome send(Instance& instance, void* object, const Message& message, Scratch* 
     if (extras_of(instance).external.push(message)) return Outcome::ok;
     return refuse(instance, "queue-full", "too many events were sent before start");
   }
-  return perform(instance, object, scratch, [&](Run& run) {
+  return perform(instance, object, [&](Run& run) {
     run.extras().current = message;
     take_external(run);
     settle(run, true);
   });
 }
 
+Outcome send_plain(Instance& instance, void* object, Index event) {
+  return perform(instance, object, [&](Run& run) {
+    run.event_index = event;
+    microstep(run, event);
+    if (run.pending || run.instance->node->has_eventless) settle(run, true);
+  });
+}
+
 Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {
-  if (payload.empty() && !event.name.empty()) {
-    const std::vector<std::uint64_t>& plain = instance.program->plain_events;
-    const Index index =
-        plain.empty() ? no_index : instance.program->chart->event_names.find(event.name);
-    if (index != no_index && plain[index] != ~std::uint64_t{0} && instance.run == nullptr &&
-        instance.node->interned())
-      return send_plain(instance, object, index,
-                        instance.node->event_edge(index).load(std::memory_order_acquire));
+  if (payload.empty() && instance.run == nullptr && status_of(instance) == Status::running) {
+    const Index index = instance.program->chart->event_names.find(event);
+    if (is_plain(*instance.program, index)) return send_plain(instance, object, index);
   }
   StackArena arena(instance.program->memory);
   Message message(arena.get());
-  return make_message(instance, event, payload, message) ? send(instance, object, message, nullptr)
+  return make_message(instance, event, payload, message) ? send(instance, object, message)
                                                          : Outcome::refused;
 }
 
@@ -175,8 +169,7 @@ Outcome send(Instance& instance, void* object, EventId event) {
     const Decision* const decision = node.event_edge(index).load(std::memory_order_acquire);
     if (decision != nullptr && decision->test.kind == DecisionKind::idle && !node.has_eventless)
       return Outcome::ok;
-    if (node.interned() || (node.status == Status::running && !is_observed(instance)))
-      return send_plain(instance, object, index, decision);
+    if (node.status == Status::running) return send_plain(instance, object, index);
   }
   return send(instance, object, EventRef(event), {});
 }
@@ -191,7 +184,7 @@ void begin_step(Run& run, std::int64_t target) {
 Outcome step(Instance& instance, void* object, Duration dt) {
   if (!may_step(instance, dt)) [[unlikely]]
     return refuse_step(instance, "step", dt);
-  return perform(instance, object, nullptr, [&](Run& run) {
+  return perform(instance, object, [&](Run& run) {
     begin_step(run, instance.now + dt.nanoseconds());
     end_step(run, HookKind::step, dt);
   });
@@ -200,7 +193,7 @@ Outcome step(Instance& instance, void* object, Duration dt) {
 Outcome update(Instance& instance, void* object, Duration dt) {
   if (!may_step(instance, dt)) [[unlikely]]
     return refuse_step(instance, "update", dt);
-  return perform(instance, object, nullptr, [&](Run& run) { end_step(run, HookKind::update, dt); });
+  return perform(instance, object, [&](Run& run) { end_step(run, HookKind::update, dt); });
 }
 
 Outcome set(Instance& instance, void* object, VariableRef variable, Value value) {
@@ -227,7 +220,7 @@ std::optional<Value> evaluate(Instance& instance, void* object, const Expression
 Outcome finish(Instance& instance, void* object, Invocation invocation, Payload payload) {
   if (instance.run != nullptr) return finish_service(instance.run->root(), invocation, payload);
   if (status_of(instance) != Status::running) return Outcome::ok;
-  return perform(instance, object, nullptr, [&](Run& run) {
+  return perform(instance, object, [&](Run& run) {
     finish_service(run, invocation, payload);
     settle(run, false);
   });
@@ -239,7 +232,7 @@ void stop(Instance& instance, void* object) {
     instance.run->restart = false;
     exit_all(*instance.run, stopped);
   } else if (status_of(instance) <= Status::running) {
-    perform(instance, object, nullptr, [&](Run& run) { exit_all(run, stopped); });
+    perform(instance, object, [&](Run& run) { exit_all(run, stopped); });
   }
 }
 

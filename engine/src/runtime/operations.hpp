@@ -17,12 +17,15 @@ inline Outcome close(Run& run) {
 
 /// Runs `work` on a machine that is at rest.
 template <class Work>
-Outcome perform(Instance& instance, void* object, Scratch* scratch, const Work& work) {
+Outcome perform(Instance& instance, void* object, const Work& work) {
   Run run(instance, object);
-  run.lent_scratch = scratch;
   if (!instance.node->interned()) notify(run, &Observer::on_call);
   work(run);
   return close(run);
+}
+
+inline float seconds_for_hooks(Duration dt) {
+  return static_cast<float>(static_cast<double>(dt.nanoseconds()) * 1e-9);
 }
 
 /// Phases 1 and 2 of a step: the clock, then eventless transitions.
@@ -30,13 +33,20 @@ void begin_step(Run& run, std::int64_t target);
 /// Phases 3 and 4 of a step, or all of an update: the hooks, then what they sent.
 inline void end_step(Run& run, HookKind kind, Duration dt) {
   if (run.halted || run.runaway) return;
-  call_hooks(run, kind, static_cast<float>(static_cast<double>(dt.nanoseconds()) * 1e-9));
+  call_hooks(run, kind, seconds_for_hooks(dt));
   if (run.pending) settle(run, false);
 }
+
+/// Whether an event can be sent with no Message, if it has no payload.
+inline bool is_plain(const ProgramData& program, Index event) {
+  return event < program.plain_events.size() && program.plain_events[event] != ~std::uint64_t{0};
+}
+/// Takes such an event on a running machine that is at rest.
+Outcome send_plain(Instance& instance, void* object, Index event);
 
 /// Makes the message for an event of the game. False, with the cause logged, if it is refused.
 bool make_message(const Instance& instance, EventRef event, Payload payload, Message& message);
 /// Takes such a message, or queues it if the machine is busy or has not started.
-Outcome send(Instance& instance, void* object, const Message& message, Scratch* scratch);
+Outcome send(Instance& instance, void* object, const Message& message);
 
 }  // namespace strata::detail

@@ -67,6 +67,7 @@ using Edge = std::atomic<const Decision*>;
 struct Test {
   DecisionKind kind = DecisionKind::idle;
   bool negated = false;
+  bool fires_on_time = false;  // an alarm that is a whole guard, so it is never reached at rest
   std::uint32_t offset = 0;
   double low = 0;
   double high = 0;

@@ -64,8 +64,12 @@ std::optional<Test> variable_test(const ProgramData& program, const Expr& variab
 }
 
 std::optional<Test> quick_test(const ProgramData& program, const Expr& condition) {
-  if (condition.op == Op::reached)
-    return Test{.kind = DecisionKind::alarm, .offset = program.layout.deadline(condition.index)};
+  if (condition.op == Op::reached) {
+    const Alarm& alarm = program.chart->alarms[condition.index];
+    return Test{.kind = DecisionKind::alarm,
+                .fires_on_time = &program.chart->transitions[alarm.transition].guard == &condition,
+                .offset = program.layout.deadline(condition.index)};
+  }
   if (condition.op == Op::variable)
     return variable_test(program, condition, range_for(Op::equal, 1, false));
   if (condition.operands.size() != 2) return std::nullopt;

@@ -58,8 +58,7 @@ class Run : public Context {
   std::int64_t spent = 0;  // of the root: microsteps, less the allowance for work queued earlier
   Run* parent = nullptr;
   Child* child = nullptr;  // what this machine is to `parent`
-  Scratch* lent_scratch = nullptr;
-  Core* grave = nullptr;  // keeps a destroyed machine's memory until the call has unwound
+  Core* grave = nullptr;   // keeps a destroyed machine's memory until the call has unwound
 
  private:
   void wind_up();

@@ -87,7 +87,6 @@ Run::Run(Run& outer, Child& as) : Run(as.session->instance, outer.object) {
 }
 
 Scratch& Run::scratch() {
-  if (lent_scratch != nullptr) return *lent_scratch;
   Scratch*& own = extras().scratch;
   if (own == nullptr) own = create<Scratch>(program().memory);
   return *own;

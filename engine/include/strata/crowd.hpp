@@ -1,0 +1,101 @@
+// Many characters on one chart.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "strata/detail/crowd_core.hpp"
+#include "strata/program.hpp"
+
+namespace strata {
+
+/// Runs one program on an array of the game's own objects, several times as fast as a loop of
+/// machines. Each member sees just what a lone machine would; the order between members is fixed
+/// but unspecified. Members share one clock.
+///
+/// The crowd holds no pointer to the objects: each call takes the whole array, and a member drives
+/// the element at its index. Elements without a member are never touched. A callback may add,
+/// remove and send; if it moves the array, it must pass the new one to the crowd before it returns.
+/// A stale handle is logged and refused.
+template <class T>
+class Crowd {
+ public:
+  explicit Crowd(const Program<T>& program) : core_(program.shared_data()) {}
+
+  /// Starts a member on `objects[index]`, which must have none. One that is added during a step is
+  /// first stepped in the next. By default each member's `Math.random()` has a different seed.
+  Member add(std::span<T> objects, std::size_t index, std::optional<std::uint64_t> seed = {}) {
+    return core_.add(erase(objects), index, seed);
+  }
+  /// Exits the member's states at once. No hook sees its object afterwards.
+  Outcome remove(std::span<T> objects, Member member) {
+    return core_.remove(erase(objects), member);
+  }
+
+  /// From inside a callback these queue, and the events are taken before the outer call returns.
+  Outcome send(std::span<T> objects, Member member, EventRef event, Payload payload = {}) {
+    return core_.send(erase(objects), member, event, payload);
+  }
+  Outcome send_all(std::span<T> objects, EventRef event, Payload payload = {}) {
+    return core_.send_all(erase(objects), event, payload);
+  }
+
+  /// As on a Machine, for every member.
+  Outcome step(std::span<T> objects, Duration dt) { return core_.step(erase(objects), dt); }
+  Outcome update(std::span<T> objects, Duration dt) { return core_.update(erase(objects), dt); }
+
+  /// `step` and `update` for a job system: call one for each part below `parts()`, on any threads.
+  /// Meanwhile callbacks may not add members, and may touch only those of their own part.
+  Outcome step_part(std::span<T> objects, std::size_t part, Duration dt) {
+    return core_.step_part(erase(objects), part, dt);
+  }
+  Outcome update_part(std::span<T> objects, std::size_t part, Duration dt) {
+    return core_.update_part(erase(objects), part, dt);
+  }
+  std::size_t parts() const { return core_.parts(); }
+
+  /// As on a Machine, for one member.
+  Outcome set(std::span<T> objects, Member member, VariableRef variable, Value value) {
+    return core_.set(erase(objects), member, variable, value);
+  }
+  Outcome finish(std::span<T> objects, Member member, Invocation invocation, Payload payload = {}) {
+    return core_.finish(erase(objects), member, invocation, payload);
+  }
+  void observe(Member member, Observer& observer) { core_.observe(member, observer, true); }
+  void unobserve(Member member, Observer& observer) { core_.observe(member, observer, false); }
+
+  /// A stale member reads as a stopped machine.
+  View view(std::span<const T> objects, Member member) const {
+    return core_.view({const_cast<T*>(objects.data()), objects.size()}, member);
+  }
+  bool active(Member member, StateRef state) const { return core_.view({}, member).active(state); }
+
+  std::size_t count(StateRef state) const { return core_.count(state); }
+  /// Calls `visit(Member)` for each member that is in a state now, in order of index. It may change
+  /// the crowd; members that it removes are skipped.
+  template <class Visit>
+  void for_each_in(StateRef state, Visit visit) const {
+    for (const Member member : core_.members_in(state))
+      if (contains(member)) visit(member);
+  }
+
+  std::size_t size() const { return core_.size(); }
+  Duration time() const { return core_.time(); }
+  bool contains(Member member) const { return core_.contains(member); }
+  /// The member at an index; it tests false if there is none.
+  Member member_at(std::size_t index) const { return core_.member_at(index); }
+  /// The lowest index without a member. It may be one past the end of the objects.
+  std::size_t free_index() const { return core_.free_index(); }
+
+  detail::CrowdCore& core() { return core_; }
+  const detail::CrowdCore& core() const { return core_; }
+
+ private:
+  static detail::Objects erase(std::span<T> objects) { return {objects.data(), objects.size()}; }
+
+  detail::CrowdCore core_;
+};
+
+}  // namespace strata

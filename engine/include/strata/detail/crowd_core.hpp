@@ -1,0 +1,70 @@
+// A crowd without its game type. Not for games to use.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "strata/context.hpp"
+
+namespace strata {
+
+class Observer;
+
+/// A handle to a member of a crowd. It goes stale when the member is removed, even if another
+/// takes its place.
+struct Member {
+  std::uint32_t index = no_index;  // of its object
+  std::uint32_t generation = 0;
+
+  explicit operator bool() const { return index != no_index; }
+  friend bool operator==(Member, Member) = default;
+};
+
+namespace detail {
+
+struct CrowdData;
+
+struct Objects {
+  void* data = nullptr;
+  std::size_t count = 0;
+};
+
+/// Crowd documents the operations.
+class CrowdCore {
+ public:
+  explicit CrowdCore(std::shared_ptr<const ProgramData> program);
+  CrowdCore(CrowdCore&& other) noexcept;
+  CrowdCore& operator=(CrowdCore&& other) noexcept;
+  ~CrowdCore();
+
+  Member add(Objects objects, std::size_t index, std::optional<std::uint64_t> seed);
+  Outcome remove(Objects objects, Member member);
+  Outcome send(Objects objects, Member member, EventRef event, Payload payload);
+  Outcome send_all(Objects objects, EventRef event, Payload payload);
+  Outcome set(Objects objects, Member member, VariableRef variable, Value value);
+  Outcome finish(Objects objects, Member member, Invocation invocation, Payload payload);
+  void observe(Member member, Observer& observer, bool wanted);
+
+  Outcome step(Objects objects, Duration dt);
+  Outcome update(Objects objects, Duration dt);
+  Outcome step_part(Objects objects, std::size_t part, Duration dt);
+  Outcome update_part(Objects objects, std::size_t part, Duration dt);
+
+  std::size_t size() const;
+  std::size_t parts() const;
+  std::size_t free_index() const;
+  Duration time() const;
+  bool contains(Member member) const;
+  Member member_at(std::size_t index) const;
+  View view(Objects objects, Member member) const;
+  std::size_t count(StateRef state) const;
+  std::vector<Member> members_in(StateRef state) const;
+
+  CrowdData* data;  // null once moved from
+};
+
+}  // namespace detail
+}  // namespace strata

@@ -1,0 +1,134 @@
+// A cache-sized run of a crowd's members, stored by column and grouped by configuration.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <list>
+#include <span>
+#include <vector>
+
+#include "runtime/extras.hpp"
+#include "strata/detail/crowd_core.hpp"
+
+namespace strata::detail {
+
+inline constexpr std::size_t chunk_size = 1024;
+
+/// A member's place in its chunk.
+using Seat = std::uint16_t;
+
+/// The members of a chunk that have one node.
+struct Group {
+  const Node* node = nullptr;
+  std::uint16_t count = 0;
+  std::uint16_t listed_from = 0;  // its part of `Chunk::order`, as of the last sort
+  std::uint16_t listed = 0;
+};
+
+/// An event that a callback sent to a member that was not running.
+struct Letter {
+  Seat seat = 0;
+  std::uint32_t generation = 0;
+  Message message;
+};
+
+class Visit;
+
+/// Holds all that stepping changes, so that chunks can be stepped on different threads.
+class Chunk {
+ public:
+  static constexpr std::uint16_t vacant = 0;  // the group of the seats that have no member
+
+  Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time);
+  Chunk(const Chunk&) = delete;
+  Chunk& operator=(const Chunk&) = delete;
+  ~Chunk();
+
+  bool occupied(Seat seat) const { return group_of[seat] != vacant; }
+  std::size_t size() const { return chunk_size - groups[vacant].count; }
+  std::uint64_t* block_of(Seat seat) const { return blocks + seat * program.layout.initial.size(); }
+  Extras* extras_at(Seat seat) const { return extras.empty() ? nullptr : extras[seat]; }
+  void* object_of(Seat seat) const {
+    return static_cast<std::byte*>(objects) + seat * object_bytes;
+  }
+
+  /// A member at rest. It still belongs to the chunk.
+  Instance peek(Seat seat) const {
+    return {groups[group_of[seat]].node, nullptr, &program, now, block_of(seat), extras_at(seat)};
+  }
+  /// Records a member's node and next timer, and takes over its Extras.
+  void put(Seat seat, const Instance& instance);
+  /// Frees a seat, and makes its handles stale.
+  void vacate(Seat seat);
+  /// The visit that a member is being run in, if any.
+  Visit* visit_of(Seat seat) const;
+
+  /// Brings `order` up to date, and may renumber the groups.
+  void sort();
+  std::span<const Seat> members_of(const Group& group) const {
+    return {order.data() + group.listed_from, group.listed};
+  }
+
+  void move_to(Seat seat, const Node* node);
+  /// Extras for a member to run with: its own, or the spare. `take_back` is the reverse.
+  Extras* lend(Seat seat);
+  void take_back(Extras* lent);
+
+  const ProgramData& program;
+  const std::size_t first;  // the index of seat 0
+  const std::size_t object_bytes;
+  void* objects = nullptr;  // that of seat 0, during a call
+  std::int64_t now;
+  std::int64_t before;            // the time at which the present step began
+  std::int64_t earliest = never;  // no timer is due before this
+
+  std::pmr::vector<Group> groups;
+  std::array<std::uint16_t, chunk_size> group_of{};
+  std::array<Seat, chunk_size> order{};  // by group, then ascending
+  std::array<std::uint32_t, chunk_size> generations{};
+  std::size_t extent = 0;              // no seat from here on has ever been occupied
+  std::uint64_t* blocks = nullptr;     // `chunk_size` of them, if the program has any
+  std::pmr::vector<std::int64_t> due;  // `earliest_due` of each, if the program has timers
+  std::pmr::vector<Extras*> extras;    // empty until a member has state in one
+  bool sorted = true;
+
+  // Only during a call.
+  bool busy = false;                // it is being run as a part
+  bool touched = false;             // it is in `CrowdData::touched`
+  bool disturbed = false;           // a member was added or removed, so lists must be checked
+  std::bitset<chunk_size> skipped;  // members added or removed during the call
+  Visit* visits = nullptr;          // the innermost
+  Recycler memory;
+  std::pmr::list<Letter> inbox;
+
+ private:
+  std::uint16_t group_for(const Node* node);
+  void drop_empty_groups();
+  void index_groups();
+
+  std::pmr::vector<std::uint16_t> group_slots_;  // open addressing by node; `vacant` when unused
+  Extras* spare_ = nullptr;
+  Scratch* scratch_ = nullptr;
+};
+
+/// Lets the code of a lone machine run on a member.
+class Visit {
+ public:
+  Visit(Chunk& in, Seat at) : instance(in.peek(at)), chunk(in), outer(in.visits), seat(at) {
+    instance.extras = chunk.lend(seat);
+    chunk.visits = this;
+  }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  ~Visit();
+
+  Instance instance;
+  Chunk& chunk;
+  Visit* outer;
+  Seat seat;
+  bool removed = false;
+  bool unsettled = false;  // it ran away, so its next step cannot assume that it was at rest
+};
+
+}  // namespace strata::detail

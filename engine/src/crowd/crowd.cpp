@@ -1,0 +1,254 @@
+// The operations of a crowd.
+#include "chart/text.hpp"
+#include "crowd/crowd_data.hpp"
+#include "runtime/operations.hpp"
+
+namespace strata::detail {
+namespace {
+
+constexpr std::size_t most_members = std::size_t{1} << 31;
+
+Outcome refuse_stale(const CrowdData& crowd) {
+  return crowd.refuse("stale-member", "the member was removed, or belongs to no crowd");
+}
+
+Outcome refuse_objects(const CrowdData& crowd) {
+  return crowd.refuse("too-few-objects", "the array of objects ends before the index of a member");
+}
+
+Outcome refuse_other_part(const CrowdData& crowd) {
+  return crowd.refuse(
+      "busy", "while a part runs, its callbacks may touch only its own members, and add none");
+}
+
+// Checks a call on one member, and has `work(Chunk&, Seat)` do it.
+template <class Work>
+Outcome on_member(const CrowdCore& core, Objects objects, Member member, const Work& work) {
+  CrowdData& crowd = *core.data;
+  if (!core.contains(member)) return refuse_stale(crowd);
+  if (member.index >= objects.count) return refuse_objects(crowd);
+  Chunk& chunk = crowd.chunk_of(member.index);
+  if (crowd.in_callback() && !crowd.busy && !chunk.busy) return refuse_other_part(crowd);
+  CrowdCall call(crowd, objects);
+  point_at(chunk, objects);
+  return call.close(work(chunk, CrowdData::seat_of(member.index)));
+}
+
+// Has `work(Instance&, void* object)` run on a member, even on one that is running already.
+template <class Work>
+Outcome visiting(Chunk& chunk, Seat seat, const Work& work) {
+  if (Visit* const running = chunk.visit_of(seat))
+    return work(running->instance, chunk.object_of(seat));
+  Visit visit(chunk, seat);
+  const Outcome outcome = work(visit.instance, chunk.object_of(seat));
+  visit.unsettled = outcome == Outcome::runaway;
+  return outcome;
+}
+
+bool may_step(const CrowdData& crowd, const Chunk& chunk, Objects objects, Duration dt) {
+  if (crowd.busy || chunk.busy) {
+    crowd.refuse("busy", "step or update was called from a callback of the same crowd");
+  } else if (!dt.valid() || chunk.now + dt.nanoseconds() > Duration::max_nanoseconds) {
+    crowd.refuse("bad-dt",
+                 "step and update need a dt that is not negative, NaN or beyond the clock's range");
+  } else if (!covers(objects, chunk)) {
+    refuse_objects(crowd);
+  } else {
+    return true;
+  }
+  return false;
+}
+
+void set_clock(Chunk& chunk, Duration dt) {
+  chunk.before = chunk.now;
+  chunk.now += dt.nanoseconds();
+}
+
+using ChunkWork = Outcome (*)(Chunk&, Duration);
+
+// Every clock moves first, so that a callback finds any member at the same time as its own.
+Outcome run_all(CrowdData& crowd, Objects objects, Duration dt, ChunkWork work) {
+  for (const Chunk* chunk : crowd.chunks)
+    if (!may_step(crowd, *chunk, objects, dt)) return Outcome::refused;
+  CrowdCall call(crowd, objects);
+  if (work == step_chunk)
+    for (Chunk* chunk : crowd.chunks) set_clock(*chunk, dt);
+  Outcome outcome = Outcome::ok;
+  for (std::size_t at = 0, count = crowd.chunks.size(); at < count; ++at) {
+    point_at(*crowd.chunks[at], crowd.objects);
+    outcome = worse(outcome, work(*crowd.chunks[at], dt));
+  }
+  return call.close(outcome);
+}
+
+Outcome run_part(CrowdData& crowd, Objects objects, std::size_t part, Duration dt, ChunkWork work) {
+  if (part >= crowd.chunks.size()) return crowd.refuse("bad-part", "the crowd has no such part");
+  Chunk& chunk = *crowd.chunks[part];
+  if (!may_step(crowd, chunk, objects, dt)) return Outcome::refused;
+  CrowdCall call(crowd, objects, chunk);
+  if (work == step_chunk) set_clock(chunk, dt);
+  return call.close(work(chunk, dt));
+}
+
+// Whether the cache knows that an event without a payload does nothing in this node.
+bool ignores(const Node& node, Index plain_event) {
+  if (node.status != Status::running) return true;
+  const Decision* const decision =
+      plain_event == no_index ? nullptr
+                              : node.event_edge(plain_event).load(std::memory_order_acquire);
+  return decision != nullptr && decision->test.kind == DecisionKind::idle && !node.has_eventless;
+}
+
+}  // namespace
+
+CrowdData::~CrowdData() {
+  for (Chunk* chunk : chunks) chunks.get_allocator().delete_object(chunk);
+}
+
+void CrowdData::grow(std::size_t chunk_count) {
+  while (chunks.size() < chunk_count)
+    chunks.push_back(chunks.get_allocator().new_object<Chunk>(*program, chunks.size() * chunk_size,
+                                                              chunks.empty() ? 0 : chunks[0]->now));
+}
+
+Outcome CrowdData::refuse(std::string_view code, std::string_view why) const {
+  return detail::refuse({.program = program.get()}, code, why);
+}
+
+CrowdCore::CrowdCore(std::shared_ptr<const ProgramData> program)
+    : data(std::pmr::polymorphic_allocator<>(program->memory).new_object<CrowdData>(program)) {
+  data->grow(1);
+}
+
+CrowdCore::CrowdCore(CrowdCore&& other) noexcept : data(std::exchange(other.data, nullptr)) {}
+
+CrowdCore& CrowdCore::operator=(CrowdCore&& other) noexcept {
+  if (this != &other) dispose(std::exchange(data, std::exchange(other.data, nullptr)));
+  return *this;
+}
+
+CrowdCore::~CrowdCore() { dispose(data); }
+
+Member CrowdCore::add(Objects objects, std::size_t index, std::optional<std::uint64_t> seed) {
+  CrowdData& crowd = *data;
+  if (index >= std::min(objects.count, most_members)) return refuse_objects(crowd), Member();
+  if (crowd.in_callback() && !crowd.busy) return refuse_other_part(crowd), Member();
+  if (member_at(index))
+    return crowd.refuse("occupied", "that object has a member already"), Member();
+
+  crowd.grow(index / chunk_size + 1);
+  Chunk& chunk = crowd.chunk_of(index);
+  const Seat seat = CrowdData::seat_of(index);
+  const Member member{static_cast<std::uint32_t>(index), chunk.generations[seat]};
+  CrowdCall call(crowd, objects);
+  point_at(chunk, objects);
+  disturb(crowd, chunk, seat);
+  chunk.move_to(seat, crowd.program->cache->unstarted);
+  call.close(visiting(chunk, seat, [&](Instance& instance, void* object) {
+    detail::seed(instance, seed.value_or(std::uint64_t{member.generation} << 32 | member.index));
+    return perform(instance, object, [](Run& run) { begin(run); });
+  }));
+  return member;
+}
+
+Outcome CrowdCore::remove(Objects objects, Member member) {
+  return on_member(*this, objects, member, [&crowd = *data, member](Chunk& chunk, Seat seat) {
+    return visiting(chunk, seat, [&](Instance& instance, void* object) {
+      stop(instance, object);
+      if (chunk.generations[seat] != member.generation)
+        return Outcome::ok;  // an exit hook removed it
+      chunk.visit_of(seat)->removed = true;
+      chunk.vacate(seat);
+      disturb(crowd, chunk, seat);
+      if (member.index / chunk_size < crowd.first_with_room) crowd.first_with_room = 0;
+      return Outcome::ok;
+    });
+  });
+}
+
+Outcome CrowdCore::send(Objects objects, Member member, EventRef event, Payload payload) {
+  const bool queues = data->in_callback();
+  return on_member(*this, objects, member, [&, &crowd = *data](Chunk& chunk, Seat seat) {
+    if (!queues)
+      return visiting(chunk, seat, [&](Instance& instance, void* object) {
+        return detail::send(instance, object, event, payload);
+      });
+    Message message(&chunk.memory);
+    return make_message(chunk.peek(seat), event, payload, message)
+               ? post(crowd, chunk, seat, message)
+               : Outcome::refused;
+  });
+}
+
+Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {
+  CrowdData& crowd = *data;
+  const bool queues = crowd.in_callback();
+  if (queues && !crowd.busy) return refuse_other_part(crowd);
+  for (const Chunk* chunk : crowd.chunks)
+    if (!covers(objects, *chunk)) return refuse_objects(crowd);
+  StackArena arena(crowd.program->memory);
+  Message message(arena.get());
+  if (!make_message({.program = crowd.program.get()}, event, payload, message))
+    return Outcome::refused;
+  const Index plain =
+      message.bytes.empty() && is_plain(*crowd.program, message.event) ? message.event : no_index;
+
+  CrowdCall call(crowd, objects);
+  Outcome outcome = Outcome::ok;
+  const auto take = [&](Instance& instance, void* object) {
+    return plain == no_index ? detail::send(instance, object, message)
+                             : send_plain(instance, object, plain);
+  };
+  for (std::size_t at = 0, count = crowd.chunks.size(); at < count; ++at) {
+    Chunk& chunk = *crowd.chunks[at];
+    point_at(chunk, crowd.objects);
+    for (Seat seat = 0; seat < chunk.extent; ++seat) {
+      if (queues) {
+        if (chunk.occupied(seat)) outcome = worse(outcome, post(crowd, chunk, seat, message));
+      } else if (!chunk.skipped[seat] &&
+                 !ignores(*chunk.groups[chunk.group_of[seat]].node, plain)) {
+        outcome = worse(outcome, visiting(chunk, seat, take));
+      }
+    }
+  }
+  return call.close(outcome);
+}
+
+Outcome CrowdCore::set(Objects objects, Member member, VariableRef variable, Value value) {
+  return on_member(*this, objects, member, [&](Chunk& chunk, Seat seat) {
+    return visiting(chunk, seat, [&](Instance& instance, void* object) {
+      return detail::set(instance, object, variable, value);
+    });
+  });
+}
+
+Outcome CrowdCore::finish(Objects objects, Member member, Invocation invocation, Payload payload) {
+  return on_member(*this, objects, member, [&](Chunk& chunk, Seat seat) {
+    return visiting(chunk, seat, [&](Instance& instance, void* object) {
+      return detail::finish(instance, object, invocation, payload);
+    });
+  });
+}
+
+void CrowdCore::observe(Member member, Observer& observer, bool wanted) {
+  if (!contains(member)) return void(refuse_stale(*data));
+  if (data->in_callback())
+    return void(data->refuse("busy", "observe or unobserve was called from a callback"));
+  Visit visit(data->chunk_of(member.index), CrowdData::seat_of(member.index));
+  (wanted ? detail::observe : unobserve)(visit.instance, &observer);
+}
+
+Outcome CrowdCore::step(Objects objects, Duration dt) {
+  return run_all(*data, objects, dt, step_chunk);
+}
+Outcome CrowdCore::update(Objects objects, Duration dt) {
+  return run_all(*data, objects, dt, update_chunk);
+}
+Outcome CrowdCore::step_part(Objects objects, std::size_t part, Duration dt) {
+  return run_part(*data, objects, part, dt, step_chunk);
+}
+Outcome CrowdCore::update_part(Objects objects, std::size_t part, Duration dt) {
+  return run_part(*data, objects, part, dt, update_chunk);
+}
+
+}  // namespace strata::detail

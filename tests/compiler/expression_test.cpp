@@ -14,7 +14,7 @@ constexpr std::string_view declarations = R"(<datamodel>
 </datamodel>)";
 
 std::string in_state(std::string_view body) {
-  return scxml(std::string(declarations) + "<state id='Idle'>" + std::string(body) + "</state>");
+  return document(std::string(declarations) + "<state id='Idle'>" + std::string(body) + "</state>");
 }
 
 // The expression's tree and type.
@@ -157,7 +157,7 @@ TEST(Expressions, DeclaredEvents) {
 
 TEST(Expressions, UndeclaredFieldsTakeTheTypeThatIsNeeded) {
   const auto script = [](std::string_view text) {
-    const Chart chart = clean(scxml(
+    const Chart chart = clean(document(
         "<datamodel><data id='i' expr='0'/><data id='f' expr='0.0'/><data id='b' expr='true'/>"
         "<data id='s' expr='\"\"'/></datamodel><state id='A'><onentry><script>" +
         std::string(text) + "</script></onentry></state>"));
@@ -175,7 +175,7 @@ TEST(Expressions, UndeclaredFieldsTakeTheTypeThatIsNeeded) {
 
 TEST(Expressions, Declarations) {
   expect_each(
-      scxml("<datamodel><data id='n' expr='1'/>%</datamodel><state/>"),
+      document("<datamodel><data id='n' expr='1'/>%</datamodel><state/>"),
       {
           {"@<data id='x'/>", "untyped-variable"},
           {"<data id='x' expr='@_event.data'/>", "untyped-variable"},
@@ -198,12 +198,12 @@ TEST(Expressions, Declarations) {
 }
 
 TEST(Expressions, NullDataModel) {
-  const Chart chart = clean(scxml(R"x(<state id='A'><transition cond='In(A)'/>
+  const Chart chart = clean(document(R"x(<state id='A'><transition cond='In(A)'/>
       <transition cond=" In( 'A' ) "><log expr="'hi'"/></transition></state>)x",
-                                  "datamodel='null'"));
+                                     "datamodel='null'"));
   EXPECT_EQ(show(chart.data().transitions[0].guard, chart), "(in A)");
   EXPECT_EQ(show(chart.data().transitions[1].guard, chart), "(in A)");
-  expect_each(scxml("<state id='A'>%</state>", "datamodel='null'"),
+  expect_each(document("<state id='A'>%</state>", "datamodel='null'"),
               {
                   {"<transition cond='@1 > 0'/>", "needs-datamodel"},
                   {"<transition cond='In(\"@B\")'/>", "unknown-state"},
@@ -216,7 +216,7 @@ TEST(Expressions, NullDataModel) {
 TEST(Expressions, OnTheirOwn) {
   EXPECT_THAT(compiled("hp + nope"), testing::StartsWith("1:6: error: no variable 'nope'"));
   const Result<Expression> script =
-      compile_expression(clean(scxml("<state/>", "datamodel='ecmascript'")), "a[0]");
+      compile_expression(clean(document("<state/>", "datamodel='ecmascript'")), "a[0]");
   ASSERT_TRUE(script);
   EXPECT_EQ(script->code().op, detail::Op::script_value);
   EXPECT_EQ(script->code().type, Type::any);

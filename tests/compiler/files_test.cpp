@@ -42,7 +42,8 @@ TEST(Encodings, GiveTheSameTextAndPositions) {
 
 TEST(Encodings, FollowTheDeclaration) {
   const auto declared = [](const std::string& encoding, const std::string& id) {
-    return "<?xml version='1.0' encoding='" + encoding + "'?>" + scxml("<state id='" + id + "'/>");
+    return "<?xml version='1.0' encoding='" + encoding + "'?>" +
+           document("<state id='" + id + "'/>");
   };
   EXPECT_TRUE(clean(declared("ISO-8859-1", "caf\xE9")).state("café"));
   EXPECT_TRUE(clean(declared("utf-16", "café")).state("café"));
@@ -58,7 +59,7 @@ TEST(Encodings, FollowTheDeclaration) {
 }
 
 TEST(Includes, BringInXmlAndText) {
-  const Chart chart = clean(scxml(R"(
+  const Chart chart = clean(document(R"(
       <datamodel><data id='n' src='file:n.txt'/></datamodel>
       <script>n = 1; <xi:include href='more.js' parse='text'/></script>
       <xi:include href='a.xml'/>
@@ -79,15 +80,15 @@ TEST(Includes, ReportInsideTheIncludedFileOnce) {
   const LoadOptions files =
       with_files({{"a.xml", fragment("", "<transition target='Z'/>")}, {"s.js", "\n go()"}});
   const auto twice =
-      load_text(scxml(repeat("<xi:include href='a.xml'/>", 2)), "chart.scxml", files);
+      load_text(document(repeat("<xi:include href='a.xml'/>", 2)), "chart.scxml", files);
   EXPECT_THAT(codes(twice), ElementsAre("unknown-target"));
   EXPECT_THAT(twice.report(), HasSubstr("a.xml:2:21: error"));
-  EXPECT_THAT(load_text(scxml("<script src='s.js'/><state/>"), "chart.scxml", files).report(),
+  EXPECT_THAT(load_text(document("<script src='s.js'/><state/>"), "chart.scxml", files).report(),
               HasSubstr("s.js:2:2: error"));
 }
 
 TEST(Includes, Mistakes) {
-  expect_each(scxml("<state/>%"),
+  expect_each(document("<state/>%"),
               {
                   {"<xi:include href='@a.xml'/>", "unreadable-reference", "LoadOptions::resolver"},
                   {"@<xi:include/>", "bad-include", "'href'"},
@@ -95,7 +96,7 @@ TEST(Includes, Mistakes) {
                   {"<xi:include href='a' xpointer='@x'/>", "bad-include", "xpointer"},
                   {"@<xi:fallback/>", "bad-include"},
               });
-  const auto cycle = load_text(scxml("<xi:include href='a'/>"), "chart.scxml",
+  const auto cycle = load_text(document("<xi:include href='a'/>"), "chart.scxml",
                                with_files({{"a", fragment("A", "<xi:include href='b'/>")},
                                            {"b", fragment("B", "<xi:include href='a'/>")}}));
   EXPECT_THAT(cycle.report(),
@@ -104,12 +105,12 @@ TEST(Includes, Mistakes) {
 
 TEST(Invokes, CompileEachChartOnce) {
   const Chart chart = clean(
-      scxml(
+      document(
           "<state><invoke src='kid'/><invoke src='file:kid'/><invoke type='animation' src='walk'/>"
           "<invoke typeexpr='\"animation\"' src='run'/>"
           "<invoke><content>" +
-          scxml("<final id='Inline'/>") + "</content></invoke></state>"),
-      with_files({{"kid", scxml("<state id='Kid'><invoke src='kid'/></state>")}}));
+          document("<final id='Inline'/>") + "</content></invoke></state>"),
+      with_files({{"kid", document("<state id='Kid'><invoke src='kid'/></state>")}}));
   const std::vector<Chart> children = chart.children();
   ASSERT_EQ(children.size(), 2U);
   EXPECT_EQ(&children[0].children().at(0).data(), &children[0].data());
@@ -121,14 +122,16 @@ TEST(Invokes, LoadLaterWithoutKeepingTheParentAlive) {
   detail::ChildLoader load_child;
   std::weak_ptr<const detail::ChartData> parent;
   {
-    const Chart chart = clean(scxml("<state/>"), with_files({{"kid", scxml("<state id='Kid'/>")}}));
+    const Chart chart =
+        clean(document("<state/>"), with_files({{"kid", document("<state id='Kid'/>")}}));
     load_child = chart.data().load_child;
     parent = chart.shared_data();
   }
   EXPECT_TRUE(parent.expired());
   EXPECT_TRUE(load_child("file:kid", "")->state("Kid"));
-  EXPECT_TRUE(load_child("", "<?xml version='1.0' encoding='latin1'?>" + scxml("<state id='é'/>"))
-                  ->state("é"));
+  EXPECT_TRUE(
+      load_child("", "<?xml version='1.0' encoding='latin1'?>" + document("<state id='é'/>"))
+          ->state("é"));
   EXPECT_THAT(load_child("other", "").report(), HasSubstr("not packed"));
 }
 
@@ -136,7 +139,7 @@ TEST(Folders, ReferencesAreRelativeToTheirFile) {
   const TempFolder folder;
   folder.write("größe/my parts/a.xml", fragment("A", "<xi:include href='..\\b.xml'/>"));
   folder.write("größe/b.xml", fragment("B", "<invoke src='./root.scxml'/>"));
-  const std::string root = scxml("<xi:include href='file:my%20parts/a.xml'/>");
+  const std::string root = document("<xi:include href='file:my%20parts/a.xml'/>");
   folder.write("größe/root.scxml", root);
   const Result<Chart> chart = load_file(folder.path("größe/./root.scxml"));
   ASSERT_TRUE(chart) << chart.report();

@@ -15,12 +15,12 @@ void expect_limit(const std::string& text, std::size_t limit, const LoadOptions&
 }
 
 std::string guarded(const std::string& cond) {
-  return scxml("<state><transition cond='" + cond + "'/></state>");
+  return document("<state><transition cond='" + cond + "'/></state>");
 }
 
 TEST(LoadLimits, Nesting) {
   const auto nested = [](std::size_t depth) {
-    return scxml(repeat("<state>", depth - 1) + repeat("</state>", depth - 1));
+    return document(repeat("<state>", depth - 1) + repeat("</state>", depth - 1));
   };
   EXPECT_EQ(clean(nested(limits::nesting)).state_count(), limits::nesting);
   expect_limit(nested(limits::nesting + 1), limits::nesting);
@@ -41,14 +41,14 @@ TEST(LoadLimits, ExpressionDepth) {
 
 TEST(LoadLimits, Sizes) {
   expect_limit(std::string(limits::source_bytes + 1, ' '), limits::source_bytes);
-  expect_limit(scxml("<state id='" + std::string(limits::name_bytes + 1, 'a') + "'/>"),
+  expect_limit(document("<state id='" + std::string(limits::name_bytes + 1, 'a') + "'/>"),
                limits::name_bytes);
   expect_limit(guarded("\"\" == \"" + std::string(limits::string_bytes + 1, 'a') + '"'),
                limits::string_bytes);
   expect_limit(std::string(limits::chart_parts + 1, '<'), limits::chart_parts);
   expect_limit(std::string(limits::source_lines + 1, '\n'), limits::source_lines);
-  expect_limit(scxml("<state><transition event='a" + repeat(".a", limits::event_name_dots + 1) +
-                     "'/></state>"),
+  expect_limit(document("<state><transition event='a" + repeat(".a", limits::event_name_dots + 1) +
+                        "'/></state>"),
                limits::event_name_dots);
 }
 
@@ -62,7 +62,7 @@ TEST(LoadLimits, Includes) {
                             "</m>"};
     }};
   };
-  const std::string root = scxml("<state/><xi:include href='x'/>");
+  const std::string root = document("<state/><xi:include href='x'/>");
   clean(root, files(limits::include_depth, 1));
   expect_limit(root, limits::include_depth, files(limits::include_depth + 1, 1));
   expect_limit(root, limits::source_bytes, files(limits::include_depth, 10));
@@ -70,27 +70,27 @@ TEST(LoadLimits, Includes) {
 
 TEST(LoadLimits, Histories) {
   const std::string level = "<state><history type='deep' game:ignore='history-without-default'/>";
-  expect_limit(scxml(repeat(level, 250) + "<parallel>" + repeat("<state/>", 8000) + "</parallel>" +
-                     repeat("</state>", 250)),
+  expect_limit(document(repeat(level, 250) + "<parallel>" + repeat("<state/>", 8000) +
+                        "</parallel>" + repeat("</state>", 250)),
                limits::configuration_entries);
 
   std::string chain = "<state id='h0'/>";
   for (std::size_t link = 0; link <= limits::history_chain; ++link)
     chain += "<history id='h" + std::to_string(link + 1) + "'><transition target='h" +
              std::to_string(link) + "'/></history>";
-  expect_limit(scxml("<state>" + chain + "</state>"), limits::history_chain);
+  expect_limit(document("<state>" + chain + "</state>"), limits::history_chain);
 }
 
 TEST(LoadLimits, FiftyThousandStatesLoad) {
   std::string body;
   for (int region = 0; region < 200; ++region)
     body += "<state>" + repeat("<state/>", 250) + "</state>";
-  EXPECT_EQ(clean(scxml("<parallel>" + body + "</parallel>")).state_count(), 50'202U);
+  EXPECT_EQ(clean(document("<parallel>" + body + "</parallel>")).state_count(), 50'202U);
 }
 
 TEST(LoadLimits, ErrorsEndSomewhere) {
-  const auto chart = load_text(
-      scxml("<state><transition target='" + repeat("Z ", 2 * limits::diagnostics) + "'/></state>"));
+  const auto chart = load_text(document("<state><transition target='" +
+                                        repeat("Z ", 2 * limits::diagnostics) + "'/></state>"));
   ASSERT_EQ(chart.diagnostics().size(), limits::diagnostics + 1);
   EXPECT_EQ(chart.diagnostics().back().code, "limit-exceeded");
 }

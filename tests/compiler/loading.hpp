@@ -19,7 +19,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-inline std::string scxml(std::string_view body, std::string_view attributes = "") {
+inline std::string document(std::string_view body, std::string_view attributes = "") {
   return "<scxml xmlns='http://www.w3.org/2005/07/scxml' xmlns:game='urn:strata:game' "
          "xmlns:xi='http://www.w3.org/2001/XInclude' version='1.0' " +
          std::string(attributes) + ">\n" + std::string(body) + "</scxml>";

@@ -12,7 +12,7 @@ std::string default_of(const Chart& chart, std::string_view state) {
 }
 
 TEST(Lowering, ImpliesDefaults) {
-  const Result<Chart> chart = load_text(scxml(R"(
+  const Result<Chart> chart = load_text(document(R"(
     <state id='A' initial='A2'><history id='HA'/><state id='A1'/><state id='A2'/></state>
     <state id='B' initial='HB'><history id='HB'/><state id='B1'/></state>
     <parallel id='P'><history id='HP'/><state id='L'/><parallel id='R'/></parallel>
@@ -27,13 +27,13 @@ TEST(Lowering, ImpliesDefaults) {
 }
 
 TEST(Lowering, InternsDescriptorsWithoutTheirWildcards) {
-  const Chart chart = clean(scxml("<state><transition event='a.* b. a * .*'/></state>"));
+  const Chart chart = clean(document("<state><transition event='a.* b. a * .*'/></state>"));
   EXPECT_THAT(chart.data().transitions[0].events, ElementsAre(1, 2, 1, 0, 0));
   EXPECT_EQ(chart.event_info(2).name, "b");
 }
 
 TEST(Lowering, TimersBecomeAlarms) {
-  const Chart chart = clean(scxml(R"(<state id='A'>
+  const Chart chart = clean(document(R"(<state id='A'>
     <onentry><raise event='in'/></onentry><onexit><raise event='out'/></onexit>
     <transition game:after=' 250 ms' game:cooldown='1.5S' cond='true'><raise event='go'/></transition>
     <transition game:afterexpr='1 + 1'/></state>)"));
@@ -48,7 +48,7 @@ TEST(Lowering, TimersBecomeAlarms) {
 }
 
 TEST(Lowering, ModifiersBecomeAFormula) {
-  const Chart chart = clean(scxml(R"(
+  const Chart chart = clean(document(R"(
     <datamodel><data id='v' expr='200'/><data id='w' expr='v'/></datamodel>
     <state id='A'><state id='B'><game:modify location='v' set='1'/></state>
       <game:modify location='v' scale='2.5' add='1'/><game:modify location='v' set='2'/>
@@ -70,8 +70,8 @@ TEST(Lowering, ModifiersBecomeAFormula) {
 }
 
 TEST(Lowering, RefusesBadModifiers) {
-  expect_each(scxml("<datamodel><data id='n' game:type='int'/><data id='b' "
-                    "expr='true'/></datamodel><state>%</state>"),
+  expect_each(document("<datamodel><data id='n' game:type='int'/><data id='b' "
+                       "expr='true'/></datamodel><state>%</state>"),
               {
                   {"<game:modify location='n' scale='@0.5'/>", "type-error"},
                   {"<game:modify location='@b' add='1'/>", "type-error", "'set'"},
@@ -81,7 +81,7 @@ TEST(Lowering, RefusesBadModifiers) {
               });
   expect_only(
       Severity::error,
-      scxml("<state>@<game:modify location='n' add='1'/></state>", "datamodel='ecmascript'"),
+      document("<state>@<game:modify location='n' add='1'/></state>", "datamodel='ecmascript'"),
       "needs-game-datamodel", "game:modify");
 }
 
@@ -89,9 +89,9 @@ TEST(Lowering, BindsEarlyOrLate) {
   const std::string body =
       "<state id='A'><datamodel><data id='a' expr='1'/></datamodel></state>"
       "<script>b = 3</script><datamodel><data id='b'>2</data></datamodel>";
-  const Chart early = clean(scxml(body));
+  const Chart early = clean(document(body));
   EXPECT_THAT(show(early.data().setup, early), ElementsAre("init a", "init b", "b = 3"));
-  const Chart late = clean(scxml(body, "binding='late'"));
+  const Chart late = clean(document(body, "binding='late'"));
   EXPECT_THAT(show(late.data().setup, late), ElementsAre("init b", "b = 3"));
   EXPECT_THAT(show(state_of(late, "A").on_entry, late),
               ElementsAre("if (not A#bound) {init a}", "A#bound = true"));
@@ -99,7 +99,7 @@ TEST(Lowering, BindsEarlyOrLate) {
 
 TEST(Lowering, KeepsContent) {
   const auto content = [](const std::string& inside, std::string_view attributes = "") {
-    const Chart chart = clean(scxml(
+    const Chart chart = clean(document(
         "<final xmlns:b='urn:b'><donedata><content>" + inside + "</content></donedata></final>",
         attributes));
     return show(chart.data().states[1].done_data->content, chart);
@@ -114,9 +114,9 @@ TEST(Lowering, KeepsContent) {
 }
 
 TEST(Lowering, LeavesScriptsToTheirEngine) {
-  const Chart chart = clean(scxml(R"(<datamodel><data id='my-list' expr='[1'/></datamodel>
+  const Chart chart = clean(document(R"(<datamodel><data id='my-list' expr='[1'/></datamodel>
     <state><transition cond='return'><send event='e' target='!' type='27'/></transition></state>)",
-                                  "datamodel='ecmascript'"));
+                                     "datamodel='ecmascript'"));
   EXPECT_EQ(chart.variable_info(0).type, Type::any);
   EXPECT_EQ(show(chart.data().transitions[0].guard, chart), "(value return)");
   EXPECT_EQ(chart.data().transitions[0].guard.type, Type::boolean);
@@ -124,7 +124,8 @@ TEST(Lowering, LeavesScriptsToTheirEngine) {
 }
 
 TEST(Lowering, Summarises) {
-  const Chart chart = clean(scxml(R"(<datamodel><data id='hp' expr=' 3 '/></datamodel><state id='A'>
+  const Chart chart =
+      clean(document(R"(<datamodel><data id='hp' expr=' 3 '/></datamodel><state id='A'>
     <onentry><script>hp = 1
       hp *= 2;</script></onentry><game:modify location='hp' scale='2'/>
     <transition event='a   b' cond='hp >

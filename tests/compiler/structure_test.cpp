@@ -5,8 +5,8 @@ namespace strata::test {
 namespace {
 
 TEST(Structure, ReadsLikeACompiler) {
-  const auto chart = load_text(scxml("<state id='Jump'>\n  <transition target='Jmup'/></state>\n"),
-                               "player.scxml");
+  const auto chart = load_text(
+      document("<state id='Jump'>\n  <transition target='Jmup'/></state>\n"), "player.scxml");
   EXPECT_EQ(chart.report(),
             "player.scxml:3:23: error: no state 'Jmup'; did you mean 'Jump'? [unknown-target]\n"
             "    <transition target='Jmup'/></state>\n"
@@ -14,7 +14,7 @@ TEST(Structure, ReadsLikeACompiler) {
 }
 
 TEST(Structure, ReportsEverythingInOrderOfPosition) {
-  EXPECT_THAT(codes(load_text(scxml(R"(
+  EXPECT_THAT(codes(load_text(document(R"(
       <state id='A'><transition cond='x or y' target='Z' game:after='3'/></state>
       <stat/><state id='A'/>)"))),
               ElementsAre("unknown-variable", "unknown-variable", "unknown-target", "bad-duration",
@@ -23,7 +23,7 @@ TEST(Structure, ReportsEverythingInOrderOfPosition) {
 
 TEST(Structure, ElementsAndAttributes) {
   expect_each(
-      scxml("<state id='A'>%</state>"),
+      document("<state id='A'>%</state>"),
       {
           {"@<onEntry/>", "unknown-element", "did you mean 'onentry'?"},
           {"@<game:modfy/>", "unknown-element", "did you mean 'game:modify'?"},
@@ -67,9 +67,9 @@ TEST(Structure, ElementsAndAttributes) {
 
 TEST(Structure, TargetsInitialsAndHistories) {
   expect_each(
-      scxml("<state id='A'>%<state id='B'/><state id='C'/></state>"
-            "<parallel id='P'><state id='L'/><state id='R'><state id='R1'/></state>"
-            "<history id='PH'><transition target='L R'/></history></parallel>"),
+      document("<state id='A'>%<state id='B'/><state id='C'/></state>"
+               "<parallel id='P'><state id='L'/><state id='R'><state id='R1'/></state>"
+               "<history id='PH'><transition target='L R'/></history></parallel>"),
       {
           {"<transition target='L @r1'/>", "unknown-target", "did you mean 'R1'?"},
           {"<transition target='@B C'/>", "incompatible-targets", "cannot be active together"},
@@ -102,18 +102,18 @@ TEST(Structure, WholeDocuments) {
                        {"@<html/>", "not-scxml", "not <html>"},
                        {"@<scxml xmlns='urn:other'/>", "not-scxml", "urn:other"},
                    });
-  expect_each(scxml("%"), {
-                              {"<state id='A' @id='B'/>", "malformed-xml", "twice"},
-                              {"<state><onexit><log label='a@&nbsp;b'/></onexit></state>",
-                               "malformed-xml", "&nbsp;"},
-                              {"<state @viz:x='1'/>", "undeclared-prefix", "xmlns:viz"},
-                          });
-  expect_only(Severity::error, '@' + scxml(""), "no-states", "");
+  expect_each(document("%"), {
+                                 {"<state id='A' @id='B'/>", "malformed-xml", "twice"},
+                                 {"<state><onexit><log label='a@&nbsp;b'/></onexit></state>",
+                                  "malformed-xml", "&nbsp;"},
+                                 {"<state @viz:x='1'/>", "undeclared-prefix", "xmlns:viz"},
+                             });
+  expect_only(Severity::error, '@' + document(""), "no-states", "");
 }
 
 TEST(Structure, Warnings) {
   expect_each(
-      scxml("<state id='A'>%<state id='B'/></state>"),
+      document("<state id='A'>%<state id='B'/></state>"),
       {
           {"@<history/>", "history-without-default"},
           {"<state @colour='red'/>", "ignored-attribute"},
@@ -135,7 +135,7 @@ TEST(Structure, Warnings) {
                   {"<scxml xmlns='http://www.w3.org/2005/07/scxml' version='@1.1'>", "bad-version"},
               },
               Severity::warning);
-  expect_each(scxml("<state><transition cond='$x/y'/></state>", "datamodel='%'"),
+  expect_each(document("<state><transition cond='$x/y'/></state>", "datamodel='%'"),
               {
                   {"@xpath", "unsupported-datamodel", "out of scope"},
                   {"@ECMAScript", "unsupported-datamodel", "did you mean 'ecmascript'?"},
@@ -144,15 +144,15 @@ TEST(Structure, Warnings) {
 }
 
 TEST(Structure, IgnoreSilencesWarningsOfOneElement) {
-  const Chart chart = clean(scxml(
+  const Chart chart = clean(document(
       "<state><history id='H' game:ignore='unused history-without-default'/><state/></state>"));
   EXPECT_TRUE(chart.data().silenced(state_of(chart, "H").place, "unused"));
   EXPECT_FALSE(chart.data().silenced(chart.state_info(3).place, "unused"));
   expect_only(Severity::warning,
-              scxml("<state game:ignore='history-without-default'>@<history/><state/></state>"),
+              document("<state game:ignore='history-without-default'>@<history/><state/></state>"),
               "history-without-default", "");
   expect_only(Severity::error,
-              scxml("<state><transition game:ignore='unknown-target' target='@X'/></state>"),
+              document("<state><transition game:ignore='unknown-target' target='@X'/></state>"),
               "unknown-target", "");
 }
 

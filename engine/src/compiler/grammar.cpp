@@ -186,8 +186,8 @@ class Checker {
   static std::string home_of(Tag tag) {
     if (tag == scxml) return "a chart within a chart belongs in the <content> of an <invoke>";
     std::vector<std::string> homes;
-    for (std::size_t index = 0; index < rules.size(); ++index)
-      if (among(tag, rules[index].children)) homes.push_back(join("<", rules[index].name, ">"));
+    for (const Rule& rule : rules)
+      if (among(tag, rule.children)) homes.push_back(join("<", rule.name, ">"));
     std::string text = "it belongs in " + homes.front();
     for (std::size_t index = 1; index < homes.size(); ++index)
       text += join(index + 1 == homes.size() ? " or " : ", ", homes[index]);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "inspector/paths.hpp"
 #include "strata/recorder.hpp"
 
 namespace strata::inspector {
@@ -13,8 +14,6 @@ using nlohmann::json;
 std::string text_of(const json& value) {
   return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
-
-std::string file_name(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
 
 Diagnostic locate(const Chart& chart, Place place) {
   return chart.diagnose(place, Severity::note, {}, {});
@@ -82,7 +81,7 @@ json events_of(const Chart& chart) {
 /// Just past the tag, comment or section that begins at `at`.
 std::size_t end_of_markup(std::string_view xml, std::size_t at) {
   const auto past = [&](std::string_view end) {
-    return std::min(xml.find(end, at), xml.size() - 1) + 1;
+    return std::min(xml.find(end, at), xml.size() - end.size()) + end.size();
   };
   if (xml.substr(at).starts_with("<!--")) return past("-->");
   if (xml.substr(at).starts_with("<![CDATA[")) return past("]]>");

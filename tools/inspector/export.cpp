@@ -5,6 +5,7 @@
 #include <set>
 
 #include "inspector/moves.hpp"
+#include "inspector/paths.hpp"
 #include "strata/bindings.hpp"
 
 namespace strata::inspector {
@@ -55,8 +56,7 @@ class Replay final : public Observer {
 
   Result<std::string> play(const Program<Replay>& program, std::span<const Move> moves) {
     machine_.emplace(program).observe(*this);
-    const std::string& path = chart_.sources()[0].name;
-    write({.kind = CommandKind::chart, .subject = path.substr(path.find_last_of("/\\") + 1)});
+    write({.kind = CommandKind::chart, .subject = file_name(chart_.sources()[0].name)});
     if (!start(moves[0]))
       return not_replayable("this run begins in " + list_of(moves[0].leaves) +
                             ", but a scenario begins in " + list_of(machine_->leaves()) +
@@ -80,16 +80,14 @@ class Replay final : public Observer {
  private:
   bool start(const Move& move) {
     machine_->start(*this);
-    played_ = written_ = move.time;
+    played_ = move.time;
     for (Index variable = 0; variable < chart_.variable_count(); ++variable)
       given_.emplace_back(machine_->get(*this, chart_.variable_info(variable).name));
     learn(move.facts);
     for (const Entry& entry : move.entries) learn(entry.facts);
     align();
-    if (machine_->leaves() != move.leaves) {  // nothing can be set before the start, so try again
-      machine_->step(*this, Duration());
-      write({.kind = CommandKind::step});
-    }
+    // Nothing can be set before the start, so what the game's values led to may have to follow it.
+    if (machine_->leaves() != move.leaves) advance(played_);
     write_active(move.leaves);
     return machine_->leaves() == move.leaves;
   }
@@ -106,10 +104,6 @@ class Replay final : public Observer {
     if (move.kind == Move::Kind::send) send(*move.event);
     if (move.kind == Move::Kind::step) advance(move.time);
     expected_ = {};
-    // Steps in which nothing was entered are written as one.
-    const bool must_step =
-        move.kind == Move::Kind::step && (move.from == move.time || !entered_.empty());
-    if (must_step || move.kind == Move::Kind::check) write_step(must_step);
     if (!entered_.empty() || move.kind == Move::Kind::check) write_active(move.leaves);
 
     const auto is_entry = [](std::string_view state, const Entry& entry) {
@@ -121,12 +115,14 @@ class Replay final : public Observer {
   }
 
   void advance(Duration time) {
-    machine_->step(*this, between(played_, time));
-    played_ = std::max(played_, time);
+    const Duration length =
+        Duration::from_nanoseconds(std::max(time, played_).nanoseconds() - played_.nanoseconds());
+    played_ = std::max(time, played_);
+    machine_->step(*this, length);
+    write({.kind = CommandKind::step, .duration = length});
   }
 
   void send(const Record& event) {
-    write_step();
     Command command{.kind = CommandKind::send, .subject = *event.event};
     std::vector<Field> fields;
     for (const auto& [name, value] : event.values) {
@@ -204,32 +200,19 @@ class Replay final : public Observer {
     return function.result == Type::any ? Value() : Value(function.result, 0.0);
   }
 
-  static Duration between(Duration from, Duration to) {
-    return Duration::from_nanoseconds(
-        std::max<std::int64_t>(to.nanoseconds() - from.nanoseconds(), 0));
-  }
-
   void write(const Command& command) { text_ += to_string(command) + '\n'; }
-
-  void write_step(bool even_if_empty = false) {
-    if (played_ > written_ || even_if_empty)
-      write({.kind = CommandKind::step, .duration = between(written_, played_)});
-    written_ = played_;
-  }
 
   void write_set(CommandKind kind, const std::string& name, Value value, const Context* context) {
     Command command{.kind = kind, .subject = name, .value = value};
-    if (context)
-      command.when.name = entered_.back();
-    else
-      write_step();
+    if (context) command.when.name = entered_.back();
+
     write(command);
   }
 
   void write_active(const Names& leaves) {
     Command command{.kind = CommandKind::active};
     for (const std::string_view leaf : leaves) command.arguments.push_back({std::string(leaf)});
-    write(command);
+    if (!text_.ends_with('\n' + to_string(command) + '\n')) write(command);
   }
 
   /// For the variables that the chart alone has changed.
@@ -248,8 +231,7 @@ class Replay final : public Observer {
   Chart chart_;
   std::optional<Machine<Replay>> machine_;
   std::string text_;
-  Duration played_;   // the recording's time that the machine has reached
-  Duration written_;  // and that the scenario has
+  Duration played_;  // the recording's time that the machine has reached
 
   Facts wanted_;
   Facts results_;

@@ -11,9 +11,11 @@ bool has_verdict(const Record& selection, Verdict verdict) {
                      [verdict](const RecordedCandidate& one) { return one.verdict == verdict; });
 }
 
-bool reads_clock(const RecordedCandidate& candidate) {
-  return std::any_of(candidate.readings.begin(), candidate.readings.end(),
-                     [](const auto& reading) { return reading.first.starts_with("Elapsed("); });
+/// Whether its guard read something that changes by itself.
+bool is_unsteady(const RecordedCandidate& candidate) {
+  return std::any_of(candidate.readings.begin(), candidate.readings.end(), [](const auto& reading) {
+    return reading.first.starts_with("Elapsed(") || reading.first == "Math.random()";
+  });
 }
 
 /// Whether an eventless selection differs from the last only in values that decided nothing. A
@@ -21,7 +23,7 @@ bool reads_clock(const RecordedCandidate& candidate) {
 bool changes_nothing(const Record& selection, const Record* last) {
   const auto is_same = [](const RecordedCandidate& now, const RecordedCandidate& before) {
     return now.transition == before.transition && now.verdict == before.verdict &&
-           now.verdict != Verdict::taken && !reads_clock(now) && !reads_clock(before);
+           now.verdict != Verdict::taken && !is_unsteady(now) && !is_unsteady(before);
   };
   return !selection.event && last != nullptr &&
          std::equal(selection.candidates.begin(), selection.candidates.end(),

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "inspector/paths.hpp"
 #include "inspector/recording.hpp"
 #include "strata/recorder.hpp"
 
@@ -10,10 +11,6 @@ namespace {
 
 /// Sources are UTF-8 whatever their XML declarations say, and a byte order mark overrules those.
 std::string bytes_of(const Source& source) { return "\xEF\xBB\xBF" + source.text; }
-
-std::string_view file_name(std::string_view path) {
-  return path.substr(path.find_last_of("/\\:") + 1);
-}
 
 /// Stands in for the game's resolver, whose names for files may be anything. Sources are in the
 /// order in which they were first asked for, so a new reference means the next source, unless its
@@ -31,9 +28,9 @@ class Archive {
 
  private:
   std::size_t choose(std::string_view reference, std::string_view from) {
-    const std::string beside = path_from_scenario(from, reference);
+    const auto beside = (path_of(from).parent_path() / path_of(reference)).lexically_normal();
     for (std::size_t i = 0; i < sources_.size(); ++i)
-      if (sources_[i].name == beside) return take(i);
+      if (path_of(sources_[i].name).lexically_normal() == beside) return take(i);
     if (next_ < sources_.size() && file_name(sources_[next_].name) == file_name(reference))
       return take(next_);
     for (std::size_t i = 0; i < next_; ++i)

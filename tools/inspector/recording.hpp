@@ -36,7 +36,7 @@ struct Record {
   std::optional<Status> status;
   std::size_t chart = 0;  // in `Recording::charts()`
   Duration time;
-  std::optional<Duration> call;  // when the game's call began, on its first selection
+  std::optional<Duration> call;  // when the game's call began, if it did this first
   std::optional<std::string> event;
   Values values;  // the variables that changed, or the event's payload
   std::vector<Index> exited;

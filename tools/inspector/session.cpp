@@ -5,14 +5,13 @@
 #include <filesystem>
 #include <fstream>
 
+#include "inspector/paths.hpp"
 #include "strata/recorder.hpp"
 
 namespace strata::inspector {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
 /// Up to `most` bytes from `offset` on; nothing when it is not a file that can be read.
 std::optional<std::string> read_part(const std::string& path, std::size_t offset,

@@ -120,6 +120,7 @@ class Recorder::Writer {
   void note(Items& states, const View& machine, Index state) {
     if (state != 0) states.add(tracker_->name_of(state));
     moved_ = machine.time();
+    call_.reset();
     last_eventless_.clear();
   }
 
@@ -158,7 +159,7 @@ class Recorder::Writer {
   Duration moved_;
 
   std::string last_eventless_;    // its candidates, while the configuration stays the same
-  std::optional<Duration> call_;  // when the present call began, until a selection has said so
+  std::optional<Duration> call_;  // when the present call began, until it has done something
   bool cleaning_up_ = false;
   Duration now_;
   Duration written_;

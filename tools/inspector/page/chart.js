@@ -51,7 +51,9 @@ export class Chart {
     /** The regions in which something can change. */
     this.lanes = regions.filter((region) => {
       const child = states[region.index + 1];
-      return region.kind !== "parallel" && !(child?.kind === "parallel" && child.end === region.end);
+      return (
+        region.kind !== "parallel" && !(child?.kind === "parallel" && child.end === region.end)
+      );
     });
   }
 
@@ -115,8 +117,14 @@ export class Chart {
     return this.transitions
       .filter((transition) => {
         const source = this.states[transition.source];
-        if (source === state) return transition.targets.every((target) => target === state.index || !holds(state, target));
-        return (holds(state, source.index) || holds(source, state.index)) && this.#touches(transition, state);
+        if (source === state)
+          return transition.targets.every(
+            (target) => target === state.index || !holds(state, target),
+          );
+        return (
+          (holds(state, source.index) || holds(source, state.index)) &&
+          this.#touches(transition, state)
+        );
       })
       .sort((a, b) => b.source - a.source);
   }
@@ -128,7 +136,8 @@ export class Chart {
    */
   waysIn(state) {
     const ways = this.transitions.filter(
-      ({ source, targets }) => !holds(state, source) && targets.some((target) => holds(state, target)),
+      ({ source, targets }) =>
+        !holds(state, source) && targets.some((target) => holds(state, target)),
     );
     return ways.length || state.index === 0 ? ways : this.waysIn(this.states[state.parent]);
   }

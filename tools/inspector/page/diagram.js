@@ -37,8 +37,15 @@ function shape(tag, attributes, text = "") {
 function addBadge(part, { severity, message }) {
   const anchor = part.querySelector(".box, .plate, .head") ?? part;
   const { x, y, width } = /** @type {SVGGraphicsElement} */ (anchor).getBBox();
-  const badge = shape("g", { class: `badge ${severity}`, transform: `translate(${x + width} ${y})` });
-  badge.append(shape("title", {}, message), shape("circle", { r: 7 }), shape("text", { y: 4 }, "!"));
+  const badge = shape("g", {
+    class: `badge ${severity}`,
+    transform: `translate(${x + width} ${y})`,
+  });
+  badge.append(
+    shape("title", {}, message),
+    shape("circle", { r: 7 }),
+    shape("text", { y: 4 }, "!"),
+  );
   part.append(badge);
 }
 
@@ -50,6 +57,9 @@ export class Diagram {
   #parts = new Map();
   /** @type {Map<string, Set<string>>} The ids that have each class. */
   #marked = new Map();
+  #tracking = false;
+  /** @type {Element | undefined} */
+  #tracked;
   #redraw;
 
   /**
@@ -62,10 +72,18 @@ export class Diagram {
   }
 
   /** @param {Scene} scene */
-  render({ moment: { chart, index }, recording, snapshot, player, subject }) {
+  render(scene) {
+    const {
+      moment: { chart, index },
+      recording,
+      snapshot,
+      player,
+      subject,
+    } = scene;
     if (chart !== this.#chart) this.#load(chart);
     /** @type {(names: Iterable<string>) => string[]} */
-    const states = (names) => [...names].map((name) => `state-${chart.statesByName.get(name)?.index}`);
+    const states = (names) =>
+      [...names].map((name) => `state-${chart.statesByName.get(name)?.index}`);
     /** @type {(key: string) => string} */
     const transition = (key) => `transition-${chart.transitionsByKey.get(key)?.index}`;
     /** @type {(moment: number, taken: boolean) => string[]} */
@@ -74,11 +92,33 @@ export class Diagram {
         .filter(({ verdict }) => (verdict === "taken") === taken)
         .map((candidate) => transition(candidate.transition));
 
+    this.#track(scene);
     this.mark("active", states(snapshot.active.keys()));
     this.mark("breakpoint", states(player.breakpoints));
     this.mark("taken", candidates(latest(recording.takings, index), true));
     this.mark("stopped", candidates(player.stops[player.stop] ?? -1, false));
-    this.mark("selected", subject?.kind === "state" ? states([subject.name]) : subject ? [transition(subject.name)] : []);
+    this.mark(
+      "selected",
+      subject?.kind === "state"
+        ? states([subject.name])
+        : subject
+          ? [transition(subject.name)]
+          : [],
+    );
+  }
+
+  /**
+   * Keeps in view the leaf that was entered last.
+   * @param {Scene} scene
+   */
+  #track({ moment: { chart }, snapshot }) {
+    byId("track").setAttribute("aria-pressed", `${this.#tracking}`);
+    if (!this.#tracking) return;
+    const leaves = [...snapshot.active].filter(([name]) => chart.state(name).kind === "leaf");
+    const [name] = leaves.sort(([, a], [, b]) => b.index - a.index)[0] ?? [""];
+    const part = this.#parts.get(`state-${chart.statesByName.get(name)?.index}`);
+    if (part && part !== this.#tracked) this.viewport.reveal(part);
+    this.#tracked = part;
   }
 
   /**
@@ -88,18 +128,25 @@ export class Diagram {
    */
   mark(name, ids) {
     const wanted = new Set(ids);
-    for (const id of [...(this.#marked.get(name) ?? []), ...ids]) this.#parts.get(id)?.classList.toggle(name, wanted.has(id));
+    for (const id of [...(this.#marked.get(name) ?? []), ...ids])
+      this.#parts.get(id)?.classList.toggle(name, wanted.has(id));
     this.#marked.set(name, wanted);
   }
 
-  zoomToActive() {
-    this.viewport.fit([...this.#frame.querySelectorAll(".active.leaf, .active.final")]);
+  fit() {
+    this.#tracking = false;
+    this.viewport.fit();
+  }
+
+  toggleTracking() {
+    this.#tracking = !this.#tracking;
+    this.#tracked = undefined;
   }
 
   /** @param {string} id */
   zoomTo(id) {
     const part = this.#parts.get(id);
-    if (part) this.viewport.fit([part]);
+    if (part) this.viewport.reveal(part);
   }
 
   /** @param {Chart} chart */
@@ -109,7 +156,9 @@ export class Diagram {
     try {
       const text = await chart.picture();
       if (chart !== this.#chart) return;
-      const svg = /** @type {SVGSVGElement} */ (new DOMParser().parseFromString(text, "image/svg+xml").querySelector("svg"));
+      const svg = /** @type {SVGSVGElement} */ (
+        new DOMParser().parseFromString(text, "image/svg+xml").querySelector("svg")
+      );
       this.#frame.replaceChildren(svg);
       this.#parts = new Map([...svg.querySelectorAll("g[id]")].map((part) => [part.id, part]));
       this.viewport.show(svg);
@@ -135,7 +184,8 @@ export class Diagram {
     const [kind, index] = target.closest(".state, .transition")?.id.split("-") ?? [];
     const state = kind === "state" && this.#chart?.states[Number(index)];
     if (state) return { kind: "state", name: state.name };
-    const transition = kind === "transition" && this.#chart?.transitions.find((one) => one.index === Number(index));
+    const transition =
+      kind === "transition" && this.#chart?.transitions.find((one) => one.index === Number(index));
     return transition ? { kind: "transition", name: transition.key } : undefined;
   }
 }

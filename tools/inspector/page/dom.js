@@ -1,6 +1,6 @@
 // Building and updating elements. Text only ever becomes a text node or an attribute's value.
 
-/** @typedef {Node | string | null | undefined | false | Child[]} Child */
+/** @typedef {Node | string | null | undefined | false | {length: number, [i: number]: Child}} Child */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
 /**
@@ -8,8 +8,9 @@
  * @param {Child} child
  */
 function append(parent, child) {
-  if (Array.isArray(child)) child.forEach((one) => append(parent, one));
-  else if (child) parent.append(child);
+  if (!child) return;
+  if (child instanceof Node || typeof child === "string") parent.append(child);
+  else for (const one of Array.from(child)) append(parent, one);
 }
 
 /**
@@ -22,7 +23,8 @@ export function h(selector, attributes = {}, ...children) {
   const element = document.createElement(tag);
   if (classes.length) element.className = classes.join(" ");
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : `${value}`);
+    if (value !== undefined && value !== false)
+      element.setAttribute(name, value === true ? "" : `${value}`);
   }
   append(element, children);
   return element;
@@ -33,8 +35,10 @@ export function h(selector, attributes = {}, ...children) {
  * @param {Element} fresh
  */
 function patchElement(old, fresh) {
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  for (const name of old.getAttributeNames())
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes)
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   // An input follows the machine if it was given a value, except while someone types in it.
   if (old instanceof HTMLInputElement && old.hasAttribute("value")) {
     old.checked = old.defaultChecked;

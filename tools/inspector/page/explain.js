@@ -44,13 +44,27 @@ function outranked(chart, { transition, verdict, by = "" }) {
   const winner = chart.transition(by);
   const source = chart.states[winner.source];
   const link = h("button.link", { "data-transition": by }, arrow(chart, winner));
-  if (verdict === "conflict") return ["Conflict", [link, " comes first, and they would leave the same state."]];
+  if (verdict === "conflict")
+    return ["Conflict", [link, " comes first, and they would leave the same state."]];
   if (verdict === "consumed") {
     const region = chart.regionOf(source);
-    return ["Consumed", ["The earlier region ", stateLink(region.name || source.name), " consumed the event with ", link, "."]];
+    return [
+      "Consumed",
+      [
+        "The earlier region ",
+        stateLink(region.name || source.name),
+        " consumed the event with ",
+        link,
+        ".",
+      ],
+    ];
   }
-  if (winner.source === chart.transition(transition).source) return ["Outranked", [link, " stands before it, and was chosen."]];
-  return ["Deeper state", ["The deeper state ", stateLink(source.name), " took it with ", link, "."]];
+  if (winner.source === chart.transition(transition).source)
+    return ["Outranked", [link, " stands before it, and was chosen."]];
+  return [
+    "Deeper state",
+    ["The deeper state ", stateLink(source.name), " took it with ", link, "."],
+  ];
 }
 
 /**
@@ -74,7 +88,10 @@ function verdictWords(chart, candidate, time) {
     case "cooling_down":
       return ["Cooling down", [remaining, " left of its cooldown of ", code(cooldown), "."]];
     case "handled":
-      return ["Handled", ["The ", code("handle"), " hook of ", stateLink(candidate.by ?? ""), " took the event."]];
+      return [
+        "Handled",
+        ["The ", code("handle"), " hook of ", stateLink(candidate.by ?? ""), " took the event."],
+      ];
     default:
       return outranked(chart, candidate);
   }
@@ -91,7 +108,12 @@ export function reasonAt(moment, transition, time = moment.time) {
   const { chart, select } = moment;
   const candidate = select?.candidates.find((one) => one.transition === transition.key);
   if (!candidate) {
-    const words = [stateLink(chart.states[transition.source].name), " was not active when ", code(select?.event ?? ""), " arrived."];
+    const words = [
+      stateLink(chart.states[transition.source].name),
+      " was not active when ",
+      code(select?.event ?? ""),
+      " arrived.",
+    ];
     return { tone: "idle", label: "Not active", words, moment };
   }
   const [label, words] = verdictWords(chart, candidate, time);
@@ -102,13 +124,18 @@ export function reasonAt(moment, transition, time = moment.time) {
  * Why a transition has not fired by the moment that is shown.
  * @param {Scene} scene
  * @param {Transition} transition
+ * @param {string} [held] An active state that it would leave. What came before that does not count.
  * @returns {Reason}
  */
-export function reasonNow({ recording, moment: now, snapshot }, transition) {
+export function reasonNow({ recording, moment: now, snapshot }, transition, held) {
   const source = now.chart.states[transition.source].name;
   const entry = snapshot.active.get(source);
   /** @type {Reason} */
-  const inactive = { tone: "idle", label: "Not active", words: [stateLink(source), " is not active."] };
+  const inactive = {
+    tone: "idle",
+    label: "Not active",
+    words: [stateLink(source), " is not active."],
+  };
 
   if (!transition.event) {
     const checked = latest(recording.checks.get(transition.key) ?? [], now.index);
@@ -118,11 +145,18 @@ export function reasonNow({ recording, moment: now, snapshot }, transition) {
     return { tone: "idle", label: "Not checked", words: "It has not been checked yet." };
   }
 
-  const arrival = recording.lastArrival((event) => listensTo(transition, event), snapshot.since, now.index);
-  if (arrival && (!entry || arrival.index > entry.index)) return reasonAt(arrival, transition);
-  if (!entry) return inactive;
+  const arrival = recording.lastArrival(
+    (event) => listensTo(transition, event),
+    snapshot.since,
+    now.index,
+  );
+  if (!entry) return arrival ? reasonAt(arrival, transition) : inactive;
+  const heldSince = snapshot.active.get(held ?? source)?.index ?? 0;
+  if (arrival && arrival.index > Math.max(entry.index, heldSince))
+    return reasonAt(arrival, transition);
+  const waiter = held && heldSince > entry.index ? held : source;
   const words = [
-    [code(transition.event), " has not arrived since ", stateLink(source), " was entered."],
+    [code(transition.event), " has not arrived since ", stateLink(waiter), " was entered."],
     arrival && ` It last came at ${clock(arrival.time)}.`,
   ];
   return { tone: "stopped", label: "No event", words, moment: arrival };

@@ -19,8 +19,11 @@ export async function exportScenario({ chart, records }, name) {
   link.hidden = true;
   /** @type {HTMLDialogElement} */ (byId("export-dialog")).showModal();
   try {
-    const text = await (await get("scenario", { generation: chart.address.generation, records })).text();
-    preview.textContent = text.length > mostShown ? `${text.slice(0, mostShown)}…\n\nThe download has the rest.` : text;
+    const text = await (
+      await get("scenario", { generation: chart.address.generation, records })
+    ).text();
+    preview.textContent =
+      text.length > mostShown ? `${text.slice(0, mostShown)}…\n\nThe download has the rest.` : text;
     URL.revokeObjectURL(link.href);
     link.href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
     link.download = `${name.replace(/\.[^.]*$/, "")}.scenario`;

@@ -36,7 +36,9 @@ export class Feed {
   async follow() {
     for (;;) {
       await this.sync();
-      await new Promise((resolve) => setTimeout(resolve, this.failure ? retryMilliseconds : pollMilliseconds));
+      await new Promise((resolve) =>
+        setTimeout(resolve, this.failure ? retryMilliseconds : pollMilliseconds),
+      );
     }
   }
 
@@ -70,7 +72,12 @@ export class Feed {
     while (this.#bytes < status.bytes) {
       const bytes = await (await get("records", { generation, from: this.#bytes })).arrayBuffer();
       const lines = new TextDecoder().decode(bytes).split("\n");
-      await this.#add(lines.map((line) => line.trim()).filter(Boolean).map((line) => JSON.parse(line)));
+      await this.#add(
+        lines
+          .map((line) => line.trim())
+          .filter(Boolean)
+          .map((line) => JSON.parse(line)),
+      );
       this.#bytes += bytes.byteLength;
       this.#changed();
     }

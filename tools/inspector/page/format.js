@@ -46,5 +46,7 @@ export function arrow(chart, transition) {
 
 /** @param {Transition} transition */
 export function trigger({ event, after, cond }) {
-  return [event, after && `after ${after}`, cond && `[${cond}]`].filter(Boolean).join(" ") || "always";
+  return (
+    [event, after && `after ${after}`, cond && `[${cond}]`].filter(Boolean).join(" ") || "always"
+  );
 }

@@ -1,7 +1,7 @@
 // The list of what happened. Only the rows in view exist.
 
 import { byId, h, patch } from "./dom.js";
-import { arrow, clock, payload, show } from "./format.js";
+import { arrow, clock, payload, show, trigger } from "./format.js";
 
 /** @import {Scene} from "./main.js" */
 /** @import {Moment} from "./recording.js" */
@@ -28,13 +28,20 @@ export function toneOf({ taken, select, logs }) {
 function summary({ chart, select, change, logs = [], taken }, previous) {
   const logged = logs.map(({ label, value }) => `${label && `${label}: `}${show(value)}`);
   if (select) {
-    const arrows = select.candidates.filter(({ verdict }) => verdict === "taken").map(({ transition }) => arrow(chart, chart.transition(transition)));
-    const outcome = taken ? arrows : [select.candidates.length ? "stopped" : "ignored"];
-    return [`${select.event ?? "(eventless)"} ${payload(select.data)}`, [...outcome, ...logged].join(" · ")];
+    const chosen = select.candidates
+      .filter(({ verdict }) => verdict === "taken")
+      .map(({ transition }) => chart.transition(transition));
+    const verdict = select.candidates[0]?.verdict.replace("_", " ") ?? "ignored";
+    const outcome = taken ? chosen.map((transition) => arrow(chart, transition)) : [verdict];
+    const cause = select.event ?? trigger(chosen[0]);
+    return [`${cause} ${payload(select.data)}`.trim(), [...outcome, ...logged].join(" · ")];
   }
-  const states = (change?.active ?? change?.entered ?? []).filter((name) => chart.state(name).kind === "leaf");
+  const states = (change?.active ?? change?.entered ?? []).filter(
+    (name) => chart.state(name).kind === "leaf",
+  );
   const outcome = [states.join(", "), ...logged].filter(Boolean).join(" · ");
-  if (change?.type === "state") return [previous ? (previous.chart === chart ? "(restore)" : "(reload)") : "(attach)", outcome];
+  if (change?.type === "state")
+    return [previous ? (previous.chart === chart ? "(restore)" : "(reload)") : "(attach)", outcome];
   if (change?.status) return [change.status === "stopped" ? "(stop)" : "(start)", outcome];
   return [logs.length ? "(log)" : "(change)", outcome];
 }
@@ -69,7 +76,11 @@ export class History {
       const [cause, outcome] = summary(moments[index], moments[index - 1]);
       return h(
         `div.entry.${toneOf(moments[index])}`,
-        { "data-moment": index, "aria-current": index === stops[stop] && "true", title: `${cause} ${outcome}` },
+        {
+          "data-moment": index,
+          "aria-current": index === stops[stop] && "true",
+          title: `${cause} ${outcome}`,
+        },
         h("span.time", {}, clock(moments[index].time)),
         h("b", {}, cause),
         h("span", {}, outcome),

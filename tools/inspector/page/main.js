@@ -39,7 +39,14 @@ let lastNews = "";
 const player = new Player();
 const feed = new Feed(() => {
   player.update(feed.recording);
-  const news = JSON.stringify([feed.status, feed.progress, feed.failure, simulator.refusal, simulator.running, modeName()]);
+  const news = JSON.stringify([
+    feed.status,
+    feed.progress,
+    feed.failure,
+    simulator.refusal,
+    simulator.running,
+    modeName(),
+  ]);
   if (news !== lastNews) redraw();
   lastNews = news;
 });
@@ -96,8 +103,19 @@ function render(now) {
   document.body.classList.toggle("empty", !moment);
   if (!moment) return;
   /** @type {Scene} */
-  const scene = { status: feed.status, recording, player, moment, snapshot: recording.snapshotAt(moment.index), subject };
-  patch(byId("clock"), clock(moment.time), scene.snapshot.status !== "running" && ` · ${scene.snapshot.status}`);
+  const scene = {
+    status: feed.status,
+    recording,
+    player,
+    moment,
+    snapshot: recording.snapshotAt(moment.index),
+    subject,
+  };
+  patch(
+    byId("clock"),
+    clock(moment.time),
+    scene.snapshot.status !== "running" && ` · ${scene.snapshot.status}`,
+  );
   renderPanels(scene);
   renderWhy(scene);
   for (const view of [diagram, timeline, history]) view.render(scene);
@@ -117,8 +135,8 @@ const actions = {
   breakpoint: () => subject?.kind === "state" && player.toggleBreakpoint(subject.name),
   zoomIn: () => diagram.viewport.zoom(1.4),
   zoomOut: () => diagram.viewport.zoom(1 / 1.4),
-  fit: () => diagram.viewport.fit(),
-  zoomToActive: () => diagram.zoomToActive(),
+  fit: () => diagram.fit(),
+  track: () => diagram.toggleTracking(),
   export: () => player.moment && exportScenario(player.moment, feed.status.name),
 };
 
@@ -137,7 +155,7 @@ const keys = new Map([
   ["=", actions.zoomIn],
   ["-", actions.zoomOut],
   ["f", actions.fit],
-  ["a", actions.zoomToActive],
+  ["t", actions.track],
   ["e", actions.export],
 ]);
 
@@ -159,7 +177,8 @@ document.addEventListener("keydown", (event) => {
 const finding = (index) => player.moment?.chart.findings[Number(index)];
 
 delegate("click", "action", (name) => actions[name]());
-for (const kind of /** @type {const} */ (["state", "event", "transition"])) delegate("click", kind, (name) => ask({ kind, name }));
+for (const kind of /** @type {const} */ (["state", "event", "transition"]))
+  delegate("click", kind, (name) => ask({ kind, name }));
 delegate("click", "seek", (index) => player.seek(Number(index)));
 delegate("click", "moment", (index) => {
   player.seek(Number(index));
@@ -180,7 +199,10 @@ document.addEventListener("click", ({ target, detail }) => {
   if (detail > 0) /** @type {Element} */ (target).closest("button")?.blur();
   if (!(target instanceof HTMLInputElement)) redraw();
 });
-document.addEventListener("change", ({ target }) => /** @type {Element} */ (target).matches("[data-set]") || redraw());
+document.addEventListener(
+  "change",
+  ({ target }) => /** @type {Element} */ (target).matches("[data-set]") || redraw(),
+);
 filter.addEventListener("input", () => {
   player.filter(filter.value);
   redraw();

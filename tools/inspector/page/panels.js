@@ -24,19 +24,37 @@ function activeStates({ moment: { chart, time }, snapshot }) {
   return [...snapshot.active]
     .filter(([name]) => chart.state(name).kind === "leaf")
     .sort(([a], [b]) => chart.state(a).index - chart.state(b).index)
-    .map(([name, entry]) => h("div.row", {}, stateLink(name), h("span.value.quiet", {}, entry.time === null ? "" : span(time - entry.time))));
+    .map(([name, entry]) =>
+      h(
+        "div.row",
+        {},
+        stateLink(name),
+        h("span.value.quiet", {}, entry.time === null ? "" : span(time - entry.time)),
+      ),
+    );
 }
 
 /** @param {Scene} scene */
 function events({ moment, status, subject }) {
   return moment.chart.events.map(({ name, parameters }) => {
-    const ask = { type: "button", "data-event": name, "aria-pressed": `${subject?.kind === "event" && subject.name === name}` };
+    const ask = {
+      type: "button",
+      "data-event": name,
+      "aria-pressed": `${subject?.kind === "event" && subject.name === name}`,
+    };
     if (!status.simulated) return h("button.chip", ask, name);
     return h(
       "form.send",
       { "data-send": name },
       h("button", { title: `Send ${name}` }, name),
-      parameters.map((field) => h("input", { name: field.name, "data-type": field.type, placeholder: field.name, title: `${field.name}: ${field.type}` })),
+      parameters.map((field) =>
+        h("input", {
+          name: field.name,
+          "data-type": field.type,
+          placeholder: field.name,
+          title: `${field.name}: ${field.type}`,
+        }),
+      ),
       h("button.ask", { ...ask, title: `Why not ${name}?` }, "?"),
     );
   });
@@ -48,8 +66,12 @@ function events({ moment, status, subject }) {
  */
 function editor({ name, type }, value) {
   const common = { "data-set": name, "data-type": type, "aria-label": name };
-  if (type === "bool") return h("input", { ...common, type: "checkbox", value: "on", checked: value === true });
-  return h("input", { ...common, value: type === "string" ? `${value ?? ""}` : show(value ?? (type === "any" ? null : 0)) });
+  if (type === "bool")
+    return h("input", { ...common, type: "checkbox", value: "on", checked: value === true });
+  return h("input", {
+    ...common,
+    value: type === "string" ? `${value ?? ""}` : show(value ?? (type === "any" ? null : 0)),
+  });
 }
 
 /** @param {Scene} scene */
@@ -57,15 +79,22 @@ function variables({ moment, snapshot, status }) {
   /** @type {(variable: Typed, value: Value | undefined) => Child} */
   const row = (variable, value) =>
     h(
-      Object.hasOwn(moment.change?.values ?? {}, variable.name) && moment.change?.status === undefined ? "div.row.changed" : "div.row",
+      Object.hasOwn(moment.change?.values ?? {}, variable.name) &&
+        moment.change?.status === undefined
+        ? "div.row.changed"
+        : "div.row",
       {},
       h("code", { title: variable.name }, variable.name),
-      status.simulated ? editor(variable, value) : h("span.value", { title: show(value) }, show(value)),
+      status.simulated
+        ? editor(variable, value)
+        : h("span.value", { title: show(value) }, show(value)),
     );
   const functions = status.simulated ? moment.chart.functions : [];
   return [
     ...moment.chart.variables.map((variable) => row(variable, snapshot.values.get(variable.name))),
-    ...functions.map(({ name, type }) => row({ name: `${name}()`, type }, status.results[`${name}()`])),
+    ...functions.map(({ name, type }) =>
+      row({ name: `${name}()`, type }, status.results[`${name}()`]),
+    ),
   ];
 }
 
@@ -77,7 +106,12 @@ function timers({ moment: { chart, time }, snapshot }) {
     return h(
       "div.timer",
       {},
-      h("div.row", {}, h("span", { title: name }, h("span.quiet", {}, `${kind} `), name), h("span.value", {}, span(remaining))),
+      h(
+        "div.row",
+        {},
+        h("span", { title: name }, h("span.quiet", {}, `${kind} `), name),
+        h("span.value", {}, span(remaining)),
+      ),
       h("progress", { max: total || 1, value: remaining }),
     );
   });
@@ -85,7 +119,9 @@ function timers({ moment: { chart, time }, snapshot }) {
 
 /** @param {Scene} scene */
 function remembered({ snapshot }) {
-  return [...snapshot.history].map(([name, states]) => h("div.row", {}, h("span", {}, name), h("span.value", {}, states.join(", "))));
+  return [...snapshot.history].map(([name, states]) =>
+    h("div.row", {}, h("span", {}, name), h("span.value", {}, states.join(", "))),
+  );
 }
 
 /**
@@ -102,7 +138,9 @@ function findingCard({ status }, { severity, code, message, place, scenario }, i
       "footer",
       {},
       h("span", {}, `${place} ${code}`),
-      status.simulated && scenario.length > 0 && h("button.link", { "data-reproduce": index, title: scenario.join("\n") }, "Reproduce"),
+      status.simulated &&
+        scenario.length > 0 &&
+        h("button.link", { "data-reproduce": index, title: scenario.join("\n") }, "Reproduce"),
     ),
   );
 }
@@ -115,5 +153,8 @@ export function renderPanels(scene) {
   fill("variables", variables(scene));
   fill("timers", timers(scene));
   fill("remembered", remembered(scene));
-  fill("findings", scene.moment.chart.findings.map((finding, index) => findingCard(scene, finding, index)));
+  fill(
+    "findings",
+    scene.moment.chart.findings.map((finding, index) => findingCard(scene, finding, index)),
+  );
 }

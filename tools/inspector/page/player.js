@@ -48,14 +48,18 @@ export class Player {
       Object.assign(this, { recording, cursor: -1, mode: "following", stops: [], pausedOn: "" });
       this.#filtered = 0;
     }
-    for (const moment of recording.moments.slice(this.#filtered)) if (this.#passes(moment)) this.stops.push(moment.index);
+    for (const moment of recording.moments.slice(this.#filtered))
+      if (this.#passes(moment)) this.stops.push(moment.index);
     this.#filtered = recording.moments.length;
     if (this.mode === "following") this.#runTo(this.last);
   }
 
   /** @param {string} text Parts of event names; a "-" before one hides its events. */
   filter(text) {
-    const words = text.toLowerCase().split(/[\s,]+/).filter((word) => word && word !== "-");
+    const words = text
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter((word) => word && word !== "-");
     this.#wanted = words.filter((word) => !word.startsWith("-"));
     this.#unwanted = words.filter((word) => word.startsWith("-")).map((word) => word.slice(1));
     this.stops = [];

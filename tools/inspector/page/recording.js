@@ -100,7 +100,8 @@ export class Recording {
    */
   lastArrival(matches, first, last) {
     let found = -1;
-    for (const [event, moments] of this.arrivals) if (matches(event)) found = Math.max(found, latest(moments, last));
+    for (const [event, moments] of this.arrivals)
+      if (matches(event)) found = Math.max(found, latest(moments, last));
     return found >= first ? this.moments[found] : undefined;
   }
 
@@ -117,7 +118,15 @@ export class Recording {
     if (notable) this.#notableX = x = Math.max(x, this.#notableX + roomForAnEvent);
     const chart = this.charts[this.charts.length - 1];
     /** @type {Moment} */
-    const moment = { index, time: record.time, x, records: 0, chart, notable, taken: takes(record) };
+    const moment = {
+      index,
+      time: record.time,
+      x,
+      records: 0,
+      chart,
+      notable,
+      taken: takes(record),
+    };
     this.moments.push(moment);
     return moment;
   }
@@ -147,10 +156,12 @@ export class Recording {
     const { chart } = moment;
     /** @type {Map<string, string | null>} */
     const shown = new Map();
-    if (change.type === "state" || change.status === "running") for (const region of this.lanes.keys()) shown.set(region, null);
+    if (change.type === "state" || change.status === "running")
+      for (const region of this.lanes.keys()) shown.set(region, null);
     for (const name of change.exited ?? []) shown.set(chart.regionOf(chart.state(name)).name, null);
     // States are entered from the outside in, so each lane is left with its innermost.
-    for (const name of change.active ?? change.entered ?? []) shown.set(chart.regionOf(chart.state(name)).name, name);
+    for (const name of change.active ?? change.entered ?? [])
+      shown.set(chart.regionOf(chart.state(name)).name, name);
     for (const [region, state] of shown) {
       const lane = this.lanes.get(region) ?? { starts: [], states: [] };
       this.lanes.set(region, lane);

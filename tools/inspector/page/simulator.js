@@ -37,7 +37,9 @@ export class Simulator {
     delegate("submit", "send", (name, form, event) => {
       event.preventDefault();
       const fields = [...form.querySelectorAll("input")].filter((input) => input.value !== "");
-      this.#command(["send", name, ...fields.map((input) => `${input.name}=${literal(input)}`)].join(" "));
+      this.#command(
+        ["send", name, ...fields.map((input) => `${input.name}=${literal(input)}`)].join(" "),
+      );
     });
     delegate("change", "set", (name, input) => {
       if (input instanceof HTMLInputElement) this.#command(`set ${name} = ${literal(input)}`);

@@ -38,7 +38,8 @@ export class Snapshot {
     for (const name of change.exited ?? []) this.active.delete(name);
     for (const name of change.entered ?? []) this.active.set(name, { index, time: change.time });
     for (const [name, value] of Object.entries(change.values ?? {})) this.values.set(name, value);
-    for (const [name, states] of Object.entries(change.history ?? {})) this.history.set(name, states);
+    for (const [name, states] of Object.entries(change.history ?? {}))
+      this.history.set(name, states);
     this.timers = change.timers ?? this.timers;
     this.status = change.status ?? this.status;
   }

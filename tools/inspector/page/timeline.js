@@ -1,7 +1,7 @@
 // A lane for the events and one for each region. Drawing costs by the pixel, not by the moment.
 
 import { byId, h, patch } from "./dom.js";
-import { clock } from "./format.js";
+
 import { toneOf } from "./history.js";
 import { lastUpTo } from "./search.js";
 import { wheelFactor } from "./viewport.js";
@@ -12,7 +12,7 @@ import { wheelFactor } from "./viewport.js";
 
 const laneHeight = 22;
 const rulerHeight = 20;
-const labelSpacing = 120;
+const labelSpacing = 80;
 const widestDefault = 15;
 const goldenAngle = 137.5;
 
@@ -63,7 +63,10 @@ export class Timeline {
         canvas.setPointerCapture(event.pointerId);
         this.#scrub(event.offsetX);
       });
-      canvas.addEventListener("pointermove", (event) => canvas.hasPointerCapture(event.pointerId) && this.#scrub(event.offsetX));
+      canvas.addEventListener(
+        "pointermove",
+        (event) => canvas.hasPointerCapture(event.pointerId) && this.#scrub(event.offsetX),
+      );
       canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     }
   }
@@ -72,7 +75,10 @@ export class Timeline {
   render(scene) {
     const { moment, recording } = scene;
     const { lanes } = moment.chart;
-    patch(byId("lane-names"), lanes.map(({ name }) => h("div", { title: name }, name || "Chart")));
+    patch(
+      byId("lane-names"),
+      lanes.map(({ name }) => h("div", { title: name }, name || "Chart")),
+    );
     this.#width = byId("ruler").clientWidth;
     this.#frame(moment);
 
@@ -119,7 +125,8 @@ export class Timeline {
   #frame({ index, x }) {
     const whole = Math.max(this.#moments[this.#player.last].x * 1.08, 0.2);
     this.#span = Math.min(this.#zoomed ? this.#span : widestDefault, whole);
-    if (index !== this.#revealed) this.#left = Math.min(Math.max(this.#left, x - this.#span * 0.94), x - this.#span * 0.02);
+    if (index !== this.#revealed)
+      this.#left = Math.min(Math.max(this.#left, x - this.#span * 0.94), x - this.#span * 0.02);
     this.#left = Math.max(-this.#span * 0.005, Math.min(this.#left, this.#end - this.#span));
     this.#revealed = index;
   }
@@ -149,27 +156,45 @@ export class Timeline {
     this.#redraw();
   }
 
-  /** @param {CanvasRenderingContext2D} context */
+  /** @param {number} pixel */
+  #timeAt(pixel) {
+    const index = Math.max(0, this.#momentAt(pixel));
+    const { time, x } = this.#moments[index];
+    const since = Math.max(0, ((pixel - this.#pixel(x)) / this.#width) * this.#span * 1e9);
+    return Math.min(time + since, Math.max(time, this.#moments[index + 1]?.time ?? time));
+  }
+
+  /**
+   * Marks where the clock passes a round time. It may stand still or go back along the way.
+   * @param {CanvasRenderingContext2D} context
+   */
   #drawRuler(context) {
+    const least = (labelSpacing / this.#width) * this.#span * 1e9;
+    const power = 10 ** Math.floor(Math.log10(least));
+    const step = power * ([1, 2, 5].find((digit) => digit * power >= least) ?? 10);
     context.fillStyle = colour("quiet");
-    let drawn = "";
-    for (let pixel = Math.max(0, this.#pixel(0)); pixel < this.#width - 50; pixel += labelSpacing) {
-      const index = Math.max(0, this.#momentAt(pixel));
-      const { time, x } = this.#moments[index];
-      const since = Math.max(0, ((pixel - this.#pixel(x)) / this.#width) * this.#span * 1e9);
-      const label = clock(Math.min(time + since, Math.max(time, this.#moments[index + 1]?.time ?? time)));
-      if (label === drawn) continue;
-      drawn = label;
-      context.fillRect(Math.round(pixel), 4, 1, rulerHeight - 8);
-      context.fillText(label, pixel + 5, rulerHeight / 2);
+    let [last, free] = [this.#left > 0 ? Math.floor(this.#timeAt(0) / step) : -1, 0];
+    for (let pixel = Math.max(0, Math.floor(this.#pixel(0))); pixel < this.#width; ++pixel) {
+      const count = Math.floor(this.#timeAt(pixel) / step);
+      if (count > last && pixel >= free) {
+        context.fillRect(pixel, 4, 1, rulerHeight - 8);
+        context.fillText(`${(count * step) / 1e9} s`, pixel + 5, rulerHeight / 2);
+        free = pixel + labelSpacing * 0.7;
+      }
+      last = count;
     }
   }
 
   /** @param {CanvasRenderingContext2D} context */
   #drawEvents(context) {
     const { stops } = this.#player;
-    const colours = { taken: colour("accent"), stopped: colour("stopped"), error: colour("error"), idle: colour("quiet") };
-    for (let i = lastUpTo(stops, this.#momentAt(0)) + 1; i < stops.length; ) {
+    const colours = {
+      taken: colour("accent"),
+      stopped: colour("stopped"),
+      error: colour("error"),
+      idle: colour("quiet"),
+    };
+    for (let i = lastUpTo(stops, this.#momentAt(0)) + 1; i < stops.length;) {
       const moment = this.#moments[stops[i]];
       const pixel = Math.round(this.#pixel(moment.x));
       if (pixel > this.#width) break;
@@ -177,8 +202,10 @@ export class Timeline {
       context.fillStyle = colours[toneOf(moment)];
       context.fillRect(pixel - 1, rulerHeight + 4, 2, laneHeight - 8);
       const name = moment.select?.event ?? "";
-      const room = (i < stops.length ? this.#pixel(this.#moments[stops[i]].x) : this.#width) - pixel - 8;
-      if (room > 8 && context.measureText(name).width < room) context.fillText(name, pixel + 4, rulerHeight + laneHeight / 2);
+      const room =
+        (i < stops.length ? this.#pixel(this.#moments[stops[i]].x) : this.#width) - pixel - 8;
+      if (room > 8 && context.measureText(name).width < room)
+        context.fillText(name, pixel + 4, rulerHeight + laneHeight / 2);
     }
   }
 
@@ -188,8 +215,8 @@ export class Timeline {
    * @param {number} top
    */
   #drawLane(context, { starts, states }, top) {
-    const [shade, ink] = [colour("lane-shade"), colour("text")];
-    for (let i = Math.max(0, lastUpTo(starts, this.#momentAt(0))); i < starts.length; ) {
+    const [lightness, ink] = [Number(colour("lane-lightness")), colour("text")];
+    for (let i = Math.max(0, lastUpTo(starts, this.#momentAt(0))); i < starts.length;) {
       const { x, chart } = this.#moments[starts[i]];
       const name = states[i];
       const from = Math.max(0, this.#pixel(x));
@@ -197,8 +224,10 @@ export class Timeline {
       // States narrower than a pixel are skipped.
       i = Math.max(i + 1, lastUpTo(starts, this.#momentAt(from + 1)));
       if (name === null) continue;
-      const width = Math.min(this.#pixel(this.#moments[starts[i]]?.x ?? this.#end), this.#width) - from;
-      context.fillStyle = `oklch(${shade} ${chart.state(name).index * goldenAngle})`;
+      const width =
+        Math.min(this.#pixel(this.#moments[starts[i]]?.x ?? this.#end), this.#width) - from;
+      const { index } = chart.state(name);
+      context.fillStyle = `oklch(${lightness + (index % 3) * 0.035} 0.075 ${index * goldenAngle})`;
       context.fillRect(from, top + 1, width > 4 ? width - 1 : width + 0.5, laneHeight - 2);
       if (width < 16 || context.measureText(name).width > width - 8) continue;
       context.fillStyle = ink;

@@ -2,6 +2,8 @@
 
 const margin = 24;
 const largestFit = 1.5;
+const readableScale = 0.85;
+const largestName = 2.2;
 const dragThreshold = 4;
 
 export class Viewport {
@@ -20,7 +22,10 @@ export class Viewport {
     this.#frame = frame;
     new ResizeObserver(() => this.#apply()).observe(frame);
     frame.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    frame.addEventListener("pointerdown", (event) => event.button === 0 && this.#press(event, clicked));
+    frame.addEventListener(
+      "pointerdown",
+      (event) => event.button === 0 && this.#press(event, clicked),
+    );
   }
 
   /** @param {SVGSVGElement} svg */
@@ -30,14 +35,25 @@ export class Viewport {
     this.#apply();
   }
 
-  /** @param {Element[]} parts What to bring into view; by default the whole picture. */
-  fit(parts = []) {
-    const boxes = parts.filter((part) => part instanceof SVGGraphicsElement).map((part) => part.getBBox());
-    const left = Math.min(...boxes.map(({ x }) => x));
-    const top = Math.min(...boxes.map(({ y }) => y));
-    const right = Math.max(...boxes.map(({ x, width }) => x + width));
-    const bottom = Math.max(...boxes.map(({ y, height }) => y + height));
-    this.#chosen = boxes.length ? this.#around(new DOMRect(left, top, right - left, bottom - top)) : undefined;
+  /** Shows the whole picture, from now on. */
+  fit() {
+    this.#chosen = undefined;
+    this.#apply();
+  }
+
+  /**
+   * Makes a part readable, and moves it to the middle unless it is well within view.
+   * @param {Element} part
+   */
+  reveal(part) {
+    const box = /** @type {SVGGraphicsElement} */ (part).getBBox();
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    const view = this.#view;
+    const isNear =
+      Math.abs(x - view.x) * view.scale < this.#frame.clientWidth * 0.38 &&
+      Math.abs(y - view.y) * view.scale < this.#frame.clientHeight * 0.38;
+    if (isNear && view.scale >= readableScale) return;
+    this.#chosen = { x, y, scale: Math.max(view.scale, readableScale) };
     this.#apply();
   }
 
@@ -60,13 +76,21 @@ export class Viewport {
   /** @param {DOMRect} box */
   #around({ x, y, width, height }) {
     const room = (/** @type {number} */ pixels) => Math.max(1, pixels - 2 * margin);
-    const scale = Math.min(room(this.#frame.clientWidth) / width, room(this.#frame.clientHeight) / height, largestFit);
+    const scale = Math.min(
+      room(this.#frame.clientWidth) / width,
+      room(this.#frame.clientHeight) / height,
+      largestFit,
+    );
     return { x: x + width / 2, y: y + height / 2, scale };
   }
 
   #apply() {
     const { x, y, scale } = this.#view;
     const [width, height] = [this.#frame.clientWidth / scale, this.#frame.clientHeight / scale];
+    // From afar the names of states grow, as on a map.
+    const magnified = Math.min(Math.max(Math.round(7 / scale) / 10, 1), largestName);
+    this.#frame.style.setProperty("--magnified", `${magnified}`);
+    this.#frame.classList.toggle("far", magnified > 1.3);
     this.#svg?.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
   }
 

@@ -17,7 +17,8 @@ const mostCards = 50;
 const note = (...words) => h("p.note", {}, words);
 
 /** @param {Moment} moment */
-const timeLink = ({ index, time }) => h("button.link.time", { "data-seek": index, title: "Go to this moment" }, clock(time));
+const timeLink = ({ index, time }) =>
+  h("button.link.time", { "data-seek": index, title: "Go to this moment" }, clock(time));
 
 /**
  * @param {Scene} scene
@@ -30,16 +31,23 @@ function cards({ moment: { chart } }, transitions, explain, about) {
   const explained = transitions.map((transition) => ({ transition, ...explain(transition) }));
   explained.sort((a, b) => order[a.tone] - order[b.tone]);
   return [
-    explained.slice(0, mostCards).map(({ transition, tone, label, words, moment }) =>
-      h(
-        `article.card.${tone}`,
-        { "data-highlight": transition.index },
-        h("header", {}, h("b", {}, arrow(chart, transition)), h("span.verdict", {}, label)),
-        h("code.trigger", {}, trigger(transition)),
-        h("div.words", {}, words),
-        h("footer", {}, h("span", {}, transition.place), moment && moment !== about && timeLink(moment)),
+    explained
+      .slice(0, mostCards)
+      .map(({ transition, tone, label, words, moment }) =>
+        h(
+          `article.card.${tone}`,
+          { "data-highlight": transition.index },
+          h("header", {}, h("b", {}, arrow(chart, transition)), h("span.verdict", {}, label)),
+          h("code.trigger", {}, trigger(transition)),
+          h("div.words", {}, words),
+          h(
+            "footer",
+            {},
+            h("span", {}, transition.place),
+            moment && moment !== about && timeLink(moment),
+          ),
+        ),
       ),
-    ),
     explained.length > mostCards && note(`And ${explained.length - mostCards} more.`),
   ];
 }
@@ -56,14 +64,27 @@ function aboutMoment(scene, moment) {
       ? (select?.candidates ?? []).map(({ transition }) => chart.transition(transition))
       : chart.transitions.filter((transition) => listensTo(transition, event));
   /** @type {(title: string, names?: string[]) => Child} */
-  const list = (title, names) => names && note(title, names.map((name, i) => [i ? ", " : " ", stateLink(name)]));
+  const list = (title, names) =>
+    names &&
+    note(
+      title,
+      names.map((name, i) => [i ? ", " : " ", stateLink(name)]),
+    );
   return [
-    h("h3", {}, event ?? (select ? "No event" : "The machine"), h("small", {}, payload(select?.data)), timeLink(moment)),
+    h(
+      "h3",
+      {},
+      event ?? (select ? "Eventless" : "The machine"),
+      h("small", {}, payload(select?.data)),
+      timeLink(moment),
+    ),
     event !== undefined && !transitions.length && note("No transition listens to this event."),
     list("Left", change?.exited),
     list("Entered", change?.entered),
     list("Found in", change?.active),
-    logs.map(({ kind, label, value }) => h(kind === "log" ? "p.log" : "p.log.error", {}, `${label && `${label}: `}${show(value)}`)),
+    logs.map(({ kind, label, value }) =>
+      h(kind === "log" ? "p.log" : "p.log.error", {}, `${label && `${label}: `}${show(value)}`),
+    ),
     cards(scene, transitions, (transition) => reasonAt(moment, transition), moment),
   ];
 }
@@ -93,12 +114,22 @@ function aboutState(scene, state) {
   const entry = snapshot.active.get(state.name);
   const ways = entry ? moment.chart.waysOut(state) : moment.chart.waysIn(state);
   const age = entry && entry.time !== null ? ` for ${span(moment.time - entry.time)}` : "";
-  const checkbox = h("input", { type: "checkbox", value: "on", checked: player.breakpoints.has(state.name), "data-breakpoint": state.name });
+  const checkbox = h("input", {
+    type: "checkbox",
+    value: "on",
+    checked: player.breakpoints.has(state.name),
+    "data-breakpoint": state.name,
+  });
   return [
     h("h3", {}, entry ? `Why still in ${state.name}?` : `Why not in ${state.name}?`),
-    h("p.note.split", {}, h("span", {}, entry ? `Active${age}` : "Not active"), h("label", {}, checkbox, "Pause on entry")),
+    h(
+      "p.note.split",
+      {},
+      h("span", {}, entry ? `Active${age}` : "Not active"),
+      h("label", {}, checkbox, "Pause on entry"),
+    ),
     !ways.length && note(entry ? "No transition leaves it." : "No transition leads to it."),
-    cards(scene, ways, (transition) => reasonNow(scene, transition)),
+    cards(scene, ways, (transition) => reasonNow(scene, transition, entry && state.name)),
   ];
 }
 
@@ -107,7 +138,8 @@ function answer(scene) {
   const { subject, moment, player, recording, snapshot } = scene;
   const state = subject?.kind === "state" && moment.chart.statesByName.get(subject.name);
   if (state) return aboutState(scene, state);
-  const transition = subject?.kind === "transition" && moment.chart.transitionsByKey.get(subject.name);
+  const transition =
+    subject?.kind === "transition" && moment.chart.transitionsByKey.get(subject.name);
   if (transition) return cards(scene, [transition], (one) => reasonNow(scene, one));
   if (subject?.kind === "event") return aboutEvent(scene, subject.name);
   const stop = player.stops[player.stop] ?? -1;

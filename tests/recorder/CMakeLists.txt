@@ -1,0 +1,1 @@
+strata_add_tests(recorder strata::recorder)

@@ -1,0 +1,11 @@
+# The programs that the README and the tutorial show. The suite runs them and checks the pages.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+add_executable(quick_start quick_start.cpp)
+target_link_libraries(quick_start PRIVATE strata::strata)
+strata_compile_options(quick_start)
+
+add_subdirectory(tutorial)
+strata_compile_options(hero)
+
+add_subdirectory(suite)

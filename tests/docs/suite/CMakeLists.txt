@@ -1,0 +1,6 @@
+find_package(spdlog REQUIRED)
+strata_add_tests(docs spdlog::spdlog)
+strata_test_with_cli(docs)
+add_dependencies(docs_test quick_start hero)
+target_compile_definitions(docs_test PRIVATE
+  QUICK_START_PROGRAM="$<TARGET_FILE:quick_start>" HERO_PROGRAM="$<TARGET_FILE:hero>")

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(hero CXX)
+if(NOT TARGET strata::strata)
+  add_subdirectory(strata)
+endif()
+add_executable(hero main.cpp)
+target_link_libraries(hero PRIVATE strata::strata)

@@ -85,5 +85,17 @@ TEST_F(Buffer, IsForgottenByARestart) {
   EXPECT_EQ(rig.send("land"), "-Air +Ground");
 }
 
+TEST(BufferedByTheChart, RaisedOrSentEventWaitsToo) {
+  for (const std::string action : {"raise", "send"}) {
+    Rig rig(R"(<datamodel><game:event name="jump" buffer="2s"/></datamodel>
+      <state id="Air"><onentry><)" +
+            action + R"( event="jump"/></onentry>
+        <transition game:after="1s" target="Ground"/></state>
+      <state id="Ground"><transition event="jump"><log label="jumped"/></transition></state>)");
+    rig.start();
+    EXPECT_EQ(rig.step(1.0), "-Air +Ground jumped") << action;
+  }
+}
+
 }  // namespace
 }  // namespace strata::test

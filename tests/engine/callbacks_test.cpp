@@ -41,7 +41,7 @@ constexpr std::array<Moment, 22> moments{{
     {"log", "-P"},
     {"+B", "-B -P"},
     {"invoke", "-B cancel -P"},
-    {"kid_action", "-B cancel -K -P"},
+    {"kid_action", "-B cancel -P"},  // K's enter hook has not run
     {"+K", "-B cancel -K -P"},
     {"kid_step", "-B cancel -K -P"},
     {"receive", "-B cancel -K -P"},
@@ -245,6 +245,19 @@ TEST_P(Callbacks, RestartBeginsAfreshAndAbandonsTheOldRun) {
     story.hero().machine.stop(story.hero());
     EXPECT_EQ(story.trace.take(), "-A -P") << moment.callback;
     EXPECT_EQ(story.play(), undisturbed) << moment.callback;
+  }
+}
+
+TEST_P(Callbacks, ReplacingTheObjectLeavesItsSuccessorAlone) {
+  const auto respawn = [](Story& s) {
+    s.over = true;
+    s.hero() = Hero(Program<Hero>(s.hero().machine.core().owner));
+    s.hero().machine.start(s.hero());
+  };
+  for (const Moment& moment : moments) {
+    Story story(moment.callback, respawn, GetParam());
+    EXPECT_EQ(story.play(), until(moment, "+P +A"));
+    EXPECT_EQ(story.hero().hp, 1) << moment.callback;
   }
 }
 

@@ -154,5 +154,24 @@ TEST(Hooks, ContextReadsAndSetsTheMachine) {
   EXPECT_EQ(rig.send("go"), "-A +B -B +C");
 }
 
+struct Doomed {
+  void enter(Actor& /*actor*/, Context& context) {
+    machine->reset();
+    touched = true;
+    context.send("go");
+    context.stop();
+  }
+  std::optional<Machine<Actor>>* machine = nullptr;
+  bool touched = false;
+};
+
+TEST(Hooks, BehaviourDataAndContextOutlastAMachineThatTheHookDestroys) {
+  Rig rig(R"(<state id="A"><transition event="go" target="A"/></state>)");
+  std::optional<Machine<Actor>> machine;
+  rig.bind.behaviour("A", Doomed{&machine});
+  machine.emplace(value_of(rig.bind.link(rig.chart, rig.options)));
+  EXPECT_EQ(rig.report(machine->start(rig.actor)), "+A");
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -75,7 +75,7 @@ TEST(Invoke, ParentAndChildTalkAndFinalizeRunsFirst) {
                    R"(
     <transition event="go"><send event="ask" target="#_kid"><param name="n" expr="4"/></send></transition>
     <transition event="answer" cond="last == 5"><log label="five"/></transition>)",
-               R"(<data id="last" expr="0"/>)"));
+               R"(<data id="last" expr="0.0"/>)"));
   rig.start();
   EXPECT_EQ(rig.send("ask", {{"n", 4}}), "") << "nothing is forwarded unasked";
   EXPECT_EQ(rig.send("go"), "five");
@@ -145,6 +145,78 @@ TEST(Invoke, SourceComesThroughTheResolverAndAMissingOneIsAnError) {
   rig.set("file", "other.scxml");
   EXPECT_THAT(rig.send("leave"), StartsWith("-Out +A !error."));
   EXPECT_THAT(rig.log.text(), HasSubstr("no such asset"));
+}
+
+class SharedModifiedVariable : public testing::Test {
+ protected:
+  /// The parent doubles `speed` while it invokes a state with `content`.
+  void start(const std::string& content) {
+    const std::string data = R"(<data id="speed" expr="100.0"/>)";
+    const std::string child =
+        "<datamodel>" + data + R"(</datamodel><state id="Work">)" + content + "</state>";
+    rig.emplace(host(R"(<game:modify location="speed" scale="2"/>)" + invoking("", child), data));
+    rig->bind.variable("speed", &Actor::speed);
+    rig->start();
+  }
+  std::optional<Rig> rig;
+};
+
+TEST_F(SharedModifiedVariable, ChildsModifierLeavesNothingBehind) {
+  start(R"(<game:modify location="speed" scale="3"/>)");
+  EXPECT_EQ(rig->actor.speed, 600);
+  rig->send("leave");
+  EXPECT_EQ(rig->actor.speed, 100);
+}
+
+TEST_F(SharedModifiedVariable, ChildsAssignmentChangesTheBase) {
+  start("<onentry><script>speed = 50</script></onentry>");
+  EXPECT_EQ(rig->actor.speed, 100);
+  rig->send("leave");
+  EXPECT_EQ(rig->actor.speed, 50);
+}
+
+TEST(Invoke, StopFromAChildsContextEndsOnlyTheChild) {
+  Rig rig(host(invoking("", R"(<state id="Work"/>)")));
+  rig.bind.on_step("Work", [](Actor&, float, Context& context) { context.stop(); });
+  rig.start();
+  EXPECT_EQ(rig.step(0.1), "-Work");
+  EXPECT_EQ(rig.step(0.1), "");
+  EXPECT_EQ(rig.send("leave"), "-A +Out");
+}
+
+TEST(Invoke, ChildsHookSendsToTheParentThroughTheMachine) {
+  Rig rig(host(invoking("", R"(<state id="Work"/>)")));
+  rig.bind.on_step("Work", [&](Actor& actor, float) { rig.machine().send(actor, "leave"); });
+  rig.start();
+  EXPECT_EQ(rig.step(0.1), "-A -Work +Out");
+}
+
+TEST(Invoke, ChildsRandomNumbersFollowTheMachinesSeed) {
+  const auto roll = [](std::uint64_t seed) {
+    Rig rig(host(invoking(
+        "", R"xml(<state id="Work"><onentry><log expr="Math.random()"/></onentry></state>)xml")));
+    rig.machine().seed(seed);
+    return rig.start();
+  };
+  EXPECT_EQ(roll(1), roll(1));
+  EXPECT_NE(roll(1), roll(2));
+}
+
+TEST(Invoke, GrandchildsOwnInvokeTypeIsFinishedThroughTheMachine) {
+  const std::string waiting =
+      R"(<transition event="done.invoke" target="End"/></state><final id="End"/>)";
+  Rig rig(
+      host(invoking("", R"(<state id="Work">)" +
+                            invoking("", R"(<state id="Clip"><invoke type="clip"/>)" + waiting) +
+                            waiting) +
+           R"(<transition event="done.invoke" target="Out"/>)"));
+  Invocation clip;
+  rig.bind.invoke_type(
+      "clip", [&](Actor&, const Request& request) { clip = request.invocation; },
+      [](Actor& actor, const Request&) { actor.trace.add("cancel"); });
+  EXPECT_EQ(rig.start(), "+A +Work +Clip");
+  EXPECT_EQ(rig.report(rig.machine().finish(rig.actor, clip)),
+            "-Clip +End -End -Work +End -End -A +Out");
 }
 
 }  // namespace

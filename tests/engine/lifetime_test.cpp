@@ -120,5 +120,21 @@ TEST(Lifetime, StopFromAContextExitsOnlyWhatWasEnteredAndDropsTheQueue) {
   EXPECT_EQ(rig.start(), "+P +L +A +R");
 }
 
+TEST(Lifetime, SecondStopRunsNoExitHookOfAStateWhoseEnterHookNeverRan) {
+  Rig rig(R"(
+    <datamodel><game:function name="die"/></datamodel>
+    <parallel id="P">
+      <state id="L">
+        <state id="A"><transition event="go" target="B"/></state>
+        <state id="B"><onentry><script>die()</script></onentry></state>
+      </state>
+      <state id="R"/>
+    </parallel>)");
+  const auto stop = [](Actor&, Context& context) { context.stop(); };
+  rig.bind.function("die", stop).on_exit("R", stop);
+  rig.start();
+  EXPECT_EQ(rig.send("go"), "-A -R -L -P");
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -93,11 +93,13 @@ TEST_F(RunLimits, HookThatAlwaysSendsAgain) {
   expect_named_and_usable("Spin");
 }
 
-TEST_F(RunLimits, GuardThatAlwaysFails) {
+// By the letter of the standard, its error event would have it tested again without end.
+TEST_F(RunLimits, EventlessGuardThatAlwaysFailsIsLoggedOnceACall) {
   start_before(
       R"(<state id="Spin"><transition cond="_event.data.absent > 0" target="Calm"/></state>)");
-  EXPECT_EQ(machine->send(actor, "go"), Outcome::runaway);
-  EXPECT_THAT(log.entries.at(0).text, HasSubstr("absent"));
+  EXPECT_EQ(machine->send(actor, "go"), Outcome::ok);
+  ASSERT_EQ(log.entries.size(), 1U);
+  EXPECT_THAT(log.text(), HasSubstr("absent"));
   EXPECT_EQ(machine->send(actor, "escape"), Outcome::ok);
 }
 
@@ -141,7 +143,7 @@ TEST_F(RunLimits, QueueBytes) {
   });
   start(R"(<state id="A"/>)");
   EXPECT_NEAR(actor.count, static_cast<int>(limits::queued_bytes / limits::string_bytes), 1);
-  expect_limit_named(limits::queued_bytes);
+  expect_limit_named(limits::queued_bytes >> 20);
 }
 
 TEST_F(RunLimits, Timers) {

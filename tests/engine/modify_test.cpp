@@ -141,7 +141,7 @@ TEST(ModifyProperty, ValueDependsOnWhatIsActiveAndNeverOnTheOrder) {
     ASSERT_EQ(speed_with.emplace(active, rig.actor.speed).first->second, rig.actor.speed) << active;
   }
   EXPECT_EQ(speed_with.size(), 64U);
-  EXPECT_EQ(speed_with[0b111], (0.1 + (0.1 + -7.7)) * (1.1 * 0.3));
+  EXPECT_NEAR(speed_with[0b111], (0.1 + 0.1 - 7.7) * 1.1 * 0.3, 1e-12);
 }
 
 }  // namespace

@@ -132,5 +132,23 @@ TEST(Queue, HookMayDriveAnotherMachineOfTheSameProgram) {
   }
 }
 
+TEST(Queue, EventSentDuringEvaluateKeepsItsTurn) {
+  Rig rig(R"(<datamodel><game:function name="poke" returns="bool"/></datamodel>)" +
+          std::string(relay_chart));
+  rig.bind.function("poke",
+                    [](Actor&, Context& context) { return context.send("one") == Outcome::ok; });
+  rig.start();
+  rig.machine().evaluate(rig.actor, value_of(compile_expression(rig.chart, "poke()")));
+  EXPECT_EQ(rig.send("two"), "-A +P +B -B +C");
+}
+
+TEST(Queue, EventSentToAStoppedMachineIsDropped) {
+  Rig rig(relay_chart);
+  rig.start();
+  rig.stop();
+  EXPECT_EQ(rig.send("one"), "");
+  EXPECT_EQ(rig.start(), "+A");
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -95,7 +95,8 @@ class Embedding : public testing::Test {
     return machine;
   }
 
-  strata::Result<strata::Chart> chart = strata::load_file(STRATA_SOURCE_DIR "/tests/docs/suite/sentry.scxml");
+  strata::Result<strata::Chart> chart =
+      strata::load_file(STRATA_SOURCE_DIR "/tests/docs/suite/sentry.scxml");
   strata::Bindings<Sentry> bind;
   strata::LinkOptions options;
   std::ostringstream output;
@@ -151,7 +152,8 @@ TEST_F(Embedding, OwnAllocator) {
 }
 
 TEST_F(Embedding, OwnAssets) {
-  std::map<std::string, std::string, std::less<>> archive{{"job.scxml", scxml(R"(<final id="Done"/>)")}};
+  std::map<std::string, std::string, std::less<>> archive{
+      {"job.scxml", scxml(R"(<final id="Done"/>)")}};
   const std::string text = scxml(R"(<state id="A"><invoke src="job.scxml"/></state>)");
   const auto resolver = [&](std::string_view reference, std::string_view /*from*/) {
     const auto found = archive.find(reference);

@@ -71,7 +71,8 @@ class PageCheck {
     if (source.empty() && (lines_[at_] == "```cpp" || lines_[at_] == "```c++"))
       report("C++ without a marker");
     const std::vector<std::string> original =
-        source.empty() ? std::vector<std::string>() : trimmed_lines(file_contents((root_ / source).string()));
+        source.empty() ? std::vector<std::string>()
+                       : trimmed_lines(file_contents((root_ / source).string()));
     auto rest = original.begin();
     while (++at_ < lines_.size() && !is_fence(lines_[at_])) {
       if (source.empty() || lines_[at_].empty()) continue;

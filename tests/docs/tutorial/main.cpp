@@ -47,6 +47,6 @@ int main() {
     machine.step(hero, 0.1);
 
     const std::string track(static_cast<std::size_t>(hero.x), '.');  // draw here
-    std::cout << track << (hero.y > 0 ? "^ " : "@ ") << machine.leaves().front() << '\n';
+    std::cout << track << (machine.active("Air") ? "^ " : "@ ") << machine.leaves().front() << '\n';
   }
 }

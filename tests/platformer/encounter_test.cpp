@@ -1,5 +1,6 @@
 // Fights, hazards, pickups and the game's screens.
 #include "platformer/stage.hpp"
+#include "sim/swarm.hpp"
 
 namespace platformer::test {
 namespace {
@@ -90,6 +91,17 @@ TEST(Combat, AHitEndsASlideWithNothingLeftBehind) {
   stage.hold_until(none, "Idle");
   EXPECT_EQ(stage.hero().friction, 2000);
   EXPECT_EQ(stage.hero().height, 44);
+}
+
+TEST(Swarm, FirefliesCloseInAndAreScaredOff) {
+  Swarm swarm(must(link_fireflies(shipped_programs().enemy.chart(), {})), 100, {});
+  for (int tick = 0; tick < 10; ++tick) swarm.tick({}, 0);
+  const std::size_t roused = 100 - swarm.crowd.count("Patrol");
+  EXPECT_GT(roused, 0U);
+  EXPECT_LT(roused, 30U);
+  for (int tick = 0; tick < ticks_per_second; ++tick) swarm.tick({}, 200);
+  EXPECT_GE(swarm.crowd.count("Flee"), roused);
+  EXPECT_EQ(swarm.crowd.count("Defeated"), 0U);
 }
 
 TEST(Obstacles, CratesNeedTheSwordAndGlassNeedsADash) {

@@ -37,6 +37,15 @@ TEST(Program, WithNoDisplayItSaysSoAndPlaysInTheTerminal) {
   EXPECT_THAT(run.out, HasSubstr("-Idle\n+Run\n"));
 }
 
+TEST(Program, ACrowdIsTimedAndLeavesTheGameAlone) {
+  const auto crowded = run_program({PLATFORMER, "--headless", "--crowd", "20"});
+  EXPECT_EQ(crowded.status, 0);
+  EXPECT_THAT(crowded.err,
+              testing::ContainsRegex("^Crowd of 20: the chart takes [0-9.]+ ms a frame"));
+  EXPECT_EQ(crowded.out, run_program({PLATFORMER, "--headless"}).out);
+  EXPECT_EQ(run_program({PLATFORMER, "--crowd", "-1"}).status, 2);
+}
+
 TEST(Program, RecordsThePlayer) {
   const TempFolder folder;
   const auto run = run_program({PLATFORMER, "--headless", "--record", folder.path("run.jsonl")});

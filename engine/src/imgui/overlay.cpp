@@ -93,11 +93,13 @@ std::string label_of(const Chart& chart, const Timer& timer) {
 void show_timers(const View& machine) {
   const std::vector<Timer> timers = machine.timers();
   const float height = ImGui::GetTextLineHeight();
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2());  // a bar is as tall as an empty row
   for (const Timer& timer : timers) {
     ImGui::ProgressBar(static_cast<float>(timer.fraction()), {4 * height, height}, "");
     ImGui::SameLine();
     ImGui::Text("%.2fs %s", timer.remaining.seconds(), label_of(machine.chart(), timer).c_str());
   }
+  ImGui::PopStyleVar();
   for (std::size_t row = timers.size(); row < timer_rows; ++row) ImGui::NewLine();
 }
 

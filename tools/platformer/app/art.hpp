@@ -13,6 +13,7 @@ void draw_sky(const Canvas& canvas);
 void draw_level(const Canvas& canvas, const Game& game);
 void draw_player(const Canvas& canvas, const Game& game);
 void draw_enemies(const Canvas& canvas, const Game& game);
+void draw_swarm(const Canvas& canvas, const Swarm& swarm);
 
 struct Fonts {
   ImFont* small = nullptr;

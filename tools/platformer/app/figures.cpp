@@ -1,4 +1,8 @@
 // The hero and his enemies.
+#include <array>
+#include <string_view>
+#include <utility>
+
 #include "app/art.hpp"
 
 namespace platformer {
@@ -32,15 +36,21 @@ void draw_limb(const Canvas& canvas, const Stance& place, Vec root, Vec end, flo
   canvas.stroke(place(joint), place(end), 4 * place.scale, colour);
 }
 
-/// The trail of a sword that sweeps from one angle to another, thickest at its end.
+/// The trail of a sword that sweeps from one angle to another: a crescent, thickest near its end.
 void draw_slash(const Canvas& canvas, const Stance& place, float from, float to, float age) {
-  constexpr int pieces = 12;
-  const auto point = [&](int piece) {
-    return place(Vec{12, -26} + polar(from + (to - from) * static_cast<float>(piece) / pieces, 38));
+  constexpr int pieces = 14;
+  const auto point = [&](int piece, float depth) {
+    const float share = static_cast<float>(piece) / pieces;
+    const float radius = 42 - depth * std::sin(share * share * full_turn / 2);
+    return canvas.at(place(Vec{12, -26} + polar(from + (to - from) * share, radius)));
   };
+  // Smoothed edges would show as seams between the pieces.
+  const ImDrawListFlags flags =
+      std::exchange(canvas.list->Flags, canvas.list->Flags & ~ImDrawListFlags_AntiAliasedFill);
   for (int piece = 0; piece < pieces; ++piece)
-    canvas.line(point(piece), point(piece + 1), 1 + static_cast<float>(piece) * 0.6F,
-                rgb(ink::ice, 1.3F - age * 5));
+    canvas.list->AddQuadFilled(point(piece, 0), point(piece + 1, 0), point(piece + 1, 12),
+                               point(piece, 12), rgb(ink::ice, 1.3F - age * 5));
+  canvas.list->Flags = flags;
 }
 
 void draw_flair(const Canvas& canvas, const Stance& place, const Pose& pose) {
@@ -100,19 +110,24 @@ void draw_head(const Canvas& canvas, const Stance& place, const Pose& pose, Colo
 
 /// What the shell and the face of an enemy say about its state.
 struct Mood {
-  std::uint32_t colour = ink::violet;
-  float width = 28;
-  float height = 22;
+  std::string_view state;
+  std::uint32_t colour = 0;
+  float width = 0;
+  float height = 0;
   bool angry = false;
 };
 
-Mood mood_of(const strata::View& enemy) {
-  if (is_in(enemy, "Chase")) return {0xf07f5a, 28, 23, true};
-  if (is_in(enemy, "WindUp")) return {ink::red, 22, 30, true};
-  if (is_in(enemy, "Lunge")) return {ink::red, 38, 17, true};
-  if (is_in(enemy, "Stagger")) return {0xffffff, 32, 17};
-  if (is_in(enemy, "Flee")) return {0x7fb7ff, 26, 19};
-  return {};
+constexpr std::array<Mood, 6> moods{{{"Patrol", ink::violet, 28, 22},
+                                     {"Chase", 0xffa14f, 28, 23, true},
+                                     {"WindUp", ink::red, 22, 30, true},
+                                     {"Lunge", ink::red, 38, 17, true},
+                                     {"Stagger", 0xffffff, 32, 17},
+                                     {"Flee", 0x7fd0ff, 26, 19}}};
+
+const Mood& mood_of(const strata::View& enemy) {
+  for (const Mood& mood : moods)
+    if (is_in(enemy, mood.state)) return mood;
+  return moods[0];
 }
 
 void draw_enemy(const Canvas& canvas, const Enemy& enemy, const Mood& mood) {
@@ -161,15 +176,26 @@ void draw_player(const Canvas& canvas, const Game& game) {
   draw_limb(canvas, place, bones.hip, bones.back_foot + sole, 8.5F, 1, shade);
   draw_limb(canvas, place, bones.hip, bones.front_foot + sole, 8.5F, 1, skin);
   canvas.stroke(place(bones.hip - Vec{0, 1}), place(shoulder), 10 * place.scale, rgb(0x38b6d8));
-  draw_head(canvas, place, pose, skin);
   canvas.stroke(place(bones.front_hand), place(bones.front_hand + bones.blade), 2.2F,
                 rgb(ink::ice));
   draw_limb(canvas, place, shoulder, bones.front_hand, 6.5F, -1, skin);
+  draw_head(canvas, place, pose, skin);
 }
 
 void draw_enemies(const Canvas& canvas, const Game& game) {
   for (std::size_t i = 0; i < game.world.enemies.size(); ++i)
     if (game.is_alive(i)) draw_enemy(canvas, game.world.enemies[i], mood_of(game.enemy_view(i)));
+}
+
+void draw_swarm(const Canvas& canvas, const Swarm& swarm) {
+  const Box view = canvas.visible();
+  for (const Mood& mood : moods) {
+    if (!swarm.program.chart().state(mood.state)) continue;
+    swarm.crowd.for_each_in(mood.state, [&](strata::Member member) {
+      const Box dot = standing_box(swarm.fireflies[member.index].position, 1.5F, 1.5F);
+      if (dot.overlaps(view)) canvas.box(dot, rgb(mood.colour));
+    });
+  }
 }
 
 }  // namespace platformer

@@ -19,6 +19,7 @@ struct Options {
   bool headless = false;
   std::string charts = PLATFORMER_CHARTS;
   std::string recording;
+  int crowd = 0;
 };
 
 /// Prints any diagnostics, and returns the exit status that they call for.
@@ -39,6 +40,11 @@ int run(const Options& options) {
   ChangePrinter printer;
   std::optional<strata::Recorder> recorder;
   Session session(*programs, *level, notices);
+  if (options.crowd > 0) {
+    const auto fireflies = link_fireflies(programs->enemy.chart(), notices.sink());
+    if (const int status = report(fireflies.diagnostics())) return status;
+    session.swarm.emplace(*fireflies, static_cast<std::size_t>(options.crowd), level->start);
+  }
   if (!options.recording.empty()) {
     recorder.emplace(options.recording, notices.sink());
     if (!recorder->error().empty()) return exit_unusable;
@@ -77,6 +83,9 @@ int main(int argc, char** argv) {
   app.add_option("--charts", options.charts,
                  "Where player.scxml, enemy.scxml, flow.scxml and level.txt are")
       ->type_name("FOLDER");
+  app.add_option("--crowd", options.crowd, "Add fireflies that run enemy.scxml, and time the chart")
+      ->type_name("COUNT")
+      ->check(CLI::Range(0, 1'000'000));
   app.add_option("--record", options.recording, "Record the player for `strata inspect`")
       ->type_name("FILE");
   try {

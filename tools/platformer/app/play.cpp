@@ -107,6 +107,7 @@ void play(Window& window, Session& session) {
 
     draw_sky(canvas);
     draw_level(canvas, game);
+    if (session.swarm) draw_swarm(canvas, *session.swarm);
     draw_enemies(canvas, game);
     draw_player(canvas, game);
     particles.draw(canvas, dt);

@@ -141,9 +141,12 @@ void draw_screens(const Session& session, const Fonts& fonts, float width) {
   }
   draw_status(page, session.game);
   draw_legend(page);
+  if (session.swarm)
+    page.caption(fonts.small, page.size.y - legend_height - 26, session.swarm->timing(),
+                 rgb(ink::mint), rgb(ink::night, 0.9F));
   const Notices& notices = session.notices;
   if (notices.ticks_left > 0)
-    page.caption(fonts.small, page.size.y - legend_height - 50, notices.latest, rgb(ink::cream),
+    page.caption(fonts.small, page.size.y - legend_height - 66, notices.latest, rgb(ink::cream),
                  rgb(ink::night, 0.9F));
   if (!notices.chart_errors.empty())
     page.caption(fonts.small, 180, notices.chart_errors, rgb(0xffffff), rgb(0x8c1f35, 0.95F));

@@ -24,6 +24,7 @@ bool play_script(Session& session) {
   while (!session.autoplay->finished()) session.tick(button::none);
   std::fflush(stdout);
 
+  if (session.swarm) std::fprintf(stderr, "%s\n", session.swarm->timing().c_str());
   const World& world = session.game.world;
   const double seconds = static_cast<double>(world.ticks) / ticks_per_second;
   if (world.at_goal) {

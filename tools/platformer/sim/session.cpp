@@ -26,6 +26,8 @@ void Session::tick(Buttons buttons) {
   if (notices.ticks_left > 0) --notices.ticks_left;
   if (pressed_ & ~button::overlay) autoplay.reset();
   game.tick(autoplay ? autoplay->next(game) : buttons);
+  if (swarm && !is_in(game.flow_view(), "Paused"))
+    swarm->tick(game.world.player.centre(), is_in(game.player_view(), "Attack") ? 130 : 26);
 }
 
 }  // namespace platformer

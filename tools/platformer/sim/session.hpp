@@ -6,6 +6,7 @@
 
 #include "sim/autoplay.hpp"
 #include "sim/game.hpp"
+#include "sim/swarm.hpp"
 
 namespace platformer {
 
@@ -40,6 +41,7 @@ class Session {
   Game game;
   Notices& notices;
   std::optional<Autoplay> autoplay;
+  std::optional<Swarm> swarm;
 
  private:
   Buttons held_ = button::none;

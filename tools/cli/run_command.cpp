@@ -1,6 +1,7 @@
 // `strata run`: a chart driven by a scenario, or by someone at a prompt.
 #include <unistd.h>
 
+#include <array>
 #include <iostream>
 
 #include "commands.hpp"
@@ -82,6 +83,11 @@ int converse(Simulation& simulation, Transcript transcript) {
 }  // namespace
 
 int run(const RunOptions& options) {
+  // A long scenario spends much of its time in writes of the default size.
+  static std::array<char, std::size_t{64} << 10> output_buffer;
+  if (isatty(STDOUT_FILENO) == 0)
+    std::setvbuf(stdout, output_buffer.data(), _IOFBF, output_buffer.size());
+
   const OpenedChart opened = open_chart(options.chart, options.root);
   if (!opened.chart) return opened.status;
   ScenarioInput input(options.scenario);

@@ -28,7 +28,7 @@ ScenarioInput::~ScenarioInput() {
 
 std::optional<Result<Command>> ScenarioInput::next() {
   std::optional<Result<Command>> command = reader_.next();
-  if (!failure_.empty()) return failure_;
+  if (!failure_.empty()) command = failure_;
   return command;
 }
 

@@ -1,6 +1,7 @@
 #include "transcript.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "console.hpp"
 
@@ -18,8 +19,6 @@ std::span<const T> first(const std::vector<T>& items, std::size_t most) {
   return std::span(items).first(std::min(items.size(), most));
 }
 
-std::string seconds(const View& machine) { return to_string(Value(machine.time().seconds())); }
-
 }  // namespace
 
 void Transcript::add(const Command* command, const Report& report, const View& machine) {
@@ -29,6 +28,7 @@ void Transcript::add(const Command* command, const Report& report, const View& m
     for (const std::string_view leaf : machine.leaves())
       active_ += is_json ? to_json(leaf) + ',' : ' ' + printable(leaf);
   }
+  if (std::exchange(time_, machine.time()) != machine.time()) seconds_ = to_json(time_.seconds());
   text_.clear();
   if (is_json)
     add_json(report, machine);
@@ -50,7 +50,7 @@ void Transcript::add_json(const Report& report, const View& machine) {
     text_ += R"({"label":)" + to_json(logged.label) + R"(,"value":)" +
              to_json(logged.value.value()) + "},";
   close_array(text_);
-  text_.append(R"(,"time":)").append(seconds(machine));
+  text_.append(R"(,"time":)").append(seconds_);
   text_ += machine.status() == Status::finished ? R"(,"done":true)" : R"(,"done":false)";
   const auto error =
       std::find_if(report.diagnostics.begin(), report.diagnostics.end(),
@@ -80,7 +80,7 @@ void Transcript::add_text(const Command* command, const Report& report, const Vi
   if (!report.changes.empty() || kind == CommandKind::send || kind == CommandKind::step ||
       kind == CommandKind::load || kind == CommandKind::reload) {
     text_ += machine.status() == Status::finished ? "  finished, at " : "  active at ";
-    text_.append(seconds(machine)).append("s:").append(active_) += '\n';
+    text_.append(seconds_).append("s:").append(active_) += '\n';
   } else if (format_ == Format::answers && report.ending == Ending::ok) {
     text_ += "  ok\n";
   }

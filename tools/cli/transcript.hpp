@@ -26,8 +26,11 @@ class Transcript {
   void add_text(const Command* command, const Report& report, const View& machine);
 
   Format format_;
-  std::string text_;    // kept for its capacity
-  std::string active_;  // the leaves as they were last printed
+  std::string text_;  // kept for its capacity
+  // Most commands change neither the leaves nor the time, so their text is kept too.
+  std::string active_;
+  Duration time_;
+  std::string seconds_ = "0";
 };
 
 }  // namespace strata::cli

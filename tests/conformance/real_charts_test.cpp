@@ -97,7 +97,7 @@ TEST_F(RealCharts, EveryPhilosopherEatsAndNeverBesideAnother) {
         ASSERT_FALSE(eats(seat) && eats(seat + 1)) << name << ": " << table.leaves();
       }
     }
-    EXPECT_THAT(seconds_eating, testing::Each(testing::Ge(1))) << name;
+    EXPECT_THAT(seconds_eating, testing::Each(testing::Ge(5))) << name;
     for (const CapturedLog::Entry& entry : table.log.entries)
       ASSERT_EQ(entry.kind, LogKind::log) << entry.text;
   }

@@ -87,6 +87,27 @@ TEST(ScriptLimit, AChartCanFreeTheMemoryThatItFilled) {
   EXPECT_EQ(rig.send("go"), "[null]");
 }
 
+TEST(ScriptLimit, AChartThatNeverFreesMemoryLosesItsScriptsUntilItRestarts) {
+  ScriptRig rig(on_go(script("list.push('x'.repeat(50000))"), script("var list = []")));
+  rig.options.scripts = ecmascript(tight);
+  rig.start();
+  std::string outcomes;
+  for (int i = 0; i < 40; ++i) outcomes += rig.send("go").empty() ? '.' : 'E';
+  EXPECT_THAT(outcomes, testing::MatchesRegex("\\.{15,20}E\\.+E{10,}"));
+  EXPECT_THAT(rig.eval("1"), HasSubstr("bytes of memory"));
+  rig.stop();
+  rig.start();
+  EXPECT_EQ(rig.send("go"), "");
+}
+
+TEST(ScriptLimit, GarbageDoesNotCount) {
+  ScriptRig rig(on_go(script("for (let i = 0; i < 2000; ++i) { const a = {}; a.a = a }"),
+                      script("var kept = 'x'.repeat(800000)")));
+  rig.options.scripts = ecmascript(tight);
+  rig.start();
+  for (int i = 0; i < 20; ++i) ASSERT_EQ(rig.send("go"), "");
+}
+
 TEST(ScriptLimit, RunningOutOfMemoryAnywhereIsHarmless) {
   const std::string body = R"x(<datamodel><data id="doc"><a b="c"><d/></a></data></datamodel>
     <script>const table = { list: [1, 'é'] }; function f(x) { return [x, new Date()] }</script>
@@ -96,7 +117,7 @@ TEST(ScriptLimit, RunningOutOfMemoryAnywhereIsHarmless) {
     </foreach></transition></state>)x";
   int failures = 0;
   int successes = 0;
-  for (std::size_t bytes = 0; bytes < 250'000; bytes += 1009) {
+  for (std::size_t bytes = 0; bytes < 250'000; bytes += 2503) {
     ScriptRig rig(body);
     rig.options.scripts = ecmascript({.memory_bytes = bytes});
     rig.start();

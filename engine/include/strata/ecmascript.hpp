@@ -11,7 +11,8 @@ namespace strata {
 
 /// A script that passes a limit fails with error.execution, and its machine goes on.
 struct ScriptLimits {
-  /// All that the scripts of one machine hold. Each invoked chart has as much again.
+  /// What the scripts of one machine may keep; each invoked chart has as much again. A script may
+  /// take up to 4 MiB more before it is stopped.
   std::size_t memory_bytes = std::size_t{16} << 20;
   /// How much of the calling thread's stack a script may use.
   std::size_t stack_bytes = std::size_t{256} << 10;

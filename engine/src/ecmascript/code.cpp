@@ -73,23 +73,26 @@ Js eval(Sandbox& sandbox, const std::string& source, const char* label, int flag
           JS_Eval(sandbox.context(), source.c_str(), source.size(), label, flags)};
 }
 
-/// Declares the script's names without running it. A lexical one is then the only kind of name that
-/// `typeof` fails on.
-void find_lexicals(Sandbox& sandbox, const std::string& script, std::vector<Lexical>& lexicals) {
-  const std::set<std::string_view> words = words_of(script);
-  if (!may_declare_lexicals(words)) return;
-  const auto runs = [&](const std::string& source) {
-    return sandbox.run(nullptr, [&] { return !eval(sandbox, source, "probe", 0).failed(); });
+/// Declares the names of the top-level scripts without running them. A lexical one is then the only
+/// kind of name that `var` cannot declare again.
+std::vector<Lexical> find_lexicals(Sandbox& sandbox, const std::vector<std::string_view>& scripts) {
+  const auto passes = [&](const std::string& source, int flags) {
+    return sandbox.run(nullptr, [&] { return !eval(sandbox, source, "probe", flags).failed(); });
   };
-  runs("throw 0;" + script);
-  for (const std::string_view word : words) {
-    if (runs(join("typeof ", word)) || !sandbox.failure().starts_with("ReferenceError")) continue;
-    if (std::any_of(lexicals.begin(), lexicals.end(),
-                    [&](const Lexical& known) { return known.name == word; }))
-      continue;
-    lexicals.push_back({std::string(word), compile(sandbox, Op::script_value, word),
-                        compile(sandbox, Op::script_location, word)});
+  std::set<std::string_view> candidates;
+  for (const std::string_view script : scripts) {
+    std::set<std::string_view> words = words_of(script);
+    if (!may_declare_lexicals(words)) continue;
+    passes(join("throw 0;", script), 0);
+    candidates.merge(words);
   }
+  std::vector<Lexical> lexicals;
+  for (const std::string_view word : candidates)
+    if (const std::string probe = join("var ", word);
+        !passes(probe, 0) && passes(probe, JS_EVAL_FLAG_COMPILE_ONLY))
+      lexicals.push_back({std::string(word), compile(sandbox, Op::script_value, word),
+                          compile(sandbox, Op::script_location, word)});
+  return lexicals;
 }
 
 void assign_roles(const ChartData& chart, CompiledChart& compiled) {
@@ -122,7 +125,6 @@ Code compile(Sandbox& sandbox, Op op, std::string_view text, Role role, const st
   if (op == Op::script_content) return classify_content(sandbox, std::string(text));
   Code code{op == Op::script_program ? Code::Form::program : Code::Form::function};
   const bool compiled = sandbox.run(nullptr, [&] {
-    const Sandbox::Headroom headroom(sandbox);
     const Js bytecode =
         eval(sandbox, source_of(op, text, role), label.c_str(), JS_EVAL_FLAG_COMPILE_ONLY);
     if (bytecode.failed()) return false;
@@ -145,18 +147,20 @@ CompiledChart compile_chart(const ChartData& chart, const ScriptNames& names,
 
   // No script runs here, and the size of a chart is limited already.
   Sandbox sandbox({std::numeric_limits<std::size_t>::max(), limits.stack_bytes});
+  std::vector<std::string_view> top_level;
   for_each_expr(chart, [&](const Expr& expr) {
     if (!expr.is_script() || !compiled.scripts[expr.index].bytes.empty()) return;
     const Role role = compiled.roles[expr.index];
     Code& code = compiled.scripts[expr.index];
     code = compile(sandbox, expr.op, expr.text, role, script_label(*chart.sources, expr.place));
     if (code.form != Code::Form::broken) {
-      if (role == Role::top_level) find_lexicals(sandbox, expr.text, compiled.lexicals);
+      if (role == Role::top_level) top_level.push_back(expr.text);
     } else if (!chart.silenced(expr.place, "script-syntax")) {
       warnings.push_back(
           chart.sources->diagnose(expr.place, Severity::warning, "script-syntax", code.bytes));
     }
   });
+  compiled.lexicals = find_lexicals(sandbox, top_level);
   return compiled;
 }
 
@@ -164,7 +168,6 @@ Js instantiate(Sandbox& sandbox, const Code& code) {
   JSContext* const context = sandbox.context();
   if (code.form == Code::Form::broken)
     return {context, JS_Throw(context, Js::string(context, code.bytes).release())};
-  const Sandbox::Headroom headroom(sandbox);
   Js program(context,
              JS_ReadObject(context, reinterpret_cast<const std::uint8_t*>(code.bytes.data()),
                            code.bytes.size(), JS_READ_OBJ_BYTECODE));

@@ -168,7 +168,6 @@ Js refuse_change(const Call& call) { return Js::error(call.context, "XML nodes a
 bool register_node_class(JSContext* context) {
   JSRuntime* const runtime = JS_GetRuntime(context);
   if (JS_IsRegisteredClass(runtime, node_class)) return true;
-  const Sandbox::Headroom headroom(Sandbox::of(context));
   Js prototype = Js::object(context);
   const Js setter = native<refuse_change>(context);
   for (Index i = 0; i < members.size(); ++i) {

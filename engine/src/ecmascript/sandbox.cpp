@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 
 #include "chart/text.hpp"
 #include "strata/limits.hpp"
@@ -14,7 +13,6 @@ namespace {
 constexpr std::uint64_t instructions_per_check = 10'000;
 /// A machine whose scripts spend this many budgets without its coming to rest is a runaway.
 constexpr double budgets_per_call = 10;
-constexpr std::size_t least_headroom = std::size_t{1} << 20;
 
 // A script's label is "<<FILE>>LINE", to which QuickJS adds ":LINE" within the script.
 constexpr std::string_view label_start = "<<";
@@ -22,6 +20,10 @@ constexpr std::string_view label_end = ">>";
 
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+std::string limit_passed(std::uint64_t limit, std::string_view unit) {
+  return join("the script passed its limit of ", std::to_string(limit), " ", unit);
 }
 
 /// " (at FILE:LINE)" for the innermost frame of a stack trace, if that lies past the first line of
@@ -59,12 +61,11 @@ std::string script_label(const SourceSet& sources, Place place) {
               std::to_string(sources.locate(place).line));
 }
 
-Sandbox::Sandbox(const ScriptLimits& limits) : limits_(limits), runtime_(JS_NewRuntime()) {
+Sandbox::Sandbox(const ScriptLimits& limits)
+    : limits_(limits), runtime_(JS_NewRuntime()), memory_(runtime_.get(), limits.memory_bytes) {
   limits_.instructions = std::max(limits.instructions, instructions_per_check);
   // To QuickJS a limit of 0 is no limit.
   limits_.stack_bytes = std::max<std::size_t>(limits.stack_bytes, 1);
-  limits_.memory_bytes =
-      std::clamp<std::size_t>(limits.memory_bytes, 1, std::numeric_limits<std::size_t>::max() / 4);
 
   if (runtime_) context_.reset(JS_NewContextRaw(runtime_.get()));
   if (!context_) return;
@@ -103,10 +104,14 @@ bool Sandbox::spend(std::uint64_t instructions) {
 // An interruption cannot be caught, but promises and async functions swallow it. So a stopped
 // script also loses its stack, which fails every further call, and it is interrupted until it ends.
 bool Sandbox::interrupt() {
-  if (spend(instructions_per_check) && !stopped_) return false;
+  const bool within_budget = spend(instructions_per_check);
+  if (within_budget && !stopped_) {
+    stopped_by_memory_ = host_ && memory_.passed();
+    if (!stopped_by_memory_) return false;
+  }
   stopped_ = true;
   JS_SetMaxStackSize(runtime_.get(), 1);
-  lend_memory(0);
+  memory_.open_reserve(true);  // the interruption is an object too
   // Spending a varying number of calls keeps the checks from always falling on one instruction.
   for (std::uint64_t i = spent_ / instructions_per_check % 16; i > 0; --i)
     Js(context(), JS_UNDEFINED).call();
@@ -115,22 +120,14 @@ bool Sandbox::interrupt() {
 
 Js Sandbox::stop() {
   stopped_ = true;
-  lend_memory(0);
   // Only an interruption makes such an exception in both QuickJS and quickjs-ng.
   return {context(), JS_EvalFunction(context(), Js(endless_loop_).release())};
 }
 
 void Sandbox::resume() {
-  stopped_ = false;
+  stopped_ = stopped_by_memory_ = false;
   JS_SetMaxStackSize(runtime_.get(), limits_.stack_bytes);
-  lend_memory(0);
-}
-
-// An interruption needs memory too.
-void Sandbox::lend_memory(int change) {
-  loans_ += change;
-  const std::size_t loan = loans_ > 0 ? std::max(limits_.memory_bytes, least_headroom) : 0;
-  JS_SetMemoryLimit(runtime_.get(), limits_.memory_bytes + loan + (stopped_ ? least_headroom : 0));
+  memory_.open_reserve(false);
 }
 
 void Sandbox::note_rejection(JSValue reason, bool handled) {
@@ -145,7 +142,12 @@ void Sandbox::run_jobs() {
 }
 
 bool Sandbox::settle(bool done) {
-  failure_ = done ? "" : describe(take_exception());
+  failure_.clear();
+  if (!done) {
+    const Js exception = take_exception();
+    const MemoryLimit::Loan loan(memory_);
+    failure_ = host_ && memory_.exhausted() ? out_of_memory() : describe(exception);
+  }
   if (depth_ == 1) {
     run_jobs();
     const Js reason = std::exchange(last_rejection_, {});
@@ -156,25 +158,22 @@ bool Sandbox::settle(bool done) {
   if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
 #endif
   if (host_ && host_->halted()) return false;
-  if (stopped_)
-    failure_ = join("the script passed its limit of ", std::to_string(limits_.instructions),
-                    " instructions");
+  if (stopped_) failure_ = limit_passed(limits_.instructions, "instructions");
+  if ((host_ && !memory_.review()) || stopped_by_memory_) failure_ = out_of_memory();
   if (host_ && !failure_.empty()) host_->fail(failure_);
   return failure_.empty();
 }
 
-std::string Sandbox::describe(const Js& exception) {
-  const Headroom headroom(*this);
+std::string Sandbox::out_of_memory() const {
+  return limit_passed(limits_.memory_bytes, "bytes of memory");
+}
+
+std::string Sandbox::describe(const Js& exception) const {
   std::string text = exception.text().value_or("");
   // QuickJS throws null when it has no memory left for an error.
-  if (JS_IsNull(exception.raw()) || contains(text, "Error: out of memory")) {
-    JS_RunGC(runtime_.get());
-    return join("the script passed its limit of ", std::to_string(limits_.memory_bytes),
-                " bytes of memory");
-  }
+  if (JS_IsNull(exception.raw()) || contains(text, "Error: out of memory")) return out_of_memory();
   if (contains(text, "Error: stack overflow") || contains(text, "Error: Maximum call stack"))
-    return join("the script passed its limit of ", std::to_string(limits_.stack_bytes),
-                " bytes of stack");
+    return limit_passed(limits_.stack_bytes, "bytes of stack");
   if (text.empty()) text = "the script threw a value that has no text";
   if (const std::optional<Property> trace = exception.own("stack"))
     text += place_in(trace->value.text().value_or(""));

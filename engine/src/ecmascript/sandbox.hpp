@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "ecmascript/js.hpp"
+#include "ecmascript/memory_limit.hpp"
 #include "runtime/script.hpp"
 #include "strata/ecmascript.hpp"
 
@@ -29,7 +30,7 @@ class Sandbox {
 
   /// Null when there was not enough memory.
   JSContext* context() const { return context_.get(); }
-  const ScriptLimits& limits() const { return limits_; }
+  MemoryLimit& memory() { return memory_; }
   /// Null while scripts run cut off from any machine.
   ScriptHost* host() const { return host_; }
 
@@ -38,23 +39,13 @@ class Sandbox {
   template <class Work>
   bool run(ScriptHost* host, Work work) {
     const Visit visit(*this, host);
-    const bool done = work();
-    if (done && !stopped_ && rejections_ == 0 && !JS_IsJobPending(runtime_.get())) return true;
+    const bool done = (!host || !memory_.exhausted()) && work();
+    if (done && !stopped_ && rejections_ == 0 && !JS_IsJobPending(runtime_.get()) &&
+        memory_.at_ease())
+      return true;
     return settle(done);
   }
   const std::string& failure() const { return failure_; }
-
-  /// While one exists, the engine's own work has room in a runtime that scripts have filled.
-  class Headroom {
-   public:
-    explicit Headroom(Sandbox& sandbox) : sandbox_(sandbox) { sandbox_.lend_memory(1); }
-    Headroom(const Headroom&) = delete;
-    Headroom& operator=(const Headroom&) = delete;
-    ~Headroom() { sandbox_.lend_memory(-1); }
-
-   private:
-    Sandbox& sandbox_;
-  };
 
   /// Runs the C++ side of a call from a script. No C++ exception passes through QuickJS: it stops
   /// the script, and `run` throws it again.
@@ -107,22 +98,23 @@ class Sandbox {
 
   bool interrupt();
   void resume();
-  void lend_memory(int change);
   void note_rejection(JSValue reason, bool handled);
   bool settle(bool done);
   void run_jobs();
-  std::string describe(const Js& exception);
+  std::string describe(const Js& exception) const;
+  std::string out_of_memory() const;
   Js take_exception() { return {context(), JS_GetException(context())}; }
 
   ScriptLimits limits_;
   std::unique_ptr<JSRuntime, Free> runtime_;
   std::unique_ptr<JSContext, Free> context_;
+  MemoryLimit memory_;
   Js endless_loop_;
   ScriptHost* host_ = nullptr;
   int depth_ = 0;
-  int loans_ = 0;
   std::uint64_t spent_ = 0;
   bool stopped_ = false;
+  bool stopped_by_memory_ = false;
   int rejections_ = 0;  // promises that were rejected in this run and that nothing handles
   Js last_rejection_;
   std::exception_ptr thrown_;

@@ -54,7 +54,6 @@ std::map<std::string, SavedData::Variable> SavedData::variables() {
 }
 
 void SavedData::note_top_level() {
-  const Sandbox::Headroom headroom(sandbox_);
   saw_top_level_ = true;
   for (const auto& [name, variable] : variables())
     declared_[name] = variable.value.is_function() ? variable.value : Js();

@@ -118,10 +118,8 @@ class Session final : public ScriptSession {
 
   template <class Work>
   bool without_machine(Work work) {
-    return sandbox_.run(nullptr, [&] {
-      const Sandbox::Headroom headroom(sandbox_);
-      return work();
-    });
+    const MemoryLimit::Loan loan(sandbox_.memory());
+    return sandbox_.run(nullptr, work);
   }
 
   /// The function of an expression or a location, or the bytecode of a program.

@@ -107,8 +107,6 @@ Js SystemVariables::event(JSContext* context, const ScriptHost& host) {
 }
 
 Js SystemVariables::build_event(JSContext* context, const Message& message) {
-  // A chart must be able to read the error that says that its memory is full.
-  const Sandbox::Headroom headroom(Sandbox::of(context));
   while (field_getters_.size() < field_names.size()) {
     Js getter = native<read_field>(context, static_cast<Index>(field_getters_.size()));
     if (getter.failed()) return getter;

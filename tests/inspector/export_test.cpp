@@ -190,6 +190,17 @@ TEST(Export, EndsWithACommentWhereNoScenarioCanFollow) {
   EXPECT_EQ(entries_of(game.chart, scenario), "A B");
 }
 
+TEST(Export, BeginsAtTheLastStart) {
+  Game game(jumper);
+  game.begin();
+  game.step(1.0);
+  game.stop();
+  game.EntryList::take();
+  game.start();
+  game.step(2.0);
+  EXPECT_EQ(game.scenario(), "chart chart.scxml\nactive Ground\nstep 2s\nactive Ground\n");
+}
+
 TEST(Export, RefusesARunWhoseStartWasNotRecorded) {
   Game game(R"(<state id="A"><transition event="go" target="B"/></state><state id="B"/>)");
   game.start();
@@ -239,6 +250,7 @@ TEST(Export, ReplaysRandomChartsWhoseHooksWriteMembersAndSendEvents) {
     machine.start(subject);
     for (const Input& input : random_inputs(seed, 40, features))
       if (machine.status() == Status::running) apply_input(input, machine, subject);
+    machine.step(subject, 0.25);
 
     const Result<std::string> scenario = scenario_of(tape.bytes);
     if (!scenario) continue;

@@ -131,7 +131,7 @@ describe("the inspector", () => {
     await send("dash");
     await browser.expect("#why .stopped", /180 ms left of its cooldown of 500ms/);
 
-    await send("attack");
+    await browser.type("#other-event input", "attack");
     await send("crouch");
     await browser.expect("#why .stopped", /The earlier region Body consumed the event/);
     await clickState("Attack");

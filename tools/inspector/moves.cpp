@@ -65,6 +65,7 @@ class Divider {
       moves_.clear();
       active_.clear();
       stopped_ = false;
+      facts_ = values_;
       begin(Move::Kind::start, change.time, change.time);
     }
     if (stopped_ || moves_.empty()) return note_values(change);
@@ -114,7 +115,7 @@ class Divider {
   }
 
   void note_values(const Record& record) {
-    for (const auto& [name, value] : record.values) facts_[name] = value;
+    for (const auto& [name, value] : record.values) facts_[name] = values_[name] = value;
   }
 
   /// A result is known only once a guard has asked, but a scenario must set it before that.
@@ -141,6 +142,7 @@ class Divider {
   const Chart* chart_ = nullptr;
   std::vector<Move> moves_;
   std::set<Index> active_;
+  Facts values_;
   Facts facts_;                  // that no move has yet
   std::set<std::string> asked_;  // the functions, since a scenario could last have set them
   const Record* last_eventless_ = nullptr;

@@ -170,6 +170,9 @@ RecordedChart chart_of(const json& line) {
   return *std::move(chart);
 }
 
+/// The parser would take a zero byte for the end, and pass over what follows it.
+bool is_text(std::string_view line) { return line.find('\0') == std::string_view::npos; }
+
 bool could_become_header(std::string_view start) {
   return recording_signature.starts_with(start.substr(0, recording_signature.size()));
 }
@@ -177,7 +180,7 @@ bool could_become_header(std::string_view start) {
 }  // namespace
 
 void Recording::append(std::string_view bytes) {
-  if (problem_) return;
+  if (problem_ || bytes.empty()) return;
   const std::size_t room = max_recording_bytes - bytes_.size();
   bytes_ += bytes.substr(0, room);
   while (!problem_ && read_ < bytes_.size()) {
@@ -185,7 +188,7 @@ void Recording::append(std::string_view bytes) {
     const std::size_t newline = rest.find('\n');
     const bool ended = newline != std::string_view::npos;
     // An editor may drop the last newline. An object that is closed is whole all the same.
-    const bool whole = ended || (rest.ends_with('}') && json::accept(rest));
+    const bool whole = ended || (is_text(rest) && json::accept(rest));
     if (!whole && (has_header_ || could_become_header(rest))) break;
     read_line(rest.substr(0, newline));
     if (problem_) return;
@@ -200,9 +203,7 @@ void Recording::append(std::string_view bytes) {
 void Recording::read_line(std::string_view line) try {
   constexpr std::array<std::string_view, 4> types = {"state", "select", "change", "log"};
   if (line.find_first_not_of(" \t\r") == std::string_view::npos) return;
-  // The parser would take a zero byte for the end, and pass over what follows it.
-  const bool is_text = line.find('\0') == std::string_view::npos;
-  const json object = is_text ? json::parse(line, nullptr, false) : json();
+  const json object = is_text(line) ? json::parse(line, nullptr, false) : json();
   if (!has_header_) {
     check_header(object);
     has_header_ = true;

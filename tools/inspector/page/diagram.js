@@ -96,7 +96,9 @@ export class Diagram {
     this.mark("active", states(snapshot.active.keys()));
     this.mark("breakpoint", states(player.breakpoints));
     this.mark("taken", candidates(latest(recording.takings, index), true));
-    this.mark("stopped", candidates(player.stops[player.stop] ?? -1, false));
+    const stop = player.stops[player.stop];
+    const isEvent = recording.moments[stop]?.select?.event !== undefined;
+    this.mark("stopped", isEvent ? candidates(stop, false) : []);
     this.mark(
       "selected",
       subject?.kind === "state"

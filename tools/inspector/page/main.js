@@ -82,7 +82,10 @@ function renderFrame() {
   document.body.dataset.mode = player.mode;
   patch(byId("name"), name);
   patch(byId("mode"), modeName());
-  patch(byId("problem"), feed.failure || simulator.refusal || problem);
+  patch(
+    byId("problem"),
+    feed.failure || [simulator.refusal.trim(), problem].filter(Boolean).join("\n"),
+  );
   patch(byId("run"), simulator.running ? "Stop" : "Run");
   patch(byId("count"), `${player.recording.transitionCount.toLocaleString("en")} transitions`);
   scrubber.max = `${player.last}`;
@@ -131,7 +134,10 @@ const actions = {
   follow: () => player.follow(),
   play: () => player.togglePlay(),
   filter: () => filter.select(),
-  clear: () => ask(undefined),
+  clear: () => {
+    simulator.refusal = "";
+    ask(undefined);
+  },
   breakpoint: () => subject?.kind === "state" && player.toggleBreakpoint(subject.name),
   zoomIn: () => diagram.viewport.zoom(1.4),
   zoomOut: () => diagram.viewport.zoom(1 / 1.4),

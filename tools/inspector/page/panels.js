@@ -147,7 +147,7 @@ function findingCard({ status }, { severity, code, message, place, scenario }, i
 
 /** @param {Scene} scene */
 export function renderPanels(scene) {
-  byId("clock-panel").hidden = !scene.status.simulated;
+  byId("clock-panel").hidden = byId("other-event").hidden = !scene.status.simulated;
   fill("active", activeStates(scene));
   fill("events", events(scene));
   fill("variables", variables(scene));

@@ -38,16 +38,20 @@ export class Simulator {
       event.preventDefault();
       const fields = [...form.querySelectorAll("input")].filter((input) => input.value !== "");
       this.#command(
-        ["send", name, ...fields.map((input) => `${input.name}=${literal(input)}`)].join(" "),
+        [
+          "send",
+          JSON.stringify(name),
+          ...fields.map((input) => `${input.name}=${literal(input)}`),
+        ].join(" "),
       );
     });
     delegate("change", "set", (name, input) => {
       if (input instanceof HTMLInputElement) this.#command(`set ${name} = ${literal(input)}`);
     });
     delegate("click", "step", (duration) => this.#command(`step ${duration}`));
-    byId("step-form").addEventListener("submit", (event) => {
+    delegate("submit", "command", (start, form, event) => {
       event.preventDefault();
-      this.#command(`step ${/** @type {HTMLInputElement} */ (byId("step-length")).value}`);
+      this.#command(`${start} ${form.querySelector("input")?.value}`);
     });
     byId("run").addEventListener("click", () => this.#toggleRun());
     byId("restart").addEventListener("click", () => this.replay([]));

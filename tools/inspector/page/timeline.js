@@ -13,8 +13,7 @@ import { wheelFactor } from "./viewport.js";
 const laneHeight = 22;
 const rulerHeight = 20;
 const labelSpacing = 80;
-const widestDefault = 15;
-const goldenAngle = 137.5;
+const widestDefault = 10;
 
 /** @param {Moment} moment */
 const xOf = (moment) => moment.x;
@@ -39,6 +38,27 @@ function brush(id, height) {
 /** @param {string} name */
 function colour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+}
+
+/**
+ * A colour for a state, far from those of its neighbours and never a muddy yellow.
+ * @param {number} state
+ * @param {number} lightness
+ */
+function tint(state, lightness) {
+  return `oklch(${lightness + (state % 3) * 0.035} 0.075 ${150 + ((state * 0.618) % 1) * 270})`;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} text
+ * @param {number} room
+ */
+function shortened(context, text, room) {
+  const { width } = context.measureText(text);
+  return width <= room
+    ? text
+    : `${text.slice(0, Math.max(1, (text.length * (room - 11)) / width))}…`;
 }
 
 export class Timeline {
@@ -226,12 +246,12 @@ export class Timeline {
       if (name === null) continue;
       const width =
         Math.min(this.#pixel(this.#moments[starts[i]]?.x ?? this.#end), this.#width) - from;
-      const { index } = chart.state(name);
-      context.fillStyle = `oklch(${lightness + (index % 3) * 0.035} 0.075 ${index * goldenAngle})`;
+
+      context.fillStyle = tint(chart.state(name).index, lightness);
       context.fillRect(from, top + 1, width > 4 ? width - 1 : width + 0.5, laneHeight - 2);
-      if (width < 16 || context.measureText(name).width > width - 8) continue;
+      if (width < 24) continue;
       context.fillStyle = ink;
-      context.fillText(name, from + 4, top + laneHeight / 2);
+      context.fillText(shortened(context, name, width - 7), from + 4, top + laneHeight / 2);
     }
   }
 }

@@ -12,6 +12,7 @@ import { arrow, clock, payload, show, span, trigger } from "./format.js";
 /** @import {State, Transition} from "./types.js" */
 
 const mostCards = 50;
+const mostIdleCards = 8;
 
 /** @param {Child[]} words */
 const note = (...words) => h("p.note", {}, words);
@@ -30,9 +31,11 @@ function cards({ moment: { chart } }, transitions, explain, about) {
   const order = { taken: 0, stopped: 1, idle: 2 };
   const explained = transitions.map((transition) => ({ transition, ...explain(transition) }));
   explained.sort((a, b) => order[a.tone] - order[b.tone]);
+  const telling = explained.filter(({ tone }) => tone !== "idle").length;
+  const shown = Math.min(telling + mostIdleCards, mostCards);
   return [
     explained
-      .slice(0, mostCards)
+      .slice(0, shown)
       .map(({ transition, tone, label, words, moment }) =>
         h(
           `article.card.${tone}`,
@@ -48,7 +51,7 @@ function cards({ moment: { chart } }, transitions, explain, about) {
           ),
         ),
       ),
-    explained.length > mostCards && note(`And ${explained.length - mostCards} more.`),
+    explained.length > shown && note(`And ${explained.length - shown} more.`),
   ];
 }
 

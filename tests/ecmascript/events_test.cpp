@@ -48,6 +48,14 @@ TEST(SystemVariables, EventHasEveryField) {
             "name,type,sendid,origin,origintype,invokeid,data,raw");
 }
 
+TEST(SystemVariables, EventFollowsEventsWithoutAPayloadToo) {
+  ScriptRig rig(echo("", "_event.raw"));
+  rig.start();
+  EXPECT_EQ(rig.send("hit", {{"n", 1}}), "hit n=1");
+  EXPECT_EQ(rig.send(rig.chart.event("go")), "");
+  EXPECT_EQ(rig.eval("_event.raw"), "go");
+}
+
 TEST(SystemVariables, EventTypeTellsWhereItCameFrom) {
   EXPECT_EQ(echoed(R"(<send event="sent"/><raise event="raised"/>
                       <send event="inner" target="#_internal"/><log expr="no.such"/>)",

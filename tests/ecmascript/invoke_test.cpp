@@ -39,12 +39,13 @@ TEST(ScriptInvoke, TakesItsChartInEveryForm) {
 TEST(ScriptInvoke, PassesCopiesAndOnlyToDeclaredData) {
   ScriptRig rig(parent_of(R"(<invoke idlocation="id"><param name="list" expr="[n]"/>
                              <param name="extra" expr="1"/>)" +
-                              inline_child(R"(<datamodel><data id="list"/></datamodel><state id="C">
-                                <onentry><log expr="[list, typeof extra, typeof n]"/></onentry>
+                              inline_child(R"(<datamodel><data id="list"/>
+                                <data id="first" expr="typeof _event"/></datamodel><state id="C">
+                                <onentry><log expr="[list, typeof extra, typeof n, first]"/></onentry>
                                 </state>)") +
                               "</invoke>",
                           "0"));
-  EXPECT_EQ(rig.start(), R"(+A [[5],"undefined","undefined"] +C)");
+  EXPECT_EQ(rig.start(), R"(+A [[5],"undefined","undefined","undefined"] +C)");
   EXPECT_THAT(rig.get("id"), testing::StartsWith("A."));
   EXPECT_EQ(rig.send("leave"), "-A -C +B");
 }
@@ -90,6 +91,19 @@ TEST(ScriptInvoke, AFailingArgumentStartsNothing) {
     EXPECT_THAT(rig.start(), testing::MatchesRegex("\\+A error\\.[a-z]+")) << attributes;
     EXPECT_EQ(rig.step(2.0), "");
   }
+}
+
+TEST(ScriptInvoke, AChildsScriptMayStopTheWholeMachine) {
+  ScriptRig rig(parent_of("<invoke>" + inline_child(R"(<state id="C">
+      <onentry><script>quit(); count = 1</script></onentry>
+      <onexit><script>count = 2</script></onexit></state>)") +
+                              "</invoke>",
+                          "0"));
+  rig.bind.variable("count", &Actor::count);
+  rig.bind.function("quit", [&](Actor& actor) { rig.machine().stop(actor); });
+  rig.start();
+  EXPECT_EQ(rig.machine().status(), Status::stopped);
+  EXPECT_EQ(rig.actor.count, 2);
 }
 
 TEST(ScriptInvoke, ChildMayUseAnotherDataModel) {

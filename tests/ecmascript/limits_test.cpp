@@ -70,7 +70,8 @@ TEST(ScriptLimit, AnEndlessConditionOfAnEventlessTransitionIsARunaway) {
 
 TEST(ScriptLimit, MemoryIsLimited) {
   for (const std::string& actions :
-       {script("'x'.repeat(1e7)"), script("(s => { for (;;) s = [s, s].join() })('x')"),
+       {script("try { 'x'.repeat(1e7) } catch {}"), script("'xy'.repeat(1e6).split('')"),
+        script("(s => { for (;;) s = [s, s].join() })('x')"),
         script("(list => { for (;;) list = { list } })()"),
         script("(a => { for (a.a = a;;) a = a.next = { a } })({})"),
         std::string(R"x(<foreach array="Array(4e9)" item="x"/>)x")})
@@ -98,6 +99,17 @@ TEST(ScriptLimit, AChartThatNeverFreesMemoryLosesItsScriptsUntilItRestarts) {
   rig.stop();
   rig.start();
   EXPECT_EQ(rig.send("go"), "");
+}
+
+// At some of these sizes the last allocation leaves too little for QuickJS to report the next.
+TEST(ScriptLimit, MemoryMayRunOutAtAnyAllocation) {
+  for (int size = 1500; size < 3600; size += 21) {
+    ScriptRig rig(on_go(
+        script("for (const list = [];;) list.push('x'.repeat(" + std::to_string(size) + "))")));
+    rig.options.scripts = ecmascript({.memory_bytes = 1 << 18});
+    rig.start();
+    ASSERT_EQ(rig.send("go"), "!error.execution");
+  }
 }
 
 TEST(ScriptLimit, GarbageDoesNotCount) {

@@ -146,7 +146,8 @@ CompiledChart compile_chart(const ChartData& chart, const ScriptNames& names,
   assign_roles(chart, compiled);
 
   // No script runs here, and the size of a chart is limited already.
-  Sandbox sandbox({std::numeric_limits<std::size_t>::max(), limits.stack_bytes});
+  Sandbox sandbox({std::numeric_limits<std::size_t>::max(), limits.stack_bytes},
+                  std::pmr::get_default_resource());
   std::vector<std::string_view> top_level;
   for_each_expr(chart, [&](const Expr& expr) {
     if (!expr.is_script() || !compiled.scripts[expr.index].bytes.empty()) return;

@@ -1,4 +1,4 @@
-// A JavaScript value that frees itself. All of this library keeps to the API that QuickJS and
+// A JavaScript value that frees itself. This library keeps to the API that QuickJS and
 // quickjs-ng share.
 #pragma once
 

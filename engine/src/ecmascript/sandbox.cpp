@@ -61,8 +61,8 @@ std::string script_label(const SourceSet& sources, Place place) {
               std::to_string(sources.locate(place).line));
 }
 
-Sandbox::Sandbox(const ScriptLimits& limits)
-    : limits_(limits), runtime_(JS_NewRuntime()), memory_(runtime_.get(), limits.memory_bytes) {
+Sandbox::Sandbox(const ScriptLimits& limits, std::pmr::memory_resource* memory)
+    : limits_(limits), heap_(memory, limits.memory_bytes), runtime_(heap_.new_runtime()) {
   limits_.instructions = std::max(limits.instructions, instructions_per_check);
   // To QuickJS a limit of 0 is no limit.
   limits_.stack_bytes = std::max<std::size_t>(limits.stack_bytes, 1);
@@ -106,12 +106,11 @@ bool Sandbox::spend(std::uint64_t instructions) {
 bool Sandbox::interrupt() {
   const bool within_budget = spend(instructions_per_check);
   if (within_budget && !stopped_) {
-    stopped_by_memory_ = host_ && memory_.passed();
+    stopped_by_memory_ = heap_.passed(runtime_.get());
     if (!stopped_by_memory_) return false;
   }
   stopped_ = true;
   JS_SetMaxStackSize(runtime_.get(), 1);
-  memory_.open_reserve(true);  // the interruption is an object too
   // Spending a varying number of calls keeps the checks from always falling on one instruction.
   for (std::uint64_t i = spent_ / instructions_per_check % 16; i > 0; --i)
     Js(context(), JS_UNDEFINED).call();
@@ -127,7 +126,6 @@ Js Sandbox::stop() {
 void Sandbox::resume() {
   stopped_ = stopped_by_memory_ = false;
   JS_SetMaxStackSize(runtime_.get(), limits_.stack_bytes);
-  memory_.open_reserve(false);
 }
 
 void Sandbox::note_rejection(JSValue reason, bool handled) {
@@ -142,12 +140,7 @@ void Sandbox::run_jobs() {
 }
 
 bool Sandbox::settle(bool done) {
-  failure_.clear();
-  if (!done) {
-    const Js exception = take_exception();
-    const MemoryLimit::Loan loan(memory_);
-    failure_ = host_ && memory_.exhausted() ? out_of_memory() : describe(exception);
-  }
+  failure_ = done || heap_.exhausted() ? "" : describe(take_exception());
   if (depth_ == 1) {
     run_jobs();
     const Js reason = std::exchange(last_rejection_, {});
@@ -159,19 +152,14 @@ bool Sandbox::settle(bool done) {
 #endif
   if (host_ && host_->halted()) return false;
   if (stopped_) failure_ = limit_passed(limits_.instructions, "instructions");
-  if ((host_ && !memory_.review()) || stopped_by_memory_) failure_ = out_of_memory();
+  if (!heap_.review(runtime_.get()) || stopped_by_memory_)
+    failure_ = limit_passed(limits_.memory_bytes, "bytes of memory");
   if (host_ && !failure_.empty()) host_->fail(failure_);
   return failure_.empty();
 }
 
-std::string Sandbox::out_of_memory() const {
-  return limit_passed(limits_.memory_bytes, "bytes of memory");
-}
-
 std::string Sandbox::describe(const Js& exception) const {
   std::string text = exception.text().value_or("");
-  // QuickJS throws null when it has no memory left for an error.
-  if (JS_IsNull(exception.raw()) || contains(text, "Error: out of memory")) return out_of_memory();
   if (contains(text, "Error: stack overflow") || contains(text, "Error: Maximum call stack"))
     return limit_passed(limits_.stack_bytes, "bytes of stack");
   if (text.empty()) text = "the script threw a value that has no text";

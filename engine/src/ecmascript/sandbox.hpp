@@ -8,8 +8,8 @@
 #include <string>
 #include <utility>
 
+#include "ecmascript/heap.hpp"
 #include "ecmascript/js.hpp"
-#include "ecmascript/memory_limit.hpp"
 #include "runtime/script.hpp"
 #include "strata/ecmascript.hpp"
 
@@ -20,7 +20,7 @@ std::string script_label(const SourceSet& sources, Place place);
 
 class Sandbox {
  public:
-  explicit Sandbox(const ScriptLimits& limits);
+  Sandbox(const ScriptLimits& limits, std::pmr::memory_resource* memory);
   Sandbox(const Sandbox&) = delete;
   Sandbox& operator=(const Sandbox&) = delete;
 
@@ -30,7 +30,7 @@ class Sandbox {
 
   /// Null when there was not enough memory.
   JSContext* context() const { return context_.get(); }
-  MemoryLimit& memory() { return memory_; }
+  Heap& heap() { return heap_; }
   /// Null while scripts run cut off from any machine.
   ScriptHost* host() const { return host_; }
 
@@ -39,9 +39,9 @@ class Sandbox {
   template <class Work>
   bool run(ScriptHost* host, Work work) {
     const Visit visit(*this, host);
-    const bool done = (!host || !memory_.exhausted()) && work();
+    const bool done = !heap_.exhausted() && work();
     if (done && !stopped_ && rejections_ == 0 && !JS_IsJobPending(runtime_.get()) &&
-        memory_.at_ease())
+        heap_.at_ease())
       return true;
     return settle(done);
   }
@@ -102,13 +102,12 @@ class Sandbox {
   bool settle(bool done);
   void run_jobs();
   std::string describe(const Js& exception) const;
-  std::string out_of_memory() const;
   Js take_exception() { return {context(), JS_GetException(context())}; }
 
   ScriptLimits limits_;
+  Heap heap_;
   std::unique_ptr<JSRuntime, Free> runtime_;
   std::unique_ptr<JSContext, Free> context_;
-  MemoryLimit memory_;
   Js endless_loop_;
   ScriptHost* host_ = nullptr;
   int depth_ = 0;

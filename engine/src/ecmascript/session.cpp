@@ -20,7 +20,7 @@ class Session final : public ScriptSession {
  public:
   explicit Session(std::shared_ptr<const CompiledChart> compiled)
       : compiled_(std::move(compiled)),
-        sandbox_(compiled_->limits),
+        sandbox_(compiled_->limits, std::pmr::get_default_resource()),
         system_(*compiled_->chart),
         saved_(sandbox_, *compiled_),
         instances_(compiled_->scripts.size()) {}
@@ -118,7 +118,7 @@ class Session final : public ScriptSession {
 
   template <class Work>
   bool without_machine(Work work) {
-    const MemoryLimit::Loan loan(sandbox_.memory());
+    const Heap::Loan loan(sandbox_.heap());
     return sandbox_.run(nullptr, work);
   }
 

@@ -147,32 +147,19 @@ TEST(Invoke, SourceComesThroughTheResolverAndAMissingOneIsAnError) {
   EXPECT_THAT(rig.log.text(), HasSubstr("no such asset"));
 }
 
-class SharedModifiedVariable : public testing::Test {
- protected:
-  /// The parent doubles `speed` while it invokes a state with `content`.
-  void start(const std::string& content) {
+TEST(Invoke, OnlyOneChartMayChangeAModifiedMember) {
+  const auto link = [](const std::string& content) {
     const std::string data = R"(<data id="speed" expr="100.0"/>)";
     const std::string child =
         "<datamodel>" + data + R"(</datamodel><state id="Work">)" + content + "</state>";
-    rig.emplace(host(R"(<game:modify location="speed" scale="2"/>)" + invoking("", child), data));
-    rig->bind.variable("speed", &Actor::speed);
-    rig->start();
-  }
-  std::optional<Rig> rig;
-};
-
-TEST_F(SharedModifiedVariable, ChildsModifierLeavesNothingBehind) {
-  start(R"(<game:modify location="speed" scale="3"/>)");
-  EXPECT_EQ(rig->actor.speed, 600);
-  rig->send("leave");
-  EXPECT_EQ(rig->actor.speed, 100);
-}
-
-TEST_F(SharedModifiedVariable, ChildsAssignmentChangesTheBase) {
-  start("<onentry><script>speed = 50</script></onentry>");
-  EXPECT_EQ(rig->actor.speed, 100);
-  rig->send("leave");
-  EXPECT_EQ(rig->actor.speed, 50);
+    Rig rig(host(R"(<game:modify location="speed" scale="2"/>)" + invoking("", child), data));
+    return rig.bind.variable("speed", &Actor::speed).link(rig.chart).report();
+  };
+  EXPECT_NE(link(R"(<game:modify location="speed" scale="3"/>)").find("[shared-modifier]"),
+            std::string::npos);
+  EXPECT_NE(link("<onentry><script>speed = 50</script></onentry>").find("[shared-modifier]"),
+            std::string::npos);
+  EXPECT_EQ(link(R"(<onentry><log expr="speed"/></onentry>)"), "");
 }
 
 TEST(Invoke, StopFromAChildsContextEndsOnlyTheChild) {

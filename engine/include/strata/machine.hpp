@@ -13,7 +13,9 @@
 namespace strata {
 
 /// Small and movable; holds no pointer to its object, which each call passes in. A callback may
-/// send to, stop, move or destroy the machine that called it. Destruction calls no user code.
+/// send to, stop, move or destroy the machine that called it. One that is a member of its
+/// object may then move only with that object, which later hooks follow. Destruction calls no user
+/// code.
 template <class T>
 class Machine {
  public:

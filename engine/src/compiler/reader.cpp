@@ -126,7 +126,9 @@ class Reader {
   }
 
   void read_element(pugi::xml_node node, File& file, Element& parent) {
-    Element element{.name = {node.name()}, .place = file.place_of(node.name() - 1)};
+    Element element;
+    element.name.written = node.name();
+    element.place = file.place_of(node.name() - 1);
     if (depth_ == limits::nesting)
       return report_.halt(element.place, limits::nesting, "levels of nested elements");
     if (!report_.spend(element.place)) return;
@@ -165,7 +167,9 @@ class Reader {
     std::set<std::string_view> seen;
     std::size_t end = element.place.offset;
     for (const pugi::xml_attribute written : node.attributes()) {
-      Attribute attribute{.name = {written.name()}, .place = file.place_of(written.name())};
+      Attribute attribute;
+      attribute.name.written = written.name();
+      attribute.place = file.place_of(written.name());
       if (!report_.spend(attribute.place)) return;
       const std::string_view raw = written.value();
       const Place place = file.place_of(written.value());

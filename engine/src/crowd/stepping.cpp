@@ -100,13 +100,14 @@ class ChunkStep {
 
   void take_timers() {
     if (chunk_.earliest > chunk_.now) return;
-    chunk_.earliest = never;
+    const std::span<const std::int64_t> due(chunk_.due.data(), chunk_.extent);
     std::int64_t earliest = never;
-    for (std::size_t seat = 0; seat < chunk_.extent; ++seat) {
-      if (chunk_.due[seat] <= chunk_.now) begin_alone(static_cast<Seat>(seat));
-      earliest = std::min(earliest, chunk_.due[seat]);
+    for (std::size_t seat = 0; seat < due.size(); ++seat) {
+      if (due[seat] <= chunk_.now) begin_alone(static_cast<Seat>(seat));
+      earliest = std::min(earliest, due[seat]);
     }
-    chunk_.earliest = std::min(chunk_.earliest, earliest);
+    // A callback that adds a member may have set a timer where the loop does not look.
+    chunk_.earliest = chunk_.disturbed ? 0 : earliest;
   }
 
   void resume(const Movers& movers) {

@@ -48,6 +48,9 @@ Value read_payload(Run& run, const Expr& expr) {
                       : is_field         ? message->find(Tag::field, expr.text)
                                          : message->find(Tag::content);
   if (value.type() != Type::none && fits(value.type(), expr.type)) return noted(run, expr, value);
+  if (expr.type == Type::integer && value.is_number() &&
+      std::floor(value.number()) == value.number())
+    return noted(run, expr, Value(Type::integer, value.number()));
   const std::string what = is_field ? join("field '", expr.text, "'") : "content";
   const std::string event = join("event '", event_name(run), "'");
   if (event_name(run).empty()) {

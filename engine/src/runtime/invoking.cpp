@@ -137,7 +137,7 @@ void cancel_invocations(Run& run, Index state) {
   if (run.instance->extras == nullptr) return;
   auto& children = run.instance->extras->children;
   for (auto at = children.begin(); at != children.end();) {
-    if (state != no_index && run.chart().invokes[at->invoke].state != state) {
+    if (run.chart().invokes[at->invoke].state != state) {
       ++at;
       continue;
     }

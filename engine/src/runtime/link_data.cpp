@@ -33,21 +33,45 @@ void check_type(const ProgramData& program, const Variable& variable, Type bound
                     " in C++; change the member, or add game:type=\"", type_name(bound), "\""));
 }
 
-void check_writes(const ProgramData& program, LinkReport& report) {
-  const auto check = [&](Index variable, Place place) {
-    const VariableBinding* binding = program.slots[variable].binding;
-    if (binding != nullptr && binding->read_only)
-      report.error(program, place, "read-only-binding",
-                   join("variable '", binding->name, "' is changed by the chart but const in C++"));
-  };
-  for_each_action(*program.chart, [&](const Action& action) {
+template <class Binding>
+void use(const ProgramData& program, std::span<const Binding* const> bindings, Place place,
+         LinkReport& report) {
+  report.used.insert(bindings.begin(), bindings.end());
+  if (bindings.size() > 1)
+    report.error(program, place, "duplicate-binding",
+                 join("'", bindings[0]->name, "' is bound twice"));
+}
+
+// Visits each declared variable that a chart assigns or modifies, with the place where it does.
+template <class Visit>
+void for_each_write(const ChartData& chart, const Visit& visit) {
+  for_each_action(chart, [&](const Action& action) {
     const auto* assign = std::get_if<Assign>(&action.what);
-    if (assign != nullptr && assign->location.op == Op::variable)
-      check(assign->location.index, action.place);
+    if (assign != nullptr && assign->location.op == Op::variable &&
+        assign->location.index < chart.declared_variables)
+      visit(chart.variables[assign->location.index], action.place);
   });
-  for (Index index = 0; index < program.chart->declared_variables; ++index)
-    if (program.chart->variables[index].base != no_index)
-      check(index, program.chart->variables[index].place);
+  for (const Variable& variable : chart.variables)
+    if (variable.base != no_index) visit(variable, variable.place);
+}
+
+// A base belongs to one chart, so another that wrote the same member would lose it or be undone.
+void check_writes(const ProgramData& program, const BindingIndex<VariableBinding>& bindings,
+                  LinkReport& report) {
+  for_each_write(*program.chart, [&](const Variable& variable, Place place) {
+    const VariableBinding* const binding = bindings.last(variable.name);
+    if (binding == nullptr) return;
+    if (binding->read_only)
+      report.error(program, place, "read-only-binding",
+                   join("variable '", variable.name, "' is changed by the chart but const in C++"));
+    const bool modifies = variable.base != no_index;
+    const auto [writer, is_first] = report.writers.try_emplace(binding, program.chart, modifies);
+    if (!is_first && writer->second.first != program.chart && (modifies || writer->second.second))
+      report.error(program, place, "shared-modifier",
+                   join("bound variable '", variable.name,
+                        "' has a game:modify in one chart and is changed in another; "
+                        "change it in one chart only, and have the other send it an event"));
+  });
 }
 
 void link_variables(ProgramData& program, LinkReport& report) {
@@ -58,9 +82,15 @@ void link_variables(ProgramData& program, LinkReport& report) {
     program.slots.push_back(binding != nullptr ? bound_slot(*binding)
                                                : own_slot(program, variable));
     if (binding != nullptr) check_type(program, variable, program.slots.back().type, report);
-    for (const VariableBinding* same : bindings.all(variable.name)) report.used.insert(same);
+    use(program, bindings.all(variable.name), variable.place, report);
   }
-  check_writes(program, report);
+  // A chart that is loaded while the root runs is checked against the root.
+  if (program.chart != &program.linkage->root.data() && report.writers.empty())
+    for_each_write(program.linkage->root.data(), [&](const Variable& variable, Place /*place*/) {
+      report.writers.try_emplace(bindings.last(variable.name), &program.linkage->root.data(),
+                                 variable.base != no_index);
+    });
+  check_writes(program, bindings, report);
 }
 
 std::optional<std::string> mismatch(const FunctionInfo& declared, const FunctionBinding& bound) {
@@ -84,7 +114,7 @@ void link_functions(ProgramData& program, LinkReport& report) {
   for (const FunctionInfo& function : program.chart->functions) {
     const FunctionBinding* binding = bindings.last(function.name);
     program.functions.push_back(binding);
-    for (const FunctionBinding* same : bindings.all(function.name)) report.used.insert(same);
+    use(program, bindings.all(function.name), function.place, report);
     if (binding != nullptr) {
       if (const auto problem = mismatch(function, *binding))
         report.error(program, function.place, "binding-type",

@@ -15,6 +15,9 @@ struct LinkReport {
   std::vector<Diagnostic> diagnostics;
   std::unordered_set<const void*> used;  // bindings
 
+  /// The first chart that changes each bound variable, and whether it does with game:modify.
+  std::unordered_map<const VariableBinding*, std::pair<const ChartData*, bool>> writers;
+
   void error(const ProgramData& program, Place place, std::string code, std::string message) {
     diagnostics.push_back(
         program.handle.diagnose(place, Severity::error, std::move(code), std::move(message)));

@@ -49,6 +49,23 @@ bool offer(Run& run) {
   return plan != nullptr;
 }
 
+// The same for an event that has just arrived. If it is buffered, it replaces one that waits.
+bool offer_new(Run& run) {
+  const bool taken = offer(run);
+  if (run.halted || !run.chart().buffers_events) return taken;
+  Extras& extras = *run.instance->extras;
+  const Index event = extras.current.event;
+  const std::int64_t buffer = run.chart().events[event].buffer.nanoseconds();
+  if (buffer == 0) return taken;
+  extras.buffered.remove_if([&](const Delayed& older) { return older.message.event == event; });
+  if (taken) return true;
+  extras.buffered.push_back(
+      {Message(extras.current, &extras.memory), run.instance->now + buffer, buffer});
+  Origin& origin = extras.buffered.back().message.origin;
+  origin = std::min(origin, Origin::chart);  // the game does not send it again
+  return false;
+}
+
 void make_current(Run& run) {
   Extras& extras = *run.instance->extras;
   ++extras.event_count;
@@ -64,7 +81,7 @@ bool take_internal(Run& run) {
   make_current(run);
   const bool is_error =
       extras.current.origin == Origin::platform && extras.current.find(Tag::error).is_text();
-  return offer(run) || !is_error;
+  return offer_new(run) || !is_error;
 }
 
 // Offers the buffered events, oldest first, until one is taken.
@@ -197,17 +214,7 @@ void take_external(Run& run) {
   Extras& extras = *run.instance->extras;
   make_current(run);
   if (!extras.children.empty()) preview_event(run, extras.current);
-  if (run.halted) return;
-  const bool taken = offer(run);
-
-  const Duration buffer = run.chart().events[extras.current.event].buffer;
-  if (buffer == Duration() || run.halted) return;
-  extras.buffered.remove_if(
-      [&](const Delayed& older) { return older.message.event == extras.current.event; });
-  if (taken) return;
-  extras.buffered.push_back({Message(extras.current, &extras.memory),
-                             run.instance->now + buffer.nanoseconds(), buffer.nanoseconds()});
-  extras.buffered.back().message.origin = Origin::chart;  // the game does not send it again
+  if (!run.halted) offer_new(run);
 }
 
 void settle(Run& run, bool poll) {

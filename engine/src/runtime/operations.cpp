@@ -52,7 +52,10 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
     if (refused && !run.halted) refuse(*run.instance, "bad-value", run.scratch().failure);
   };
   if (instance.run == nullptr) {
-    perform(instance, object, attempt);
+    perform(instance, object, [&](Run& run) {
+      attempt(run);
+      if (run.pending) settle(run, false);
+    });
   } else if (!instance.run->halted) {
     attempt(*instance.run);
   } else {

@@ -9,6 +9,11 @@
 #include "runtime/extras.hpp"
 #include "strata/limits.hpp"
 
+// g++ cannot see that ~Run clears `Instance::run`, since a callback may have moved the Instance.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 namespace strata::detail {
 
 /// Lives on the stack. User code may stop, move or destroy the machine, so after calling any, check
@@ -168,7 +173,7 @@ std::string session_id(const Run& run);
 
 // invoking.cpp
 void start_invocations(Run& run);
-/// Cancels those of one state, or all for no_index.
+
 void cancel_invocations(Run& run, Index state);
 /// Applies <finalize> and autoforward to an external event.
 void preview_event(Run& run, const Message& message);

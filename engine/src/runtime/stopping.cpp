@@ -1,26 +1,36 @@
 // Ending a machine: at rest, or from inside one of its own callbacks.
 #include <algorithm>
+#include <functional>
 
 #include "runtime/dispatch.hpp"
 
 namespace strata::detail {
 namespace {
 
-// The state that the interrupted call belongs to may be half left, or half entered.
+// What the interrupted plan has yet to do to leave a state. Cancelling a state's invocations is
+// its last call, and if that was interrupted it can be taken up again.
+void append_rest_of_exit(const Run& run, Index state, std::pmr::vector<Call>& calls) {
+  const auto leaves = [&](const Call& call) {
+    return call.state == state && call.stage == Stage::exit;
+  };
+  const Call* const end = run.plan->calls.data() + run.plan->calls.size();
+  const Call* const first = std::partition_point(run.call + 1, end, [&](const Call& call) {
+    return call.stage == Stage::exit && call.state > state;
+  });
+  const Call* const last = std::find_if_not(first, end, leaves);
+  if (first == last && leaves(*run.call) && !run.chart().states[state].invokes.empty())
+    calls.push_back(*run.call);
+  calls.insert(calls.end(), first, last);
+}
+
 void append_remaining_exit(const Run& run, Index state, std::pmr::vector<Call>& calls) {
-  const Call* const interrupted =
-      run.plan != nullptr && run.call->state == state ? run.call : nullptr;
-  if (interrupted != nullptr && interrupted->stage == Stage::exit) {
-    const Call* const end = run.plan->calls.data() + run.plan->calls.size();
-    for (const Call* call = interrupted + 1;
-         call != end && call->state == state && call->stage == Stage::exit; ++call)
-      calls.push_back(*call);
-    return;
-  }
+  if (run.plan != nullptr && run.call->stage == Stage::exit &&
+      std::binary_search(run.plan->exits.begin(), run.plan->exits.end(), state, std::greater()))
+    return append_rest_of_exit(run, state, calls);
   const std::size_t first = calls.size();
   const bool watched = is_watched(*run.instance);
   append_exit(run.program(), state, watched, calls);
-  if (interrupted == nullptr || interrupted->stage != Stage::entry) return;
+  if (run.plan == nullptr || run.call->state != state || run.call->stage != Stage::entry) return;
   // Its enter hooks have not run, so neither do its exit hooks, which follow the announcement.
   const auto hooks = calls.begin() + static_cast<std::ptrdiff_t>(first + (watched ? 1 : 0));
   calls.erase(hooks, hooks + std::ssize(run.program().states[state].hooks_of(HookKind::exit)));
@@ -50,7 +60,7 @@ void exit_all(Run& run, const Node& end, Index final_state) {
       run.instance->node->status == Status::finished ? run.instance->node : &end;
   run.failed = run.explaining = false;
   execute(run, {.calls = calls, .next = next, .exits = exits});
-  if (!run.halted) cancel_invocations(run, no_index);
+
   if (!run.halted && final_state != no_index && run.parent != nullptr)
     report_done(run, run.chart().states[final_state]);
   if (run.halted) return;

@@ -6,3 +6,5 @@
 #include "strata/load.hpp"
 #include "strata/machine.hpp"
 #include "strata/observer.hpp"
+#include "strata/reload.hpp"
+#include "strata/snapshot.hpp"

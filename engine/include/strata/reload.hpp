@@ -1,0 +1,65 @@
+// Hot reload: moving running machines onto an edited chart.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <type_traits>
+
+#include "strata/crowd.hpp"
+#include "strata/machine.hpp"
+
+namespace strata {
+
+namespace detail {
+
+Result<AnyProgram> relink(const ProgramData& program, const Result<Chart>& chart);
+Result<AnyProgram> reload(Core& core, void* object, const Result<AnyProgram>& program);
+Result<AnyProgram> reload(CrowdCore& core, Objects objects, const Result<AnyProgram>& program);
+const ProgramData& program_of(const CrowdCore& core);
+
+template <class T>
+Result<Program<T>> typed(const Result<AnyProgram>& program) {
+  if (!program) return program.diagnostics();
+  return {Program<T>(program->shared_data()), program.diagnostics()};
+}
+
+}  // namespace detail
+
+/// Links a chart, or what `load_file` returned, with the bindings and options of `program`. A
+/// binding that the chart no longer uses is only a warning.
+template <class T>
+Result<Program<T>> relink(const Program<T>& program, const Result<Chart>& chart) {
+  return detail::typed<T>(detail::relink(*program.shared_data(), chart));
+}
+
+/// Moves a machine onto a program, matching states, variables and timers by name. States that are
+/// gone are exited and new ones entered; the others stay active. Returns the program, with a
+/// warning for each thing that could not be kept. Refused inside the machine's own callbacks.
+template <class T>
+Result<Program<T>> reload(Machine<T>& machine, T& object, const Program<T>& program) {
+  return detail::typed<T>(detail::reload(machine.core(), std::addressof(object), program));
+}
+
+/// Relinks with the machine's own bindings, then reloads. If the chart failed to load or fails to
+/// link, nothing changes. Other machines can be reloaded onto the program that is returned.
+template <class T>
+Result<Program<T>> reload(Machine<T>& machine, T& object, const Result<Chart>& chart) {
+  return detail::typed<T>(detail::reload(machine.core(), std::addressof(object),
+                                         detail::relink(*machine.core().owner, chart)));
+}
+
+/// The same for every member of a crowd. Handles stay valid.
+template <class T>
+Result<Program<T>> reload(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
+                          const Program<T>& program) {
+  return detail::typed<T>(detail::reload(crowd.core(), {objects.data(), objects.size()}, program));
+}
+
+template <class T>
+Result<Program<T>> reload(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
+                          const Result<Chart>& chart) {
+  return detail::typed<T>(detail::reload(crowd.core(), {objects.data(), objects.size()},
+                                         detail::relink(detail::program_of(crowd.core()), chart)));
+}
+
+}  // namespace strata

@@ -1,21 +1,16 @@
-if(NOT TARGET pugixml::pugixml)
-  find_package(pugixml REQUIRED)
-endif()
-if(NOT TARGET spdlog::spdlog)
-  find_package(spdlog REQUIRED)
-endif()
+strata_require(pugixml pugixml::pugixml)
+strata_require(spdlog spdlog::spdlog)
 
 strata_add_library(strata src/chart src/compiler src/runtime src/crowd src/snapshot)
 set_target_properties(strata_strata PROPERTIES OUTPUT_NAME strata)
 target_link_libraries(strata_strata PRIVATE pugixml::pugixml spdlog::spdlog)
 
-# Each optional library has its own folder, and is built on request or for the tools.
+# A folder with a CMakeLists.txt of its own is an optional library.
 file(GLOB optional_libraries CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 foreach(file IN LISTS optional_libraries)
   cmake_path(GET file PARENT_PATH folder)
   cmake_path(GET folder FILENAME name)
   string(TOUPPER STRATA_WITH_${name} wanted)
-  option(${wanted} "Build strata::${name}" ${STRATA_BUILD_TOOLS})
   if(${wanted})
     add_subdirectory(${folder})
   endif()

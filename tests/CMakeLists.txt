@@ -7,10 +7,10 @@ set(STRATA_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
 function(strata_add_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_test ${sources})
+  strata_compile_options(${name}_test)
   # GoogleTest's headers cost more to compile and to lint than any one of our files.
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  strata_compile_options(${name}_test)
   target_compile_options(${name}_test PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_test PRIVATE

@@ -1,11 +1,11 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
+strata_require(CLI11 CLI11::CLI11)
+strata_require(nlohmann_json nlohmann_json::nlohmann_json)
+strata_require(pugixml pugixml::pugixml)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(strata_cli ${sources})
 add_executable(strata::cli ALIAS strata_cli)
-set_target_properties(strata_cli PROPERTIES OUTPUT_NAME strata)
+set_target_properties(strata_cli PROPERTIES OUTPUT_NAME strata EXPORT_NAME cli)
 strata_compile_options(strata_cli)
 set_source_files_properties(main.cpp formats.cpp PROPERTIES
   COMPILE_DEFINITIONS STRATA_VERSION="${PROJECT_VERSION}")

@@ -9,7 +9,7 @@ function(strata_add_chart target chart)
       "Usage: strata_add_chart(TARGET CHART [STRICT] [HEADER NAME] [NAMESPACE NAME] [ROOT FOLDER])")
   endif()
   if(NOT TARGET strata::cli)
-    message(FATAL_ERROR "strata_add_chart needs the strata command; set STRATA_BUILD_TOOLS=ON")
+    message(FATAL_ERROR "strata_add_chart needs the strata command; set STRATA_BUILD_CLI=ON")
   endif()
 
   cmake_path(ABSOLUTE_PATH chart NORMALIZE)

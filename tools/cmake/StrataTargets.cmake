@@ -1,12 +1,22 @@
 # How this project's own targets are compiled. Nothing here reaches a game's targets.
 
+# Finds PACKAGE, unless the game has already defined its TARGET.
+macro(strata_require package target)
+  if(NOT TARGET ${target})
+    find_package(${package} REQUIRED)
+  endif()
+endmacro()
+
 function(strata_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
+  if(STRATA_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
     # Fused multiply-add would make results differ between processors.
-    target_compile_options(${target} PRIVATE -ffp-contract=off)
-    if(STRATA_STRICT)
-      target_compile_options(${target} PRIVATE -Werror -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+    target_compile_options(${target} PRIVATE -ffp-contract=off $<$<BOOL:${STRATA_STRICT}>:-Werror>)
+    if(PROJECT_IS_TOP_LEVEL OR STRATA_STRICT)
+      target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
         -Wsign-conversion -Wold-style-cast -Woverloaded-virtual -Wno-missing-field-initializers
         # g++ 12 reports overlaps in std::string concatenation that cannot happen (bug 105329).
         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
@@ -17,11 +27,18 @@ endfunction()
 # Defines strata::NAME from every source in the given folders, which may include engine internals.
 function(strata_add_library name)
   set(target strata_${name})
-  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-  add_library(${target} ${sources})
+  add_library(${target})
   add_library(strata::${name} ALIAS ${target})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    file(REAL_PATH ${folder} folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} UNITY_BUILD_MODE GROUP
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    WINDOWS_EXPORT_ALL_SYMBOLS ON)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/engine/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)

@@ -1,4 +1,4 @@
-find_package(nlohmann_json REQUIRED)
+strata_require(nlohmann_json nlohmann_json::nlohmann_json)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)

@@ -11,7 +11,7 @@ namespace {
 
 using nlohmann::json;
 
-std::string text_of(const json& value) {
+std::string dumped(const json& value) {
   return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
@@ -127,12 +127,12 @@ std::string status_json(const Session& session) {
   json results = json::object();
   for (const auto& [name, value] : session.results())
     results[name + "()"] = json::parse(to_json(value.value()));
-  return text_of({{"name", file_name(session.path())},
-                  {"simulated", session.is_simulated()},
-                  {"generation", session.generation()},
-                  {"bytes", session.recording().whole_lines().size()},
-                  {"problem", session.problem()},
-                  {"results", results}});
+  return dumped({{"name", file_name(session.path())},
+                 {"simulated", session.is_simulated()},
+                 {"generation", session.generation()},
+                 {"bytes", session.recording().whole_lines().size()},
+                 {"problem", session.problem()},
+                 {"results", results}});
 }
 
 std::string chart_json(const Chart& chart) {
@@ -143,11 +143,11 @@ std::string chart_json(const Chart& chart) {
   for (Index index = 0; index < chart.function_count(); ++index)
     if (const FunctionInfo& function = chart.function_info(index); function.result != Type::none)
       functions.push_back(typed(function.name, function.result));
-  return text_of({{"states", states_of(chart)},
-                  {"transitions", transitions_of(chart)},
-                  {"events", events_of(chart)},
-                  {"variables", variables},
-                  {"functions", functions}});
+  return dumped({{"states", states_of(chart)},
+                 {"transitions", transitions_of(chart)},
+                 {"events", events_of(chart)},
+                 {"variables", variables},
+                 {"functions", functions}});
 }
 
 std::string findings_json(const Chart& chart, std::span<const Diagnostic> findings) {
@@ -169,7 +169,7 @@ std::string findings_json(const Chart& chart, std::span<const Diagnostic> findin
   for (Index transition = 0; transition < chart.transition_count(); ++transition)
     if (const TransitionInfo& info = chart.transition_info(transition); !info.is_default)
       claim(info.place, "transition", transition);
-  return text_of(list);
+  return dumped(list);
 }
 
 }  // namespace strata::inspector

@@ -8,7 +8,7 @@ namespace {
 
 using enum Tag;
 using Tags = std::uint64_t;
-using Names = std::vector<std::string_view>;
+using Words = std::vector<std::string_view>;
 
 template <class... Members>
 constexpr Tags tags(Members... members) {
@@ -93,8 +93,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> synonyms
 const Rule& rule_of(Tag tag) { return rules[static_cast<std::size_t>(tag)]; }
 bool among(Tag tag, Tags set) { return (tags(tag) & set) != 0; }
 
-Names split(std::string_view text, std::string_view separators) {
-  Names parts;
+Words split(std::string_view text, std::string_view separators) {
+  Words parts;
   while (!text.empty()) {
     const std::string_view part = text.substr(0, text.find_first_of(separators));
     if (!part.empty()) parts.push_back(part);
@@ -108,10 +108,10 @@ std::string usual_name(Tag tag) { return join(tag >= event ? "game:" : "", rule_
 /// A Rule's attributes, taken apart.
 struct Attributes {
   struct Choice {
-    Names keys;
+    Words keys;
     bool required = false;
   };
-  Names keys;
+  Words keys;
   std::vector<Choice> choices;
 
   explicit Attributes(const Rule& rule) : keys(split(rule.attributes, " |!")) {
@@ -205,7 +205,7 @@ class Checker {
     const bool of_game = element.name.xml_namespace == game_namespace;
     if (hint.empty())
       hint =
-          report_.suggest(join(of_game ? "game:" : "", local), Names(names.begin(), names.end()));
+          report_.suggest(join(of_game ? "game:" : "", local), Words(names.begin(), names.end()));
     report_.error(element.place, "unknown-element",
                   join("unknown element ", element.label(), hint));
   }

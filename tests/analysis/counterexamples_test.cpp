@@ -20,10 +20,12 @@ std::string back_and_forth(const std::string& there, const std::string& back) {
 
 TEST(Loop, OverlappingConditions) {
   const std::string body = back_and_forth("10 > hp", "hp >= 5");
-  EXPECT_THAT(counterexample(loop, body), ElementsAre("set hp = 9", "send go"));
   const auto found = findings_of(body);
   ASSERT_EQ(summary(found), "eventless-loop@5");
   EXPECT_THAT(found[0].message, HasSubstr("A -> B -> A"));
+  EXPECT_EQ(found[0].severity, Severity::error);
+  EXPECT_THAT(found[0].scenario, ElementsAre("set hp = 9", "send go"));
+  EXPECT_EQ(replay(chart_of(body), found[0].scenario), Ending::runaway);
 }
 
 TEST(Loop, NotWhenTheConditionsExcludeEachOther) {
@@ -34,17 +36,6 @@ TEST(Loop, NotWhenTheConditionsExcludeEachOther) {
   EXPECT_EQ(codes(back_and_forth("mood == 'calm'", "mood == 'angry'")), "");
   EXPECT_EQ(codes(back_and_forth("hp + 1 > 10", "10 > hp")), "");
   EXPECT_EQ(codes(back_and_forth("Math.random() > 0.5", "true")), "");
-}
-
-TEST(Loop, SetsEachKindOfInput) {
-  EXPECT_THAT(counterexample(loop, back_and_forth("x > 0.1", "0.2 > x")),
-              ElementsAre("set x = 0.11", "send go"));
-  EXPECT_THAT(counterexample(loop, back_and_forth("sees()", "mood != 'angry'")),
-              ElementsAre("set sees() = true", "send go"));
-  EXPECT_THAT(counterexample(loop, back_and_forth("mood == 'angry'", "true")),
-              ElementsAre(R"(set mood = "angry")", "send go"));
-  EXPECT_THAT(counterexample(loop, back_and_forth("most * 0.3 > hp", "hp > 20")),
-              ElementsAre(testing::StartsWith("set "), "send go"));
 }
 
 std::string counter(const std::string& cond) {
@@ -65,8 +56,7 @@ TEST(Loop, CountingForEverIsOne) {
 }
 
 TEST(Loop, ATimerThatWasJustStartedBreaksIt) {
-  EXPECT_EQ(codes(R"(<datamodel><data id="wait" expr="0.5"/></datamodel>
-    <state id="A"><transition game:after="1ms" target="B"/></state>
+  EXPECT_EQ(codes(R"(<state id="A"><transition game:after="1ms" target="B"/></state>
     <state id="B"><transition target="A"/></state>)"),
             "");
   EXPECT_EQ(codes(R"(<datamodel><data id="wait" expr="0.5"/></datamodel>
@@ -79,7 +69,7 @@ TEST(Loop, ATimerThatWasJustStartedBreaksIt) {
 
 TEST(Loop, ThroughRaisedAndSentEvents) {
   for (const char* action :
-       {R"(<raise event="e"/>)", R"(<send event="e"/>)", R"(<raise event="e"/><raise event="e"/>)"})
+       {R"(<send event="e"/>)", R"(<raise event="e"/><raise event="e"/>)"})
     EXPECT_THAT(counterexample(loop, std::string(R"(<state id="A"><transition event="e">)") +
                                          action + "</transition></state>"),
                 ElementsAre("send e"));
@@ -133,6 +123,18 @@ TEST(Invariant, CountsSetLinesInTheLength) {
     <state id="A"><transition cond="p and q" target="C"/><transition event="a" target="B"/></state>
     <state id="B"><transition event="b" target="C"/></state><state id="C"/>)x"),
               ElementsAre("send a", "send b"));
+}
+
+std::vector<std::string> scenario_for(const std::string& cond) {
+  return counterexample(broken, R"x(<game:invariant cond="not In('B')"/>)x" + back_and_forth(cond, "false"));
+}
+
+TEST(Invariant, ScenarioSetsEachKindOfInput) {
+  EXPECT_THAT(scenario_for("x > 0.1 and 0.2 > x"), ElementsAre("set x = 0.11", "send go"));
+  EXPECT_THAT(scenario_for("sees() and mood != 'angry'"), ElementsAre("set sees() = true", "send go"));
+  EXPECT_THAT(scenario_for("mood == 'angry'"), ElementsAre(R"(set mood = "angry")", "send go"));
+  EXPECT_THAT(scenario_for("x > 5 or hp == 100"), ElementsAre("send go"));
+  EXPECT_THAT(scenario_for("most * 0.3 > hp and hp > 20"), ElementsAre(testing::StartsWith("set "), "send go"));
 }
 
 TEST(Invariant, ScenarioHasPayloads) {

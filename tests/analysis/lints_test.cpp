@@ -97,6 +97,12 @@ TEST(UncancelledSend, NeedsAnEarlyWayOutWithoutACancel) {
   EXPECT_EQ(timer_lints(early), "") << "the event is meant for B";
 }
 
+TEST(UncancelledSend, IsHarmlessOnTheWayToTheEnd) {
+  EXPECT_EQ(lints(R"(<state id="A"><onentry><send event="timeout" delay="1s"/></onentry>
+    <transition event="timeout" target="End"/><transition event="e" target="Last"/></state>
+    <state id="Last"><transition target="End"/></state><final id="End"/>)"), "");
+}
+
 TEST(UnusedHistory, CountsInitialAsATarget) {
   const std::string inside =
       R"(<history id="H"><transition target="A1"/></history><state id="A1"/>)";

@@ -86,6 +86,13 @@ TEST(Reachability, ANestedParallelThatFinishesLastDoesNotCompleteTheOuter) {
             "dead-transition@2 unreachable-state@7");
 }
 
+TEST(Reachability, NamesAMisspeltDoneEvent) {
+  const auto found = findings_of(R"(<state id="Attack"><final id="End"/>
+    <transition event="done.state.Atack"/></state>)");
+  ASSERT_EQ(summary(found), "dead-transition@2");
+  EXPECT_THAT(found[0].message, HasSubstr("did you mean 'Attack'?"));
+}
+
 TEST(StuckState, HasAWayOutThatCannotBeTaken) {
   EXPECT_EQ(codes(R"(<state id="Alive"><transition event="die" target="Dead"/>
       <state id="Idle"><transition event="hide" target="Hidden"/></state>

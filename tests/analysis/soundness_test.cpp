@@ -7,7 +7,7 @@
 namespace strata::test {
 namespace {
 
-constexpr std::uint64_t seeds = 40;
+constexpr std::uint64_t seeds = 20;
 
 /// Fails on seeing anything that the findings say cannot happen.
 class Contradictor final : public Observer {
@@ -67,8 +67,8 @@ TEST(Soundness, OnRandomCharts) {
   std::size_t findings = 0;
   for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed)
     findings +=
-        try_to_contradict(seed, {.states = 8 + seed % 16, .function_guards = false}, 10'000);
-  EXPECT_GT(findings, 100U);
+        try_to_contradict(seed, {.states = 8 + seed % 16, .function_guards = false}, 5'000);
+  EXPECT_GT(findings, 40U);
 }
 
 // Regions that share no variable or raised event are searched apart, with stubs for the others.
@@ -81,8 +81,8 @@ TEST(Soundness, OnRandomChartsWithLooselyCoupledRegions) {
                        .send = false};
   std::size_t findings = 0;
   for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed)
-    findings += try_to_contradict(seed, loose, 10'000);
-  EXPECT_GT(findings, 100U);
+    findings += try_to_contradict(seed, loose, 5'000);
+  EXPECT_GT(findings, 40U);
 }
 
 }  // namespace

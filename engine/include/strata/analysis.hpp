@@ -16,7 +16,7 @@ class ScriptEngine;
 struct ValidateOptions {
   /// How much work the search may do on each chart, in units of about one step of a small chart.
   /// A search that needs more says so in a note. 0 leaves only the static checks.
-  std::size_t search_bound = 2'000'000;
+  std::size_t search_bound = 3'000'000;
   /// Called now and then during a long search, with the work done so far and the bound.
   std::function<void(std::size_t done, std::size_t bound)> progress;
   /// Checks the syntax of `datamodel="ecmascript"`, and runs its counterexamples.

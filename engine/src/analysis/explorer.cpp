@@ -10,24 +10,30 @@ constexpr Index patience = 8;
 
 }  // namespace
 
-bool Explorer::explore(const World& from) {
+bool Explorer::explore(const World& from, std::size_t most_microsteps) {
   if (frames_.empty()) frames_.emplace_back();
   frames_[0].world = from;
   frames_[0].exhausted = false;
   for (depth_ = 1; depth_ > 0;) {
-    if (study_.budget.exhausted()) return false;
-    if (frames_[depth_ - 1].exhausted)
+    if (frames_[depth_ - 1].exhausted) {
       pop();
-    else
+    } else if (most_microsteps-- > 0 && !study_.budget.exhausted()) {
       follow();
+    } else {
+      abandon();
+      return false;
+    }
   }
   return true;
 }
 
-bool Explorer::explore_step(const World& settled) {
-  if (!explore(settled)) return false;
-  stepped_.insert(settled.hash());
-  return true;
+void Explorer::abandon() {
+  while (depth_ > 0) {
+    Frame& frame = frames_[depth_ - 1];
+    frame.choices = {};
+    pop();
+    if (depth_ > 0) seen_.erase(frame.hash);
+  }
 }
 
 void Explorer::follow() {

@@ -36,11 +36,12 @@ class Explorer {
         listener_(listener),
         firings_(slice.transitions.size()) {}
 
-  /// False if the budget ran out, after which the explorer must not be used.
-  bool explore(const World& from);
-  /// Explores a step in which no time passes. That starts from no knowledge of the inputs, so it
-  /// covers every later world that differs from `settled` only by knowing more.
-  bool explore_step(const World& settled);
+  /// False if it took more microsteps than that, or the budget ran out. What it had finished with
+  /// stays done, so it is quicker to try again.
+  bool explore(const World& from, std::size_t most_microsteps = ~std::size_t{0});
+  /// Notes that a step in which no time passes was explored from here. That starts from no knowledge
+  /// of the inputs, so it covers every later world that differs from `settled` only by knowing more.
+  void cover(const World& settled) { stepped_.insert(settled.hash()); }
 
  private:
   struct Frame {
@@ -57,6 +58,7 @@ class Explorer {
   bool is_covered(const World& world);
   void report_loop(std::size_t first);
   void pop();
+  void abandon();
 
   Study& study_;
   const Slice& slice_;

@@ -15,7 +15,7 @@ Facts::Split Facts::split(FactSet known, Term condition) {
     question.push_back(outcome);
     const bool result = solver_.satisfiable(question);
     question.pop_back();
-    budget_.spend(Budget::step / 2 + solver_.effort());
+    budget_.spend(Budget::step / 2 + solver_.effort() / 2);
     return result;
   };
   const Term opposite = terms_.negation(condition);

@@ -21,7 +21,7 @@ class Hunter final : Explorer::Listener {
         replayer_(replayer),
         suspects_(suspects),
         catches_(catches),
-        stepper_(study, slice, Mode::hunt, [this] { check_invariants(); }),
+        stepper_(study, slice, Mode::hunt, exact_history_, [this] { check_invariants(); }),
         explorer_(study, slice, stepper_, *this) {}
 
   Suspects run() && {
@@ -75,7 +75,8 @@ class Hunter final : Explorer::Listener {
     if (stepper_.has_finished(stop.world)) return true;
     nudged_ = stop.nudged;
     move_ = {};
-    if (!explorer_.explore_step(stop.world)) return false;
+    if (!explorer_.explore(stop.world)) return false;
+    explorer_.cover(stop.world);
     const std::int64_t wait = next_deadline(stop.world);
     if (wait != forever && !step(stop.world, wait)) return false;
     for (const Index event : events_worth_sending(stop.world)) {
@@ -203,6 +204,7 @@ class Hunter final : Explorer::Listener {
   Replayer& replayer_;
   const Suspects& suspects_;
   Catches& catches_;
+  HistoryPool exact_history_;
   Stepper stepper_;
   Explorer explorer_;
   std::deque<Stop> stops_;

@@ -9,6 +9,8 @@
 namespace strata::detail::analysis {
 namespace {
 
+constexpr std::size_t most_nearby = 256;
+
 class SendLint {
  public:
   SendLint(const ChartData& chart, const Structure& structure, Findings& findings)
@@ -52,11 +54,11 @@ class SendLint {
     });
   }
 
-  /// Those of a state, its descendants and its ancestors.
+  /// Those of a state, its descendants and its ancestors; only the nearest, if there are very many.
   std::vector<Index> transitions_around(Index state) const {
     std::vector<Index> found;
     const auto add = [&](const State& source) {
-      for (Index index = source.first_transition; index < source.end_transition; ++index)
+      for (Index index = source.first_transition; index < source.end_transition && found.size() < most_nearby; ++index)
         found.push_back(index);
     };
     for (Index inner = state; inner < chart_.states[state].end; ++inner) add(chart_.states[inner]);
@@ -64,9 +66,18 @@ class SendLint {
     return found;
   }
 
-  bool ends_chart(const Transition& transition) const {
+  /// Whether it leads to a top-level final state, at once or through a state that only chooses one.
+  bool ends_chart(const Transition& transition, bool may_choose = true) const {
+    if (transition.targets.empty()) return false;
     const State& target = chart_.states[transition.targets[0]];
-    return target.kind == StateKind::final && target.parent == 0;
+    if (target.kind == StateKind::final) return target.parent == 0;
+    if (!may_choose || !target.is_leaf()) return false;
+    for (Index index = target.first_transition; index < target.end_transition; ++index) {
+      const Transition& next = chart_.transitions[index];
+      if (!next.events.empty() || !ends_chart(next, false)) return false;
+      if (next.guard.absent()) return true;
+    }
+    return false;
   }
 
   /// Whether the transition cannot fire until the send has been delivered.
@@ -85,9 +96,10 @@ class SendLint {
   void check(const Action& action, Index state, const std::vector<Index>& nearby) {
     const Send& send = std::get<Send>(action.what);
     const auto takes_it = [&](Index index) {
-      return chart_.matches(chart_.transitions[index], send.event);
+      const Transition& transition = chart_.transitions[index];
+      return chart_.matches(transition, send.event) && !chart_.matches(transition, 0);
     };
-    // An event that only other states take is meant to outlive this one.
+    // An event that only other states name is meant to outlive this one.
     if (std::none_of(nearby.begin(), nearby.end(), takes_it)) return;
 
     // Trust a <cancel> anywhere but on this state's ways out, where each must have its own.
@@ -99,7 +111,7 @@ class SendLint {
       const Index source = chart_.transitions[index].source;
       return is_within(chart_, state, source) || chart_.contains(source, state);
     };
-    if (!std::all_of(cancellers.begin(), cancellers.end(), is_way_out)) return;
+    if (cancellers.size() > most_nearby || !std::all_of(cancellers.begin(), cancellers.end(), is_way_out)) return;
 
     const auto early = std::find_if(nearby.begin(), nearby.end(), [&](Index index) {
       return is_way_out(index) && !cancellers.contains(index) && !waits_for(index, send) &&

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/lints.hpp"
+#include "chart/walk.hpp"
 
 namespace strata::detail::analysis {
 namespace {
@@ -88,16 +89,19 @@ std::string why_never_done(const ChartData& chart, const Structure& structure, I
 }
 
 void check_completion(const ChartData& chart, const Structure& structure, Findings& findings) {
-  constexpr std::string_view prefix = "done.state.";
   std::vector<bool> never_raised(chart.events.size());
   std::vector<bool> awaited(chart.events.size());
   for (const Transition& transition : chart.transitions)
     for (const Index event : transition.events) awaited[event] = true;
+  // A chart may raise such an event by hand.
+  for_each_action(chart, [&](const Action& action) {
+    if (const auto* raise = std::get_if<Raise>(&action.what)) awaited[raise->event] = false;
+  });
 
   for (Index event = 0; event < chart.events.size(); ++event) {
     const std::string_view name = chart.events[event].name;
-    if (!awaited[event] || !name.starts_with(prefix)) continue;
-    const Index state = chart.state_names.find(name.substr(prefix.size()));
+    if (!awaited[event] || !name.starts_with(done_prefix)) continue;
+    const Index state = chart.state_names.find(name.substr(done_prefix.size()));
     if (state == no_index) continue;
     const std::string cause = why_never_done(chart, structure, state, findings);
     never_raised[event] = !cause.empty();

@@ -134,7 +134,7 @@ void Outline::find_watched() {
 
 void Outline::find_events() {
   for (const EventEntry& event : chart_.events)
-    sendable.push_back(event.declared || !(event.name + '.').starts_with("done.state."));
+    sendable.push_back(event.declared || !(event.name + '.').starts_with(done_prefix));
   for (Index state = 0; state < chart_.states.size(); ++state)
     done_events.push_back(chart_.states[state].is_leaf() ? 0 : done_event(chart_, state));
 

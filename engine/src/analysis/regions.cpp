@@ -73,7 +73,11 @@ void Regions::add_actions(Index region, const Block& block) {
       append(nodes_[variables_ + variable].inputs, region);
     if (const auto* raise = std::get_if<Raise>(&action.what)) add_raiser(raise->event, region);
     const auto* send = std::get_if<Send>(&action.what);
-    if (send != nullptr && send->event != no_index && route_of(*send) != Route::elsewhere)
+    if (send == nullptr || send->event == no_index) return;
+    // The game could send what comes through the external queue, so only loops depend on it.
+    if (route_of(*send) == Route::external)
+      append(nodes_[events_ + send->event].rivals, region);
+    else if (route_of(*send) != Route::elsewhere)
       add_raiser(send->event, region);
   });
 }

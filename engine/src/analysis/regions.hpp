@@ -16,7 +16,7 @@ using RegionSet = std::vector<Index>;
 
 /// How far to follow dependencies.
 enum class Reach : std::uint8_t {
-  everything,  // also to regions that can only end or pre-empt what happens here
+  everything,  // also to regions that only send events here, or end or pre-empt what happens
   inputs,      // to the regions whose states, variables and events are read here
   nearby,      // the nearest of those, while there are few enough
   none,

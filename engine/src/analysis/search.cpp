@@ -36,6 +36,15 @@ std::string describe(const ChartData& chart, const Loop& loop) {
                   : "make sure that the conditions on the way cannot all hold at once");
 }
 
+/// Whether a survey of so many configurations is likely to end within an allowance.
+bool is_affordable(double configurations, std::size_t ticks) {
+  return configurations * 16 * Budget::step <= static_cast<double>(ticks);
+}
+
+std::string and_more(std::size_t count) {
+  return count > 1 ? join(" and ", std::to_string(count - 1), " more") : "";
+}
+
 class Search {
  public:
   Search(const Chart& chart, bool is_inline, const Structure& structure,
@@ -101,21 +110,23 @@ class Search {
     const auto [entry, is_new] = outcomes_.try_emplace(regions);
     if (!is_new) return entry->second;
     const Slice slice = study_.slice(regions);
-    study_.budget.allow(allowance(slice, regions, is_last_resort));
-    Survey result = survey(study_, slice);
+    const Slice::Size size = slice.size();
+    const std::size_t ticks = allowance(size.configurations, regions, is_last_resort);
+    study_.budget.allow(ticks);
+    Survey result = survey(study_, slice, !is_affordable(size.configurations * size.histories * 8, ticks));
     if (result.complete) verdicts_.add(slice, result);
     return entry->second = {result.complete, std::move(result.suspects)};
   }
 
   // Regions that move in step have far fewer configurations than their product, so even a slice
   // that looks hopeless gets a short try.
-  std::size_t allowance(const Slice& slice, const RegionSet& regions, bool is_last_resort) {
+  std::size_t allowance(double configurations, const RegionSet& regions, bool is_last_resort) {
     const auto served = static_cast<std::size_t>(std::count_if(
         regions.begin(), regions.end(), [&](Index region) { return waiting_.contains(region); }));
     const std::size_t share = left_for_surveys() / (waiting_.size() - served + 1);
     if (is_last_resort) return share;
     const std::size_t careful = std::min(left_for_surveys() / 3 * 2, share * (served + 1));
-    if (slice.configurations() * 8 * Budget::step <= static_cast<double>(careful)) return careful;
+    if (is_affordable(configurations, careful)) return careful;
     const std::size_t stake = std::min({careful, long_shots_, study_.budget.total() / 64});
     long_shots_ -= stake;
     return stake;
@@ -143,9 +154,12 @@ class Search {
     }
     Replayer replayer(study_, *std::move(simulation));
     for (std::size_t index = 0; index < leads_.size(); ++index) {
-      study_.budget.allow(study_.budget.left() / std::min<std::size_t>(leads_.size() - index, 4));
+      // Any two scripts might hold at once, so there each cycle of conditions is only worth a glance.
+      const bool is_scripted = data_.model == DataModel::ecmascript;
+      const std::size_t shares = is_scripted ? 64 : std::min<std::size_t>(leads_.size() - index, 4);
+      study_.budget.allow(study_.budget.left() / shares);
       Suspects open = follow(leads_[index], replayer);
-      doubts_.loops.merge(open.loops);
+      if (!is_scripted) doubts_.loops.merge(open.loops);
       doubts_.invariants.merge(open.invariants);
     }
   }
@@ -197,18 +211,16 @@ class Search {
     };
     if (!unfinished_.empty()) {
       const Index region = unfinished_.back();
-      const std::string others =
-          unfinished_.size() > 1 ? join(" and ", std::to_string(unfinished_.size() - 1), " more")
-                                 : "";
       note(data_.place,
            join("the search was cut short",
-                region == 0 ? "" : join(" in region ", findings_.state(region), others),
+                region == 0 ? "" : join(" in region ", findings_.state(region), and_more(unfinished_.size())),
                 "; what it reports is certain, but it may have missed problems"));
     }
-    for (const auto& [first, loop] : doubts_.loops)
-      if (!is_caught(catches_, loop))
-        note(data_.transitions[first].place,
-             "the search was cut short before it could tell whether this transition can loop");
+    std::erase_if(doubts_.loops, [&](const auto& loop) { return is_caught(catches_, loop.second); });
+    if (!doubts_.loops.empty())
+      note(data_.transitions[doubts_.loops.begin()->first].place,
+           join("the search was cut short before it could tell whether this transition",
+                and_more(doubts_.loops.size()), " can loop"));
     for (const Index invariant : doubts_.invariants)
       note(data_.invariants[invariant].place,
            "the search could neither prove this invariant nor find a scenario that breaks it");

@@ -158,7 +158,7 @@ bool Slice::hears(Index event) const {
   return event != no_index;
 }
 
-double Slice::configurations() const {
+Slice::Size Slice::size() const {
   std::vector<double> counts;
   for (const State& state : shape.states)
     counts.push_back(state.is_leaf() || state.kind == StateKind::parallel ? 1 : 0);
@@ -169,7 +169,10 @@ double Slice::configurations() const {
     const bool side_by_side = shape.states[state.parent].kind == StateKind::parallel;
     total = side_by_side ? total * counts[index] : total + counts[index];
   }
-  return counts[0];
+  Size size{counts[0]};
+  for (const State& state : shape.states)
+    if (state.is_history()) size.histories *= counts[state.parent] + 1;
+  return size;
 }
 
 Slice make_slice(const ChartData& chart, const Outline& outline, const Regions& regions,

@@ -28,8 +28,12 @@ struct Slice {
   Index find(Index state) const;
   /// Whether any transition has a descriptor that matches.
   bool hears(Index event) const;
-  /// How many configurations its structure allows, history aside.
-  double configurations() const;
+  /// How many configurations its structure allows, and how many sets of history records.
+  struct Size {
+    double configurations = 1;
+    double histories = 1;
+  };
+  Size size() const;
 };
 
 Slice make_slice(const ChartData& chart, const Outline& outline, const Regions& regions,

@@ -19,11 +19,11 @@ bool leads_out_of(const ChartData& chart, const Transition& transition, Index st
                      [&](Index target) { return !is_within(chart, state, target); });
 }
 
-Stepper::Stepper(Study& study, const Slice& slice, Mode mode, std::function<void()> at_checkpoint)
+Stepper::Stepper(Study& study, const Slice& slice, Mode mode, HistoryPool& history, std::function<void()> at_checkpoint)
     : study_(study),
       slice_(slice),
       shape_(slice.shape),
-      mode_(mode),
+      mode_(mode), history_(history),
       at_checkpoint_(std::move(at_checkpoint)),
       effects_(study, slice, mode),
       coverage_(slice.shape) {}
@@ -57,7 +57,7 @@ FactSet Stepper::violation(Index invariant) {
 }
 
 bool Stepper::enabled(Index transition) {
-  study_.budget.spend(2);
+  study_.budget.spend(8);
   const Index original = slice_.transitions[transition];
   if (original == no_index) return mode_ == Mode::survey && choices_->flip();
   const bool holds = effects_.decide(effects_.condition(study_.chart.transitions[original].guard));
@@ -99,7 +99,7 @@ bool Stepper::take_next_event() {
   Index event = no_index;
   if (!world.internal_queue.empty()) {
     const std::vector<Index>& erratic = slice_.erratic_events;
-    const std::size_t pick = mode_ == Mode::survey ? choices_->pick(erratic.size() + 1) : 0;
+    const std::size_t pick = mode_ == Mode::survey && !erratic.empty() ? choices_->pick(erratic.size() + 1) : 0;
     event = pick == 0 ? pop_front(world.internal_queue) : erratic[pick - 1];
   } else {
     at_checkpoint_();
@@ -134,11 +134,18 @@ void Stepper::start() {
 }
 
 bool Stepper::offer(Index event) {
+  std::size_t candidates = 0;
+  for (const Index state : std::span(world_->configuration).first(shape_.lane_count))
+    if (state != no_index)
+      candidates += shape_.states[state].end_transition - shape_.states[state].first_transition;
+  study_.budget.spend(candidates / 2);
+
   const std::span<const Index> selected =
       planner_.select(shape_, world_->configuration, event, *this);
   if (selected.empty()) return false;
   taken_.assign(selected.begin(), selected.end());
   planned_ = world_->configuration;
+  for (const Index index : taken_) history_.recall(shape_.transitions[index], planned_, *choices_);
   perform(planner_.take(shape_, planned_, taken_));
   return true;
 }
@@ -165,6 +172,7 @@ void Stepper::exit(Index state, const Microstep& step) {
     world_->stop(Clock::Kind::elapsed, original);
   }
   world_->configuration[shape_.states[state].lane] = no_index;
+  history_.collect(state, planned_);
 
   const auto comes_straight_back = [&](Index index) {
     const Transition& transition = shape_.transitions[index];
@@ -180,6 +188,7 @@ void Stepper::enter(const Entry& entry) {
   const State& state = shape_.states[entry.state];
   world_->configuration[state.lane] = entry.state;
   coverage_.entered[entry.state] = true;
+  history_.collect(entry.state, planned_);
   const Index original = slice_.states[entry.state];
   if (original == no_index) return;
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/effects.hpp"
+#include "analysis/history_pool.hpp"
 
 namespace strata::detail::analysis {
 
@@ -31,7 +32,7 @@ bool leads_out_of(const ChartData& chart, const Transition& transition, Index st
 class Stepper final : Oracle {
  public:
   /// `at_checkpoint` is called wherever the runtime would check the invariants.
-  Stepper(Study& study, const Slice& slice, Mode mode, std::function<void()> at_checkpoint);
+  Stepper(Study& study, const Slice& slice, Mode mode, HistoryPool& history, std::function<void()> at_checkpoint);
 
   /// The world before the chart starts.
   World unstarted() const;
@@ -66,6 +67,7 @@ class Stepper final : Oracle {
   const Slice& slice_;
   const ChartData& shape_;
   Mode mode_;
+  HistoryPool& history_;
   std::function<void()> at_checkpoint_;
   Effects effects_;
   Planner planner_;

@@ -6,7 +6,7 @@
 namespace strata::detail::analysis {
 
 Index done_event(const ChartData& chart, Index state) {
-  return chart.closest_event(join("done.state.", chart.states[state].name));
+  return chart.closest_event(join(done_prefix, chart.states[state].name));
 }
 
 std::optional<std::string_view> literal_text(const Expr& expr) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "runtime/planner.hpp"
@@ -11,6 +12,8 @@ namespace strata::detail::analysis {
 inline bool is_within(const ChartData& chart, Index ancestor, Index state) {
   return ancestor == state || chart.contains(ancestor, state);
 }
+
+inline constexpr std::string_view done_prefix = "done.state.";
 
 /// The event that stands for `done.state.ID`.
 Index done_event(const ChartData& chart, Index state);

@@ -5,12 +5,14 @@
 namespace strata::detail::analysis {
 namespace {
 
+constexpr std::size_t first_try = 128;  // microsteps
+
 class Surveyor final : Explorer::Listener {
  public:
-  Surveyor(Study& study, const Slice& slice)
+  Surveyor(Study& study, const Slice& slice, HistoryPool& history)
       : study_(study),
         slice_(slice),
-        stepper_(study, slice, Mode::survey, [this] { check_invariants(); }),
+        stepper_(study, slice, Mode::survey, history, [this] { check_invariants(); }),
         explorer_(study, slice, stepper_, *this),
         rested_(slice.states.size()) {}
 
@@ -20,34 +22,52 @@ class Surveyor final : Explorer::Listener {
   }
 
  private:
-  // Steps go first, because each one that is explored saves following the events that lead there.
+  /// A call of the game's: the start, an event that is arriving, or else a step.
+  struct Call {
+    World world;
+    std::size_t most_microsteps = first_try;
+  };
+
+  // Steps from the newest resting places go first, because each one that is explored saves following
+  // whatever else leads there. For that reason a call with many ways to go makes way for them.
   bool visit_all() {
-    bool going = explorer_.explore(stepper_.unstarted());
-    while (going && !(unstepped_.empty() && unsent_.empty())) {
-      if (unstepped_.empty()) {
-        going = send_events(unsent_.front());
-        unsent_.pop_front();
-      } else {
-        unsent_.push_back(std::move(unstepped_.back()));
-        unstepped_.pop_back();
-        going = explorer_.explore_step(unsent_.back());
+    calls_.push_back({stepper_.unstarted()});
+    while (!calls_.empty() || !stepped_.empty()) {
+      if (study_.budget.exhausted()) return false;
+      if (calls_.empty()) {
+        send_events(stepped_.front());
+        stepped_.pop_front();
+        continue;
       }
+      Call call = std::move(calls_.back());
+      calls_.pop_back();
+      if (!explore(call.world, call.most_microsteps) || call.world.starting || call.world.arriving != no_index)
+        continue;
+      explorer_.cover(call.world);
+      stepped_.push_back(std::move(call.world));
     }
-    return going;
+    return true;
+  }
+
+  bool explore(const World& world, std::size_t most_microsteps) {
+    const auto older = static_cast<std::ptrdiff_t>(calls_.size());
+    if (explorer_.explore(world, most_microsteps)) return true;
+    calls_.insert(calls_.begin() + older, {world, most_microsteps * 4});
+    return false;
   }
 
   // An event that no active state names does what its longest prefix does, or what a step does.
-  bool send_events(World& world) {
-    if (stepper_.has_finished(world)) return true;
+  void send_events(World& world) {
+    if (stepper_.has_finished(world)) return;
     const std::vector<bool>& sendable = study_.outline.sendable;
     std::vector<Index> events = stepper_.descriptors(world);
     std::erase_if(events, [&](Index event) { return !sendable[event]; });
     for (const Index event : slice_.erratic_events)
       if (!sendable[event]) events.push_back(event);
-    return std::all_of(events.begin(), events.end(), [&](Index event) {
+    for (const Index event : events) {
       world.arriving = event;
-      return explorer_.explore(world);
-    });
+      explore(world, first_try);
+    }
   }
 
   void check_invariants() {
@@ -71,7 +91,7 @@ class Surveyor final : Explorer::Listener {
     study_.budget.spend(2 * Budget::step + world.configuration.size());
     for (const Index state : std::span(world.configuration).first(slice_.shape.lane_count))
       if (state != no_index) rested_[state] = true;
-    unstepped_.push_back(world);
+    calls_.push_back({world});
   }
 
   Study& study_;
@@ -79,8 +99,8 @@ class Surveyor final : Explorer::Listener {
   Stepper stepper_;
   Explorer explorer_;
   std::unordered_set<Hash> known_;
-  std::vector<World> unstepped_;
-  std::deque<World> unsent_;
+  std::vector<Call> calls_;
+  std::deque<World> stepped_;  // resting places whose events are still to be sent
   World scratch_;
   std::vector<bool> rested_;
   Suspects suspects_;
@@ -88,6 +108,13 @@ class Surveyor final : Explorer::Listener {
 
 }  // namespace
 
-Survey survey(Study& study, const Slice& slice) { return Surveyor(study, slice).run(); }
+Survey survey(Study& study, const Slice& slice, bool pools_history) {
+  HistoryPool history = pools_history ? HistoryPool(slice.shape) : HistoryPool();
+  for (;;) {
+    const std::size_t records = history.size();
+    Survey result = Surveyor(study, slice, history).run();
+    if (!result.complete || history.size() == records) return result;
+  }
+}
 
 }  // namespace strata::detail::analysis

@@ -25,6 +25,6 @@ struct Survey {
 };
 
 /// Goes on until it is complete or the budget is exhausted.
-Survey survey(Study& study, const Slice& slice);
+Survey survey(Study& study, const Slice& slice, bool pools_history);
 
 }  // namespace strata::detail::analysis

@@ -73,6 +73,7 @@ void Verdicts::report_dead(Index transition, Findings& findings) const {
   const Transition& dead = chart_.transitions[transition];
   const Death death = deaths_[transition];
   const std::string source = findings.state(dead.source);
+  const std::string awaited = dead.event.substr(std::min(done_prefix.size(), dead.event.size()));
   std::string cause;
   if (death.cause == Cause::preempted)
     cause = join("it always conflicts with ",
@@ -81,14 +82,16 @@ void Verdicts::report_dead(Index transition, Findings& findings) const {
   else if (death.cause == Cause::guard)
     cause = join("its ", dead.cond.empty() ? "timer" : "condition", " never holds when ", source,
                  " gets to try it");
-  else if (dead.event.starts_with("done.state"))
+  else if (dead.events.size() == 1 && dead.event.starts_with(done_prefix) && chart_.state_names.find(awaited) == no_index)
+    cause = join("there is no state '", awaited, "'", chart_.state_names.suggest(awaited));
+  else if (dead.event.starts_with(done_prefix))
     cause = join("'", dead.event, "' never reaches it while ", source, " is active");
   else if (death.cause == Cause::never_waits)
     cause = join(source, " is always left before '", dead.event, "' can arrive");
   else
     cause = "an earlier transition, or one of a deeper state, is always taken instead";
   findings.explain(transition, "dead-transition",
-                   join("this transition can never fire: ", cause, "; correct it, or remove it"));
+                   join("this transition can never fire: ", cause, cause.ends_with('?') ? "" : "; correct it, or remove it"));
 }
 
 // A state that was given no way out is plainly meant to be the end.

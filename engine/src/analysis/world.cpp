@@ -58,7 +58,6 @@ void World::stop(Clock::Kind kind, Index index) {
 }
 
 std::size_t Choices::pick(std::size_t count) {
-  if (count == 1) return 0;
   if (next_ == made_.size()) made_.push_back({0, count});
   return made_[next_++].picked;
 }

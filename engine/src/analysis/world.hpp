@@ -66,7 +66,7 @@ struct World {
 /// Walks through every way that a piece of code can go, by running it again for each.
 class Choices {
  public:
-  /// A number below `count`.
+  /// A number below `count`, or below what `count` was when this choice was first met.
   std::size_t pick(std::size_t count);
   bool flip() { return pick(2) == 1; }
   /// Whether the last run had a choice to make.

@@ -17,7 +17,7 @@ struct Deeds {
 
 std::optional<Deeds> deeds_in(Study& study, const RegionSet& regions, bool pools_history) {
   const Slice slice = study.slice(regions);
-  study.budget.allow(5'000 * Budget::step);
+  study.budget.allow(2'000 * Budget::step);
   const Survey result = survey(study, slice, pools_history);
   if (!result.complete) return std::nullopt;
   Deeds deeds;
@@ -40,7 +40,8 @@ std::size_t compare_slices(const ChartData& chart) {
   if (!whole) return 0;
   std::size_t compared = 0;
   for (const Index region : study.regions.all()) {
-    const auto part = deeds_in(study, study.regions.around_region(region, Reach::none, study.budget), true);
+    const auto part =
+        deeds_in(study, study.regions.around_region(region, Reach::none, study.budget), true);
     if (!part) continue;
     ++compared;
     const auto is_own = [&](Index state) { return study.regions.of(state) == region; };
@@ -57,12 +58,17 @@ std::size_t compare_slices(const ChartData& chart) {
 
 TEST(Slices, AllowAllThatTheWholeChartDoes) {
   std::size_t compared = 0;
-  for (std::uint64_t seed = 0; seed < 30 && !HasFailure(); ++seed) {
-    const std::string xml = test::random_chart(seed, {.states = 8 + seed % 10, .eventless = seed % 2 == 0, .raise = seed % 3 == 0}).xml;
+  for (std::uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
+    const std::string xml = test::random_chart(seed, {.states = 8 + seed % 10,
+                                                      .eventless = seed % 8 == 0,
+                                                      .wildcards = seed % 8 == 1,
+                                                      .raise = seed % 8 == 2,
+                                                      .send = false})
+                                .xml;
     SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + xml);
     compared += compare_slices(test::value_of(load_text(xml)).data());
   }
-  EXPECT_GT(compared, 20U);
+  EXPECT_GT(compared, 50U);
 }
 
 }  // namespace

@@ -108,15 +108,11 @@ void agrees_with_the_reference(const model::Tree& tree, const Chart& chart,
 }
 
 TEST(Properties, EngineFollowsAppendixD) {
-  for_random_charts(80,
-                    {.send = false,
-                     .after = false,
-                     .cooldown = false,
-                     .buffer = false,
-                     .consume = false,
-                     .modify = false,
-                     .random = false},
-                    agrees_with_the_reference);
+  Features standard{.send = false, .after = false, .cooldown = false, .buffer = false, .consume = false, .modify = false, .random = false};
+  for_random_charts(50, standard, agrees_with_the_reference);
+  standard.states = 8;
+  standard.corners = true;
+  for_random_charts(70, standard, agrees_with_the_reference);
 }
 
 TEST(Properties, TimersAndConsumeFollowTheReference) {

@@ -14,7 +14,7 @@ namespace strata::test {
 
 /// What a random chart may use. Everything, unless switched off: `Features{.buffer = false}`.
 struct Features {
-  std::size_t states = 16;  // roughly
+  std::size_t states = 16;  // charts average about one and a half times as many
   bool parallel = true;
   bool history = true;
   bool finals = true;
@@ -36,6 +36,8 @@ struct Features {
   bool consume = true;
   bool modify = true;
   bool random = true;
+  /// Favours what chance seldom builds: regions that all finish, and histories targeted from inside.
+  bool corners = false;
 };
 
 struct RandomChart {
@@ -74,13 +76,30 @@ class Generator {
           grow(self, dice_.one_in(2) ? StateKind::deep_history : StateKind::shallow_history, 0);
         grow_child(self, dice_.below(2 * size / count + 1), child == 0);
       }
+      if (use_.corners && self != 0) add_corner(self);
     }
     tree_.states[self].end = tree_.states.size();
   }
 
+  void add_corner(std::size_t state) {
+    const bool is_region = tree_.states[tree_.states[state].parent].kind == StateKind::parallel;
+    if (is_region && tree_.states[state].kind == StateKind::compound) grow(state, StateKind::final, 0);
+    if (dice_.one_in(2)) grow(state, StateKind::deep_history, 0);
+  }
+
+  /// A final state beside `source`, or a history state of its grandparent, if there is either.
+  void aim_at_corner(std::size_t source, Transition& made) {
+    const std::size_t parent = tree_.states[source].parent;
+    const auto corners = states_in(1, tree_.states.size(), [&](const State& s) {
+      return s.is_history() ? s.parent == tree_.states[parent].parent
+                            : s.kind == StateKind::final && s.parent == parent;
+    });
+    if (!corners.empty()) made.targets = {dice_.pick(corners)};
+  }
+
   void grow_child(std::size_t parent, std::size_t size, bool first) {
     const bool is_region = tree_.states[parent].kind == StateKind::parallel;
-    if (size >= 3 || (is_region && size > 0)) {
+    if (size >= 3 || (is_region && (size > 0 || use_.corners))) {
       const bool parallel = maybe(use_.parallel && size >= 3, is_region ? 5 : 2);
       grow(parent, parallel ? StateKind::parallel : StateKind::compound, size > 1 ? size - 1 : 1);
     } else {
@@ -192,6 +211,7 @@ class Generator {
       while (dice_.one_in(3)) scope = tree_.states[scope].parent;
       made.targets = targets_below(scope, true);
     }
+    if (maybe(use_.corners, 2)) aim_at_corner(source, made);
     trigger(made);
     const bool has_payload = made.events == std::vector<std::string>{"hit"};
     if (dice_.one_in(2)) made.guard = guard(has_payload);
@@ -223,6 +243,8 @@ class Generator {
     if (maybe(use_.modify, 4))
       state.modifier = dice_.pick<std::string>(
           {R"( scale="1.7")", R"( add="0.3")", R"( add="count" scale="0.9")", R"( set="2.1")"});
+    if (use_.corners && state.kind == StateKind::parallel)
+      state.transitions.push_back({.events = {"done.state." + name_of(index)}, .actions = {{.number = ++serial_}}});
     for (std::size_t count = 1 + dice_.below(3); count > 0; --count)
       state.transitions.push_back(transition(index));
   }

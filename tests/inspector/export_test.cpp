@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "recorder/tape.hpp"
+#include "strata/crowd.hpp"
 #include "strata/ecmascript.hpp"
 #include "support/process.hpp"
 #include "support/random_run.hpp"
@@ -199,6 +200,35 @@ TEST(Export, BeginsAtTheLastStart) {
   game.start();
   game.step(2.0);
   EXPECT_EQ(game.scenario(), "chart chart.scxml\nactive Ground\nstep 2s\nactive Ground\n");
+}
+
+TEST(Export, ReplaysOneMemberThatJoinedACrowdLate) {
+  const Chart chart = chart_of(R"(
+    <state id="A"><transition game:after="30ms" target="B"/><transition event="go" target="C"/></state>
+    <state id="B"><transition event="go" target="C"/></state>
+    <state id="C"/>)");
+  Tape tape;
+  std::vector<Actor> actors(2);
+  Crowd<Actor> crowd(value_of(Bindings<Actor>().link(chart)));
+  const Member other = crowd.add(actors, 0);
+  crowd.step(actors, 5.0);
+  const Member member = crowd.add(actors, 1);
+  crowd.observe(member, tape.recorder);
+  crowd.send(actors, other, "go");
+  crowd.step(actors, 0.05);
+  crowd.send(actors, member, "go");
+  EXPECT_EQ(value_of(scenario_of(tape.bytes)),
+            "chart chart.scxml\nactive A\nstep 30ms\nactive B\nstep 20ms\nsend go\nactive C\n");
+}
+
+TEST(Export, EndsWithTheEventInWhichTheGameCrashed) {
+  Game game(jumper);
+  std::string at_crash;
+  game.bind.on_exit("Ground", [&](Actor&) { at_crash = at_crash.empty() ? game.bytes : at_crash; });
+  game.begin();
+  game.send("jump");
+  EXPECT_THAT(value_of(scenario_of(at_crash)),
+              testing::EndsWith("send jump\n# The game did not get to the end of this.\n"));
 }
 
 TEST(Export, RefusesARunWhoseStartWasNotRecorded) {

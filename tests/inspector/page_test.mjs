@@ -284,7 +284,7 @@ describe("the inspector", () => {
     await browser.press("ArrowLeft", "ArrowLeft");
     await browser.expect(lit, new RegExp(`R9S${(events - 1) % states}$`));
     await browser.click("#scrubber");
-    await browser.expect("#clock", /^(79|80)\.\d+ s/);
+    await browser.expect(".entry[aria-current] .time", /^(79|80)\.\d+ s/);
     const sent = Math.round(parseFloat((await browser.texts("#clock"))[0]) / 0.016) + 1;
     await browser.expect(lit, new RegExp(`^R0S${sent % states}\\|`));
   });

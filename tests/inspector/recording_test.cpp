@@ -103,6 +103,7 @@ TEST(ReadRecording, RefusesAForeignOrNewerFile) {
     EXPECT_EQ(recording.report(),
               "x.jsonl:1: error: this is not a Strata recording [not-a-recording]\n");
   }
+  EXPECT_FALSE(read_recording(replaced(version_one(), "\n", "\r"), "x.jsonl"));
   const Result<Recording> newer =
       read_recording(replaced(version_one(), R"("version":1)", R"("version":2)"), "x.jsonl");
   EXPECT_FALSE(newer);
@@ -124,7 +125,9 @@ TEST(ReadRecording, StopsAtADamagedLineAndSaysWhy) {
       {R"({"type":"select","time":1,"candidates":[{"verdict":"maybe"}]})", "unknown word 'maybe'"},
       {R"({"type":"chart","sources":[{"name":"a","text":"<"}]})", "its chart does not load"}};
   for (const auto& [damage, cause] : damages) {
-    const Result<Recording> recording = read_recording(bytes + damage + '\n' + bytes, "x.jsonl");
+    std::string damaged = bytes;
+    damaged.append(damage).append("\n").append(bytes);
+    const Result<Recording> recording = read_recording(damaged, "x.jsonl");
     ASSERT_TRUE(recording) << damage;
     EXPECT_EQ(recording->whole_lines(), bytes);
     EXPECT_EQ(recording.diagnostics().at(0).line, line);

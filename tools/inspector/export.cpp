@@ -104,6 +104,10 @@ class Replay final : public Observer {
     if (move.kind == Move::Kind::send) send(*move.event);
     if (move.kind == Move::Kind::step) advance(move.time);
     expected_ = {};
+    if (move.cut_off) {
+      text_ += "# The game did not get to the end of this.\n";
+      return true;
+    }
     if (!entered_.empty() || move.kind == Move::Kind::check) write_active(move.leaves);
 
     const auto is_entry = [](std::string_view state, const Entry& entry) {

@@ -40,7 +40,8 @@ class Divider {
   }
 
   std::vector<Move> finish(Duration time) {
-    if (!moves_.empty() && !stopped_) begin(Move::Kind::check, time, time);
+    if (!moves_.empty() && !stopped_ && !moves_.back().cut_off)
+      begin(Move::Kind::check, time, time);
     return std::move(moves_);
   }
 
@@ -75,6 +76,7 @@ class Divider {
     note_values(change);
     if (change.entered.empty()) return;
     Move& move = moves_.back();
+    move.cut_off = false;
     for (const Index state : change.entered)
       move.entries.push_back({chart_->state_info(state).name});
     move.entries.back().ends_microstep = true;
@@ -99,6 +101,10 @@ class Divider {
     } else if (!open_) {
       begin(Move::Kind::step, std::min(idle_until_, selection.time), selection.time);
     }
+    for (const RecordedCandidate& candidate : selection.candidates)
+      if (candidate.verdict == Verdict::taken &&
+          !chart_->transition_info(candidate.transition).targets.empty())
+        moves_.back().cut_off = true;
     note_results(selection);
     if (!selection.event) last_eventless_ = &selection;
   }

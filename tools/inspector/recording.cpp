@@ -174,7 +174,8 @@ RecordedChart chart_of(const json& line) {
 bool is_text(std::string_view line) { return line.find('\0') == std::string_view::npos; }
 
 bool could_become_header(std::string_view start) {
-  return recording_signature.starts_with(start.substr(0, recording_signature.size()));
+  return recording_signature.starts_with(start.substr(0, recording_signature.size())) &&
+         start.find('}') == std::string_view::npos;
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ import { latest } from "./search.js";
 
 /**
  * @typedef {object} Reason
- * @property {"taken" | "stopped" | "idle"} tone
+ * @property {"taken" | "stopped" | "waiting" | "idle"} tone
  * @property {string} label
  * @property {Child} words
  * @property {Moment} [moment] When it was so.
@@ -157,7 +157,9 @@ export function reasonNow({ recording, moment: now, snapshot }, transition, held
   const waiter = held && heldSince > entry.index ? held : source;
   const words = [
     [code(transition.event), " has not arrived since ", stateLink(waiter), " was entered."],
-    arrival && ` It last came at ${clock(arrival.time)}.`,
+    arrival &&
+      arrival.index !== Math.max(entry.index, heldSince) &&
+      ` It last came at ${clock(arrival.time)}.`,
   ];
-  return { tone: "stopped", label: "No event", words, moment: arrival };
+  return { tone: "waiting", label: "No event", words, moment: arrival };
 }

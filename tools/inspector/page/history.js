@@ -50,7 +50,7 @@ export class History {
   #list = byId("history");
   #extent = byId("history-extent");
   #rows = byId("history-rows");
-  #revealed = -1;
+  #revealed = "";
 
   /** @param {() => void} redraw */
   constructor(redraw) {
@@ -66,9 +66,12 @@ export class History {
     this.#extent.style.height = `${Math.max(0, stops.length - visible) * pitch + list.clientHeight}px`;
 
     const firstRow = () => Math.round(list.scrollTop / pitch);
-    if (this.#revealed !== stops[stop]) {
-      this.#revealed = stops[stop];
-      if (stop < firstRow()) list.scrollTop = stop * pitch;
+    const current = `${stop} ${stops[stop]} ${visible}`;
+    if (this.#revealed !== current) {
+      this.#revealed = current;
+      if (Math.abs(stop - firstRow() - visible / 2) > visible)
+        list.scrollTop = (stop - (visible >> 1)) * pitch;
+      else if (stop < firstRow()) list.scrollTop = stop * pitch;
       else if (stop >= firstRow() + visible) list.scrollTop = (stop - visible + 1) * pitch;
     }
 

@@ -145,7 +145,9 @@ export class Timeline {
   #frame({ index, x }) {
     const whole = Math.max(this.#moments[this.#player.last].x * 1.08, 0.2);
     this.#span = Math.min(this.#zoomed ? this.#span : widestDefault, whole);
-    if (index !== this.#revealed)
+    const isFar = Math.abs(x - this.#left - this.#span / 2) > this.#span * 0.6;
+    if (index !== this.#revealed && isFar) this.#left = x - this.#span / 2;
+    else if (index !== this.#revealed)
       this.#left = Math.min(Math.max(this.#left, x - this.#span * 0.94), x - this.#span * 0.02);
     this.#left = Math.max(-this.#span * 0.005, Math.min(this.#left, this.#end - this.#span));
     this.#revealed = index;

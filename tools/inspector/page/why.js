@@ -28,7 +28,7 @@ const timeLink = ({ index, time }) =>
  * @param {Moment} [about] The moment that the heading already names.
  */
 function cards({ moment: { chart } }, transitions, explain, about) {
-  const order = { taken: 0, stopped: 1, idle: 2 };
+  const order = { taken: 0, stopped: 1, waiting: 2, idle: 3 };
   const explained = transitions.map((transition) => ({ transition, ...explain(transition) }));
   explained.sort((a, b) => order[a.tone] - order[b.tone]);
   const telling = explained.filter(({ tone }) => tone !== "idle").length;

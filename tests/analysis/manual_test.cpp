@@ -3,6 +3,8 @@
 #include <sstream>
 
 #include "analysis/findings.hpp"
+#include "strata/crowd.hpp"
+#include "strata/recorder.hpp"
 #include "support/process.hpp"
 
 namespace strata::test {
@@ -44,6 +46,7 @@ std::string document_for(const Manual& manual, const std::string& example) {
 
 struct Player {
   int hp = 0;
+  int coins = 0;
   const int max_hp = 0;
   float speed = 0;
   std::function<void()> on_land;
@@ -52,6 +55,7 @@ struct Player {
 /// Takes a chart through loading, validation, linking and starting, and notes each code on the way.
 struct Game {
   Game() {
+    bind.variable("coins", &Player::coins);
     bind.function("play", [](Player&, std::string_view) {});
     bind.on_enter("Jump", [](Player& self) {
       if (self.on_land) self.on_land();
@@ -97,6 +101,7 @@ std::string run_cpp(const Manual& manual, const std::string& example) {
   }
   EXAMPLE(bind.variable("health", &Player::hp))
   EXAMPLE(bind.variable("hp", &Player::speed))
+  EXAMPLE(bind.variable("hp", &Player::hp).variable("hp", &Player::hp))
   EXAMPLE(bind.variable("hp", &Player::max_hp))
   EXAMPLE(options.manifest.states = states_of_an_older_chart)
   const std::optional<Program<Player>> linked =
@@ -105,6 +110,8 @@ std::string run_cpp(const Manual& manual, const std::string& example) {
 
   const Program<Player>& program = *linked;
   const Chart other_chart = value_of(load_text(manual.host));
+  Crowd<Player> crowd(program);
+  std::vector<Player> players(1);
   Machine<Player> machine(program);
   machine.start(player);
   EXAMPLE(Machine<Player>(program).step(player, 0.1))
@@ -122,6 +129,11 @@ std::string run_cpp(const Manual& manual, const std::string& example) {
   EXAMPLE(machine.set(player, "hp", 0.5))
   EXAMPLE(Machine<Player> idle(program); while (idle.send(player, "land") != Outcome::refused){})
   EXAMPLE(machine.time_in("Idle"))
+  EXAMPLE(crowd.send(players, Member(), "land"))
+  EXAMPLE(crowd.add(players, players.size()))
+  EXAMPLE(crowd.step_part(players, crowd.parts(), 0.1))
+  EXAMPLE(Recorder recorder([](std::string_view) { return "disk full"; }, options.log);
+          machine.observe(recorder); machine.send(player, "land"); machine.unobserve(recorder))
   EXAMPLE(machine.evaluate(player, *compile_expression(other_chart, "hp")))
   EXAMPLE(auto other = std::move(machine);
           machine.start(player))  // NOLINT(bugprone-use-after-move)

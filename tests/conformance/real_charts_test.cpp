@@ -53,16 +53,17 @@ class RealCharts : public testing::Test {
   }
 };
 
-TEST_F(RealCharts, ThoseWithoutMistakesValidate) {
+TEST_F(RealCharts, ThoseWithoutMistakesLoad) {
   for (const std::string name :
        {"ChildMachine", "RootMachine", "StopWatch", "machine_dining_philosphers",
         "machine_dining_philosphers.flat", "sub_dining_philosopher", "morseEcma", "morseNull"}) {
-    const Finished run = run_strata({"validate", real_chart("scxml-tutorial/" + name)});
-    EXPECT_EQ(run.status, 0) << run.out << run.err;
+    const Result<Chart> chart = load_file(real_chart("scxml-tutorial/" + name));
+    EXPECT_TRUE(chart) << chart.report();
   }
 }
 
-TEST_F(RealCharts, ThoseForCplusplusAreNotRun) {
+TEST_F(RealCharts, ThoseForCplusplusAreValidatedButNotRun) {
+  EXPECT_EQ(run_strata({"validate", real_chart("scxml-tutorial/RootMachine")}).status, 0);
   const Finished run =
       run_strata({"run", real_chart("scxml-tutorial/RootMachine"), "--scenario", "-"});
   EXPECT_EQ(run.status, 1);

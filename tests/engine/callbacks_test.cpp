@@ -108,6 +108,14 @@ class Story {
   }
 
   Hero& hero() { return heroes.front(); }
+  void stop() {
+    over = true;
+    hero().machine.stop(hero());
+  }
+  void destroy() {
+    over = true;
+    std::vector<Hero>().swap(heroes);
+  }
 
   CountingMemory memory;
   std::vector<Hero> heroes;
@@ -161,15 +169,12 @@ class Callbacks : public testing::TestWithParam<std::size_t> {
 };
 
 TEST_P(Callbacks, StopExitsAtOnceAndNothingFollows) {
+  const auto stop = [](Story& s) {
+    s.stop();
+    s.trace.add(".");
+  };
   for (const Moment& moment : moments) {
-    Story story(
-        moment.callback,
-        [](Story& s) {
-          s.over = true;
-          s.hero().machine.stop(s.hero());
-          s.trace.add(".");
-        },
-        GetParam());
+    Story story(moment.callback, stop, GetParam());
     const std::string exits = *moment.exits == '\0' ? "." : moment.exits + std::string(" .");
     EXPECT_EQ(story.play(), until(moment, exits));
     EXPECT_NE(story.hero().machine.status(), Status::running) << moment.callback;
@@ -177,38 +182,30 @@ TEST_P(Callbacks, StopExitsAtOnceAndNothingFollows) {
 }
 
 TEST_P(Callbacks, DestroyingTheObjectAndItsProgramEndsTheCall) {
+  const auto destroy = [](Story& s) { s.destroy(); };
   for (const Moment& moment : moments) {
-    Story story(
-        moment.callback,
-        [](Story& s) {
-          s.over = true;
-          std::vector<Hero>().swap(s.heroes);
-        },
-        GetParam());
+    Story story(moment.callback, destroy, GetParam());
     EXPECT_EQ(story.play(), until(moment, ""));
     EXPECT_EQ(story.memory.bytes_in_use, 0U) << moment.callback;
   }
 }
 
 TEST_P(Callbacks, StopThenDestroyIsHowACharacterDies) {
+  const auto die = [](Story& s) {
+    s.stop();
+    s.destroy();
+  };
   for (const Moment& moment : moments) {
-    Story story(
-        moment.callback,
-        [](Story& s) {
-          s.over = true;
-          s.hero().machine.stop(s.hero());
-          std::vector<Hero>().swap(s.heroes);
-        },
-        GetParam());
+    Story story(moment.callback, die, GetParam());
     EXPECT_EQ(story.play(), until(moment, moment.exits));
     EXPECT_EQ(story.memory.bytes_in_use, 0U) << moment.callback;
   }
 }
 
 TEST_P(Callbacks, ObjectThatItsVectorMovesIsFollowed) {
+  const auto grow = [](Story& s) { s.heroes.reserve(2 * s.heroes.capacity()); };
   for (const Moment& moment : moments) {
-    Story story(
-        moment.callback, [](Story& s) { s.heroes.reserve(2 * s.heroes.capacity()); }, GetParam());
+    Story story(moment.callback, grow, GetParam());
     EXPECT_EQ(story.play(), undisturbed) << moment.callback;
     EXPECT_EQ(story.hero().hp, 3) << moment.callback;
     EXPECT_EQ(story.hero().machine.status(), Status::finished) << moment.callback;
@@ -216,28 +213,23 @@ TEST_P(Callbacks, ObjectThatItsVectorMovesIsFollowed) {
 }
 
 TEST_P(Callbacks, MovingTheMachineOutAndBackChangesNothing) {
+  const auto juggle = [](Story& s) {
+    Machine<Hero> aside(std::move(s.hero().machine));
+    s.hero().machine = std::move(aside);
+  };
   for (const Moment& moment : moments) {
-    Story story(
-        moment.callback,
-        [](Story& s) {
-          Machine<Hero> aside(std::move(s.hero().machine));
-          s.hero().machine = std::move(aside);
-        },
-        GetParam());
+    Story story(moment.callback, juggle, GetParam());
     EXPECT_EQ(story.play(), undisturbed) << moment.callback;
   }
 }
 
 TEST_P(Callbacks, RestartBeginsAfreshAndAbandonsTheOldRun) {
+  const auto restart = [](Story& s) {
+    s.stop();
+    s.hero().machine.start(s.hero());
+  };
   for (const Moment& moment : moments) {
-    Story story(
-        moment.callback,
-        [](Story& s) {
-          s.over = true;
-          s.hero().machine.stop(s.hero());
-          s.hero().machine.start(s.hero());
-        },
-        GetParam());
+    Story story(moment.callback, restart, GetParam());
     const std::string exits = *moment.exits == '\0' ? "" : moment.exits + std::string(" ");
     EXPECT_EQ(story.play(), until(moment, exits + "+P +A"));
     EXPECT_EQ(story.hero().hp, 1) << moment.callback;
@@ -262,10 +254,9 @@ TEST_P(Callbacks, ReplacingTheObjectLeavesItsSuccessorAlone) {
 }
 
 TEST_P(Callbacks, ExceptionStopsTheMachineWithoutExitsOrLeaks) {
+  const auto fail = [](Story&) { throw std::runtime_error("thrown by the game"); };
   for (const Moment& moment : moments) {
-    Story story(
-        moment.callback, [](Story&) { throw std::runtime_error("thrown by the game"); },
-        GetParam());
+    Story story(moment.callback, fail, GetParam());
     EXPECT_THROW(story.play(), std::runtime_error) << moment.callback;
     EXPECT_EQ(story.hero().machine.status(), Status::stopped) << moment.callback;
     story.hero().machine.stop(story.hero());

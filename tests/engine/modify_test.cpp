@@ -16,11 +16,10 @@ namespace {
 std::string switches(const std::vector<std::string>& modifiers) {
   std::string regions;
   for (std::size_t i = 0; i < modifiers.size(); ++i) {
-    const std::string n = std::to_string(i);
-    const std::string toggle = R"(<transition event="t)" + n + R"(" target=")";
-    regions += R"(<state><state id="Off)" + n + R"(">)" + toggle + "On" + n + R"("/></state>)";
-    regions += R"(<state id="On)" + n + R"("><game:modify location="speed" )" + modifiers[i] + "/>";
-    regions += toggle + "Off" + n + R"("/></state></state>)";
+    regions += numbered(R"(<state><state id="Off#"><transition event="t#" target="On#"/></state>
+      <state id="On#"><transition event="t#" target="Off#"/><game:modify location="speed" )",
+                        i);
+    regions += modifiers[i] + "/></state></state>";
   }
   return R"(<datamodel><data id="speed" expr="100.0"/><data id="boost" expr="2"/></datamodel>
     <parallel id="P">

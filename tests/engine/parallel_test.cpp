@@ -99,11 +99,10 @@ TEST(Parallel, SharedAncestorIsAskedOnce) {
 
 TEST(Parallel, TwoHundredRegionsWork) {
   std::string regions;
-  for (int region = 0; region < 200; ++region) {
-    const std::string n = std::to_string(region);
-    regions += R"(<state><state id="Off)" + n + R"("><transition event="all e)" + n +
-               R"(" target="On)" + n + R"("/></state><state id="On)" + n + R"("/></state>)";
-  }
+  for (std::size_t region = 0; region < 200; ++region)
+    regions += numbered(R"(<state>
+      <state id="Off#"><transition event="all e#" target="On#"/></state><state id="On#"/></state>)",
+                        region);
   Rig rig("<parallel>" + regions + "</parallel>");
   rig.start();
   EXPECT_EQ(rig.send("e137"), "-Off137 +On137");

@@ -229,9 +229,9 @@ class Reference {
     for (const std::size_t state : leaving)
       for (const std::size_t child : at(state).children)
         if (at(child).is_history()) record(child);
-    for (auto state = leaving.rbegin(); state != leaving.rend(); ++state) {
-      run_exit(*state);
-      active_.erase(*state);
+    for (const std::size_t state : std::vector(leaving.rbegin(), leaving.rend())) {
+      run_exit(state);
+      active_.erase(state);
     }
     for (const auto& [source, transition] : moves) {
       if (transition->cooldown_ms != 0) ready_at_[transition] = now_ + transition->cooldown_ms;

@@ -20,6 +20,14 @@ inline std::string scxml(std::string_view body, std::string_view attributes = {}
          std::string(attributes) + '>' + std::string(body) + "</scxml>";
 }
 
+/// `pattern` with `number` in place of each '#'.
+inline std::string numbered(std::string_view pattern, std::size_t number) {
+  std::string text;
+  for (const char letter : pattern)
+    text += letter == '#' ? std::to_string(number) : std::string(1, letter);
+  return text;
+}
+
 /// The value, or an exception that fails the test with the diagnostics.
 template <class T>
 T value_of(Result<T> result) {

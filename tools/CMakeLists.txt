@@ -1,3 +1,8 @@
+# The tools' libraries throw, also inside a game that compiles without exceptions.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+  add_compile_options(-fexceptions)
+endif()
+
 if(STRATA_BUILD_CLI)
   add_subdirectory(cli)
   add_subdirectory(draw)

@@ -11,6 +11,7 @@ add_custom_command(OUTPUT ${embedded} DEPENDS embed.cmake ${page} VERBATIM
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(strata_inspector STATIC ${sources} ${embedded})
+set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 strata_compile_options(strata_inspector)
 target_include_directories(strata_inspector PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(strata_inspector

@@ -145,6 +145,14 @@ TEST(Invariant, ScenarioHasPayloads) {
               ElementsAre("send hit damage=3 fatal=false"));
 }
 
+TEST(Invariant, ScenarioSetsTheBaseOfAModifiedVariable) {
+  EXPECT_THAT(counterexample(broken, R"x(<game:invariant cond="not In('B')"/>
+    <datamodel><data id="speed" expr="200.0"/></datamodel>
+    <state id="A"><game:modify location="speed" scale="0.5"/>
+      <transition event="e" cond="speed > 300" target="B"/></state><state id="B"/>)x"),
+              ElementsAre("set speed = 601", "send e"));
+}
+
 TEST(Invariant, ScenarioWaitsForEachKindOfTimer) {
   EXPECT_THAT(counterexample(broken, R"x(<game:invariant cond="not In('D')"/>
     <state id="A"><transition game:after="200ms" target="B"/></state>

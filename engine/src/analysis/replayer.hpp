@@ -1,10 +1,10 @@
 // Turns a path of the search into a scenario, and runs it to see whether the bug is real.
 #pragma once
 
-#include <compare>
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "analysis/settings.hpp"
@@ -24,7 +24,7 @@ struct Bug {
   bool is_loop = false;
   Index index = 0;  // the first transition of a loop, or else an invariant
 
-  friend auto operator<=>(const Bug&, const Bug&) = default;
+  bool operator<(const Bug& other) const { return std::pair(is_loop, index) < std::pair(other.is_loop, other.index); }
 };
 
 using Scenario = std::vector<Command>;

@@ -32,7 +32,7 @@ std::string describe(const ChartData& chart, const Loop& loop) {
   if (loop.transitions.size() > most_names) text += "... -> ";
   return join(text, source(0), " without ever coming to rest; ",
               loop.certain
-                  ? "make one of these transitions wait for the game, or give it a condition"
+                  ? "make one of these transitions wait for the game, or narrow its condition"
                   : "make sure that the conditions on the way cannot all hold at once");
 }
 

@@ -49,7 +49,7 @@ const Clock* World::clock(Clock::Kind kind, Index index) const {
 void World::start(const Clock& clock) {
   if (clock.kind != Clock::Kind::send) stop(clock.kind, clock.index);
   const auto place = std::lower_bound(clocks.begin(), clocks.end(), clock);
-  if (place == clocks.end() || *place != clock) clocks.insert(place, clock);
+  if (place == clocks.end() || clock < *place) clocks.insert(place, clock);
 }
 
 void World::stop(Clock::Kind kind, Index index) {

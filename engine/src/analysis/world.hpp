@@ -1,8 +1,8 @@
 // A machine as the search sees it.
 #pragma once
 
-#include <compare>
 #include <cstdint>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -32,7 +32,9 @@ struct Clock {
   Term id = no_index;     // of a send
   std::int64_t time = 0;  // nanoseconds
 
-  friend auto operator<=>(const Clock&, const Clock&) = default;
+  bool operator<(const Clock& other) const {
+    return std::tie(kind, index, id, time) < std::tie(other.kind, other.index, other.id, other.time);
+  }
 };
 
 struct World {

@@ -1,7 +1,3 @@
-if(NOT STRATA_BUILD_BENCH)
-  return()
-endif()
-
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -9,6 +5,8 @@ find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(strata-bench ${sources} peers/switch.cpp)
 strata_compile_options(strata-bench)
+# Each engine is optimised on its own, whatever the others hold.
+set_target_properties(strata-bench PROPERTIES UNITY_BUILD OFF)
 target_include_directories(strata-bench PRIVATE .)
 target_compile_definitions(strata-bench PRIVATE
   STRATA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" STRATA_TOOL="$<TARGET_FILE:strata_cli>")

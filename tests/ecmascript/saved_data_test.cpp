@@ -28,7 +28,7 @@ struct Saver : ScriptRig {
   }
   std::string saved() {
     Trace text;
-    for (const auto& [name, json] : save()) text.add(name + '=' + json);
+    for (const auto& [name, json] : save()) text.add(std::string(name).append("=").append(json));
     return text.take();
   }
   std::string refused() {

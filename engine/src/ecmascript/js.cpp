@@ -1,16 +1,23 @@
 #include "ecmascript/js.hpp"
 
+#include <algorithm>
 #include <memory>
 
 namespace strata::detail::js {
 namespace {
 
+JSAtom atom_of(JSContext* context, std::string_view key) {
+  if (!key.empty() && std::none_of(key.begin(), key.end(), [](char byte) { return byte & 0x80; }))
+    return JS_NewAtomLen(context, key.data(), key.size());
+  // JS_NewAtomLen would match other bytes with those of a Latin-1 string.
+  const Js name = Js::string(context, key);
+  return name.failed() ? JSAtom{JS_ATOM_NULL} : JS_ValueToAtom(context, name.raw());
+}
+
 /// Calls `use` with the atom of `key`, and returns whether QuickJS reported success.
 template <class Use>
 bool with_atom(JSContext* context, std::string_view key, Use use) {
-  // JS_NewAtomLen would match these bytes with those of a Latin-1 string.
-  const Js name = Js::string(context, key);
-  const JSAtom atom = name.failed() ? JSAtom{JS_ATOM_NULL} : JS_ValueToAtom(context, name.raw());
+  const JSAtom atom = atom_of(context, key);
   if (atom == JS_ATOM_NULL) return false;
   const int status = use(atom);
   JS_FreeAtom(context, atom);

@@ -25,5 +25,6 @@ inline constexpr std::size_t queued_events = 100'000;
 inline constexpr std::size_t timers = 1'000'000;                    // delayed sends of one machine
 inline constexpr std::size_t string_bytes = std::size_t{1} << 20;   // one `game` string
 inline constexpr std::size_t queued_bytes = std::size_t{64} << 20;  // payloads in one queue
+inline constexpr std::size_t save_bytes = std::size_t{256} << 20;   // one save file
 
 }  // namespace strata::limits

@@ -57,6 +57,7 @@ struct Variable : VariableInfo {
   Index base = no_index;   // of a modified variable: where assignments to it go
   Expr formula;            // of a modified variable: its value
   Index feeds = no_index;  // the modified variable whose formula reads this one
+  Index ready = no_index;  // under late binding: the flag that is set once this one is initialised
 };
 
 /// A deadline that a guard reads. The clock stops at those of eventless transitions.

@@ -156,6 +156,7 @@ class VariableWalk {
       if (flag.absent())
         flag =
             add_hidden_variable(chart_, chart_.states[state].name + "#bound", Type::boolean, place);
+      chart_.variables[index].ready = flag.index;
       If once{{{apply_unary(Op::logical_not, {"!", place}, flag, report_), std::move(block)}}};
       chart_.states[state].on_entry.push_back({{std::move(once), place}});
     }

@@ -93,6 +93,7 @@ class ModifierWalk {
     // A hidden variable that holds `value` while the state is active.
     const auto operand = [&](std::string_view role, Type its_type, double preset, Expr value) {
       Expr read = hidden(join(owner, role), its_type, preset);
+      chart_.variables.back().initial = element.word(role).text;
       Blocks& blocks = blocks_[state];
       blocks.apply.push_back({Assign{read, std::move(value)}, element.place});
       blocks.undo.push_back(

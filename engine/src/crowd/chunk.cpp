@@ -12,7 +12,7 @@ bool holds_state(const Instance& instance) {
   const Extras& extras = *instance.extras;
   const bool has_configuration =
       !instance.node->interned() && instance.node->status != Status::stopped;
-  return has_configuration || !extras.timers.pending().empty() || !extras.external.empty() ||
+  return has_configuration || !extras.timers.pending().empty() || !extras.external.empty() || !extras.internal.empty() ||
          !extras.buffered.empty() || !extras.strings.empty() || !extras.children.empty() ||
          !extras.observers.empty() || extras.serial != 0 || extras.script != nullptr ||
          (instance.program->chart->keeps_event && extras.current.event != no_index);
@@ -38,6 +38,7 @@ Chunk::Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time)
       group_slots_(of.memory) {
   if (block_bytes(program) > 0)
     blocks = static_cast<std::uint64_t*>(program.memory->allocate(block_bytes(program)));
+  std::fill_n(blocks, block_bytes(program) / sizeof *blocks, 0);  // snapshots copy vacant ones too
   index_groups();
 }
 
@@ -87,6 +88,14 @@ void Chunk::move_to(Seat seat, const Node* node) {
   ++groups[group].count;
   group_of[seat] = group;
   extent = std::max<std::size_t>(extent, seat + 1U);
+  sorted = false;
+}
+
+void Chunk::regroup() {
+  for (Group& group : groups) group = {group.node};
+  groups[vacant].count = static_cast<std::uint16_t>(chunk_size - extent);
+  for (std::size_t seat = 0; seat < extent; ++seat) ++groups[group_of[seat]].count;
+  index_groups();
   sorted = false;
 }
 

@@ -70,6 +70,9 @@ class Chunk {
     return {order.data() + group.listed_from, group.listed};
   }
 
+  /// Counts and indexes the groups, after their nodes and `group_of` were replaced.
+  void regroup();
+
   void move_to(Seat seat, const Node* node);
   /// Extras for a member to run with: its own, or the spare. `take_back` is the reverse.
   Extras* lend(Seat seat);

@@ -21,6 +21,10 @@ Outcome refuse_other_part(const CrowdData& crowd) {
       "busy", "while a part runs, its callbacks may touch only its own members, and add none");
 }
 
+Outcome refuse_moving(const CrowdData& crowd) {
+  return crowd.refuse("busy", "the crowd is being moved to an edited chart");
+}
+
 // Checks a call on one member, and has `work(Chunk&, Seat)` do it.
 template <class Work>
 Outcome on_member(const CrowdCore& core, Objects objects, Member member, const Work& work) {
@@ -133,6 +137,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, std::optional<std::uin
   CrowdData& crowd = *data;
   if (index >= std::min(objects.count, most_members)) return refuse_objects(crowd), Member();
   if (crowd.in_callback() && !crowd.busy) return refuse_other_part(crowd), Member();
+  if (crowd.leaving) return refuse_moving(crowd), Member();
   if (member_at(index))
     return crowd.refuse("occupied", "that object has a member already"), Member();
 
@@ -145,7 +150,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, std::optional<std::uin
   disturb(crowd, chunk, seat);
   chunk.move_to(seat, crowd.program->cache->unstarted);
   call.close(visiting(chunk, seat, [&](Instance& instance, void* object) {
-    detail::seed(instance, seed.value_or(std::uint64_t{member.generation} << 32 | member.index));
+    detail::seed(instance, seed.value_or(default_seed(member)));
     return perform(instance, object, [](Run& run) { begin(run); });
   }));
   return member;
@@ -223,6 +228,7 @@ Outcome CrowdCore::set(Objects objects, Member member, VariableRef variable, Val
 }
 
 Outcome CrowdCore::finish(Objects objects, Member member, Invocation invocation, Payload payload) {
+  if (data->moving) return refuse_moving(*data);
   return on_member(*this, objects, member, [&](Chunk& chunk, Seat seat) {
     return visiting(chunk, seat, [&](Instance& instance, void* object) {
       return detail::finish(instance, object, invocation, payload);

@@ -34,10 +34,16 @@ struct CrowdData {
 
   // Only during a call that is not for one part.
   bool busy = false;
+  bool leaving = false;  // a reload is exiting states, so no member may start on the old chart
+  bool moving = false;   // a reload or a load is under way, so some configurations are incomplete
   bool doomed = false;  // the crowd was destroyed by a callback
   Objects objects;
   std::pmr::vector<Chunk*> touched{program->memory};  // those with letters, or skipped members
 };
+
+inline std::uint64_t default_seed(Member member) {
+  return std::uint64_t{member.generation} << 32 | member.index;
+}
 
 inline Outcome worse(Outcome a, Outcome b) { return std::max(a, b); }
 

@@ -75,16 +75,6 @@ class LiveOracle final : public Oracle {
   std::size_t asked_ = 0;
 };
 
-// A lookup reads the whole configuration, so a large one tries a full cache only now and then.
-const Node* node_for(Instance& instance, ConstConfiguration configuration) {
-  PlanCache& cache = *instance.program->cache;
-  std::size_t& wait = instance.extras->rejoin_wait;
-  if (is_observed(instance) || (wait > 0 && --wait > 0)) return cache.uncached;
-  if (const Node* node = cache.intern(configuration)) return node;
-  wait = configuration.size() / entries_hashed_per_microstep;
-  return cache.uncached;
-}
-
 const Plan& make_plan(Run& run, const Microstep& step, ConstConfiguration next) {
   Scratch& scratch = run.scratch();
   scratch.calls.clear();
@@ -102,6 +92,16 @@ Answer ask(Run& run, const Question& question) {
     if (response == Response::handled || run.halted) return Answer::yes;
   }
   return Answer::no;
+}
+
+// A lookup reads the whole configuration, so a large one tries a full cache only now and then.
+const Node* node_for(Instance& instance, ConstConfiguration configuration) {
+  PlanCache& cache = *instance.program->cache;
+  std::size_t& wait = instance.extras->rejoin_wait;
+  if (is_observed(instance) || (wait > 0 && --wait > 0)) return cache.uncached;
+  if (const Node* node = cache.intern(configuration)) return node;
+  wait = configuration.size() / entries_hashed_per_microstep;
+  return cache.uncached;
 }
 
 Configuration uncache(Instance& instance) {

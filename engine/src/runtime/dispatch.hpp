@@ -32,6 +32,8 @@ inline bool is_watched(const Instance& instance) {
 
 /// Moves the configuration into Extras, where the planner can change it.
 Configuration uncache(Instance& instance);
+/// The node for a configuration that Extras hold too: its own if it may have one, else `uncached`.
+const Node* node_for(Instance& instance, ConstConfiguration configuration);
 
 inline Answer answer_to(Run& run, const Fork& fork) {
   const Test& test = fork.test;

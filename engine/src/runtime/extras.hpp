@@ -57,7 +57,6 @@ struct Child {
   std::pmr::string id;
   std::pmr::string type;    // of a service
   std::pmr::string source;  // `src`, or the text of a chart that `content expr` gave
-  bool from_text = false;
   bool ended = false;  // it finished or is being cancelled, so nothing more is accepted from it
   std::optional<Core> session;
 };
@@ -108,6 +107,11 @@ inline ConstConfiguration configuration_of(const Instance& instance) {
   if (node.interned() || node.status == Status::unstarted || node.status == Status::stopped)
     return node.configuration;
   return instance.extras->configuration;
+}
+
+/// A moved-from machine gave its storage away.
+inline bool has_storage(const Instance& instance) {
+  return instance.block != nullptr || instance.program->layout.initial.empty();
 }
 
 inline bool is_observed(const Instance& instance) {

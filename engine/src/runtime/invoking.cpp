@@ -34,14 +34,11 @@ void check_limits(Run& run, Place place) {
 
 std::shared_ptr<const ProgramData> find_program(Run& run, const Invoke& invoke,
                                                 const Child& child) {
-  Family& family = *run.program().family;
-  if (invoke.chart != nullptr) return family.program_of(*invoke.chart);
-  if (child.source.empty()) {
+  if (invoke.chart == nullptr && child.source.empty()) {
     fail(run, invoke.place, "the <invoke> names no chart");
     return nullptr;
   }
-  const Result<AnyProgram> loaded = child.from_text ? family.load(run.chart(), {}, child.source)
-                                                    : family.load(run.chart(), child.source, {});
+  const Result<AnyProgram> loaded = invoked_program(run.program(), invoke, child.source);
   if (loaded) return loaded->shared_data();
   const auto error =
       std::find_if(loaded.diagnostics().begin(), loaded.diagnostics().end(),
@@ -71,9 +68,28 @@ void prepare(Run& run, const Invoke& invoke, Child& child, Message& arguments) {
     return;
   }
   child.type.clear();
-  child.from_text = !invoke.data.content.absent();
-  if (child.from_text) child.source = arguments.find(Tag::content).text();
+  if (!invoke.data.content.absent()) child.source = arguments.find(Tag::content).text();
   if (auto program = find_program(run, invoke, child)) child.session.emplace(std::move(program));
+}
+
+bool has_field_for(const Block& implied, const Message& message) {
+  const auto* assignment = std::get_if<Assign>(&implied.front().what);
+  return assignment == nullptr ||
+         message.find(Tag::field, assignment->value.text).type() != Type::none;
+}
+
+void make_done_event(const ChartData& chart, const Child& child, Message& message) {
+  std::pmr::string name("done.invoke.", message.bytes.get_allocator());
+  message.reset(chart, name += child.id, Origin::platform);
+}
+
+}  // namespace
+
+Result<AnyProgram> invoked_program(const ProgramData& parent, const Invoke& invoke,
+                                   std::string_view source) {
+  if (invoke.chart != nullptr) return AnyProgram(parent.family->program_of(*invoke.chart));
+  return invoke.data.content.absent() ? parent.family->load(*parent.chart, source, {})
+                                      : parent.family->load(*parent.chart, {}, source);
 }
 
 void start_invocation(Run& run, Index index) {
@@ -92,7 +108,7 @@ void start_invocation(Run& run, Index index) {
   within_child(run, child, [&](Run& inner) { begin(inner, &arguments); });
 }
 
-void cancel(Run& run, Child& child) {
+void cancel_invocation(Run& run, Child& child) {
   const bool was_running = !std::exchange(child.ended, true);
   if (!child.session) {
     if (was_running) call_service(run, HandlerKind::cancel, child, Message(run.program().memory));
@@ -106,19 +122,6 @@ void cancel(Run& run, Child& child) {
     within_child(run, child, [&](Run& inner) { exit_all(inner, stopped); });
   }
 }
-
-bool has_field_for(const Block& implied, const Message& message) {
-  const auto* assignment = std::get_if<Assign>(&implied.front().what);
-  return assignment == nullptr ||
-         message.find(Tag::field, assignment->value.text).type() != Type::none;
-}
-
-void make_done_event(const ChartData& chart, const Child& child, Message& message) {
-  std::pmr::string name("done.invoke.", message.bytes.get_allocator());
-  message.reset(chart, name += child.id, Origin::platform);
-}
-
-}  // namespace
 
 void start_invocations(Run& run) {
   StackArena arena(run.program().memory);
@@ -141,7 +144,7 @@ void cancel_invocations(Run& run, Index state) {
       ++at;
       continue;
     }
-    cancel(run, *at);
+    cancel_invocation(run, *at);
     if (run.halted) return;
     at = children.erase(at);
   }

@@ -61,6 +61,7 @@ void link_program(ProgramData& program, LinkReport& report) {
   lay_out_block(program);
   link_data(program, report);
   link_hooks(program, report);
+  link_saving(program);
   find_plain_events(program);
   program.cache.emplace(program);
 }

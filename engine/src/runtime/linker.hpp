@@ -53,5 +53,7 @@ class BindingIndex {
 /// Each fills its part of `program`, and may add words to its block.
 void link_data(ProgramData& program, LinkReport& report);
 void link_hooks(ProgramData& program, LinkReport& report);
+/// Follows those two.
+void link_saving(ProgramData& program);
 
 }  // namespace strata::detail

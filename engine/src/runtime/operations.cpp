@@ -25,11 +25,6 @@ bool may_step(const Instance& instance, Duration dt) {
          instance.now + dt.nanoseconds() <= Duration::max_nanoseconds;
 }
 
-// A moved-from machine gave its storage away.
-bool has_storage(const Instance& instance) {
-  return instance.block != nullptr || instance.program->layout.initial.empty();
-}
-
 bool has_data(const Instance& instance) {
   const ProgramData& program = *instance.program;
   if (!has_storage(instance) ||

@@ -54,6 +54,10 @@ const Node* PlanCache::find(const std::atomic<const Node*>& bucket,
   return node;
 }
 
+const Node* PlanCache::find(ConstConfiguration configuration) const {
+  return find(buckets_[hash(configuration) & (buckets_.size() - 1)], configuration);
+}
+
 const Node* PlanCache::intern(ConstConfiguration configuration) {
   std::atomic<const Node*>& bucket = buckets_[hash(configuration) & (buckets_.size() - 1)];
   if (const Node* known = find(bucket, configuration); known != nullptr || full()) return known;

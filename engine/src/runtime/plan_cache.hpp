@@ -30,6 +30,8 @@ class PlanCache {
 
   /// The node of a configuration, or null if it is new and the cache is full.
   const Node* intern(ConstConfiguration configuration);
+  /// The node of a configuration that was interned, and so is legal; null for any other.
+  const Node* find(ConstConfiguration configuration) const;
 
   /// Makes `edge` lead through `replies` to a copy of `plan`, or to nothing being taken if that is
   /// null. Does nothing once the cache is full.

@@ -75,7 +75,11 @@ class Planner {
 
   /// Enters the default descendants wherever an active state lacks them. This starts a chart from
   /// an empty configuration, and repairs one that lost states in a hot reload.
-  const Microstep& complete(const ChartData& chart, Configuration configuration);
+  /// `targets` are entered too; with what is active, they must hold the parent of each state.
+  const Microstep& complete(const ChartData& chart, Configuration configuration,
+                            std::span<const Index> targets = {});
+  /// Adds the same defaults below one active state, and looks at no other lane.
+  void complete_below(const ChartData& chart, Configuration configuration, Index top);
 
   /// The state whose descendants a transition with targets exits and enters.
   static Index domain(const ChartData& chart, ConstConfiguration configuration, Index transition);

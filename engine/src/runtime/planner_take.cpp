@@ -187,15 +187,21 @@ const Microstep& Planner::take(const ChartData& chart, Configuration configurati
   return step_;
 }
 
-const Microstep& Planner::complete(const ChartData& chart, Configuration configuration) {
+const Microstep& Planner::complete(const ChartData& chart, Configuration configuration,
+                                   std::span<const Index> targets) {
   step_.exits.clear();
   step_.transitions.clear();
   configuration[0] = 0;
   lanes_.assign(configuration.begin(), configuration.begin() + chart.lane_count);
   Entrance entrance(*this, chart, configuration);
+  for (const Index target : targets) configuration[chart.states[target].lane] = target;
   entrance.fill(0, chart.lane_count, lanes_);
   entrance.mark_completions();
   return step_;
+}
+
+void Planner::complete_below(const ChartData& chart, Configuration configuration, Index top) {
+  Entrance(*this, chart, configuration).fill(chart.states[top].lane, chart.states[top].end_lane);
 }
 
 void recorded_states(const ChartData& chart, ConstConfiguration configuration, Index history,

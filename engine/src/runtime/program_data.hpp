@@ -58,6 +58,16 @@ struct DataHook {
   Index word = 0;
 };
 
+/// The formula of a bound variable that states modify, as the `Slot::offset` of each operand.
+struct ModifiedMember {
+  Slot slot;
+  Index ready = no_index;  // see `Variable::ready`
+  Index base = 0;
+  std::vector<Index> terms;
+  std::vector<Index> factors;
+  std::vector<std::pair<Index, Index>> overrides;  // a flag and a value, in document order
+};
+
 struct LinkedState {
   std::vector<Hook> hooks;  // sorted by kind
   std::array<std::uint16_t, 6> first_hook{};
@@ -105,6 +115,12 @@ struct ProgramData {
   std::vector<const Handler*> custom_handlers;
   std::unique_ptr<ScriptProgram> script;
   mutable std::optional<PlanCache> cache;
+
+  // For snapshots and save files.
+  std::uint64_t structure = 0;    // a hash of the tree of states
+  std::uint64_t fingerprint = 0;  // a hash of all that gives meaning to a machine's state
+  std::vector<ModifiedMember> modified_members;
+  std::vector<Slot> whole_numbers;  // the ints and bools of the block
 
   const LinkOptions& options() const { return linkage->options; }
   std::span<const Index> lanes_with(HookKind kind) const {

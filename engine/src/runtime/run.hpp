@@ -148,6 +148,8 @@ Value load(const Instance& instance, const void* object, Index variable);
 /// Assigns to a variable, or to its base if states modify it.
 void store(Run& run, Index variable, Value value, Place place);
 void assign(Run& run, const Expr& location, Value value);
+/// Gives the bound members that states modify their values, after the block was replaced.
+void refresh_modified_members(const Instance& instance, void* object);
 /// While a chart starts, `Run::message` holds what its <invoke> passed.
 void initialize(Run& run, Index variable);
 
@@ -172,6 +174,12 @@ std::string session_id(std::uint64_t serial);
 std::string session_id(const Run& run);
 
 // invoking.cpp
+/// The program of an <invoke> of a chart, given its `Child::source`.
+Result<AnyProgram> invoked_program(const ProgramData& parent, const Invoke& invoke,
+                                   std::string_view source);
+void start_invocation(Run& run, Index index);
+/// Leaves the child in its list.
+void cancel_invocation(Run& run, Child& child);
 void start_invocations(Run& run);
 
 void cancel_invocations(Run& run, Index state);

@@ -120,6 +120,30 @@ void store(Run& run, Index variable, Value value, Place place) {
   run.failed = true;
 }
 
+void refresh_modified_members(const Instance& instance, void* object) {
+  const auto number_at = [&](Index offset) { return load_as<double>(instance.block, offset); };
+  for (const ModifiedMember& member : instance.program->modified_members) {
+    if (member.ready != no_index && number_at(member.ready) == 0) continue;
+    Index source = member.base;
+    for (const auto& [flag, value] : member.overrides)
+      if (number_at(flag) != 0) source = value;
+    void* const address = address_of(instance, object, member.slot);
+    if (member.slot.storage == Storage::string) {
+      if (instance.extras != nullptr && !instance.extras->strings.empty())
+        *static_cast<std::string*>(address) = instance.extras->strings[source];
+      continue;
+    }
+    double number = number_at(source);
+    if (source == member.base) {
+      for (const Index term : member.terms) number += number_at(term);
+      for (const Index factor : member.factors) number *= number_at(factor);
+    }
+    const Type type = member.slot.type;
+    if (type != Type::integer || is_storable({type, number}, type, member.slot.storage))
+      store_number(address, member.slot.storage, number);
+  }
+}
+
 void assign(Run& run, const Expr& location, Value value) {
   if (run.aborted()) return;
   if (location.op == Op::variable) return store(run, location.index, value, location.place);

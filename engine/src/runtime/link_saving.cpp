@@ -1,0 +1,83 @@
+// What snapshots and save files need to know of a program.
+#include "runtime/digest.hpp"
+#include "runtime/linker.hpp"
+
+namespace strata::detail {
+namespace {
+
+std::uint64_t structure_of(const ChartData& chart) {
+  Digest digest;
+  for (const State& state : chart.states) {
+    digest.text(state.name);
+    digest.word(static_cast<std::uint64_t>(state.kind) << 32 | state.parent);
+  }
+  return digest.value();
+}
+
+// Leaves out expressions and durations, so that a snapshot outlives a designer's tuning.
+std::uint64_t fingerprint_of(const ProgramData& program) {
+  const ChartData& chart = *program.chart;
+  const Layout& layout = program.layout;
+  Digest digest;
+  digest.word(program.structure);
+  digest.text(chart.name);
+  for (const bool flag : {chart.keeps_event, chart.model == DataModel::ecmascript})
+    digest.word(flag ? 1 : 0);
+  for (const Index word : {layout.wake, layout.random, layout.stamps, layout.alarms})
+    digest.word(word);
+  for (const EventEntry& event : chart.events) digest.text(event.name);
+  for (Index index = 0; index < chart.variables.size(); ++index) {
+    digest.text(chart.variables[index].name);
+    digest.word(static_cast<std::uint64_t>(program.slots[index].type));
+    digest.word(program.slots[index].binding != nullptr ? 1 : 0);
+  }
+  for (const Alarm& alarm : chart.alarms) {
+    const Transition& transition = chart.transitions[alarm.transition];
+    digest.word(std::uint64_t{transition.source} << 1 | (alarm.is_cooldown ? 1U : 0U));
+    digest.text(transition.event);
+    for (const Index target : transition.targets) digest.word(target);
+  }
+  for (const Invoke& invoke : chart.invokes) digest.word(invoke.state);
+  for (const BehaviourData& data : program.behaviour_data) {
+    digest.text(data.binding->name);
+    digest.word(std::uint64_t{data.state} << 32 | data.binding->data_bytes);
+  }
+  return digest.value();
+}
+
+// A formula chooses among its overrides, last first, or else multiplies a sum by its factors.
+ModifiedMember flatten(const ProgramData& program, Index index) {
+  const Variable& variable = program.chart->variables[index];
+  const auto offset = [&](const Expr& operand) { return program.slots[operand.index].offset; };
+  ModifiedMember member{.slot = program.slots[index], .base = program.slots[variable.base].offset};
+  if (variable.ready != no_index) member.ready = program.slots[variable.ready].offset;
+  const Expr* part = &variable.formula;
+  if (part->op == Op::choose) {
+    for (std::size_t at = part->operands.size() - 1; at > 0; at -= 2)
+      member.overrides.emplace_back(offset(part->operands[at - 2]), offset(part->operands[at - 1]));
+    part = &part->operands.back();
+  }
+  for (const auto& [op, offsets] :
+       {std::pair(Op::multiply, &member.factors), std::pair(Op::add, &member.terms)}) {
+    if (part->op != op) continue;
+    for (const Expr& operand : std::span(part->operands).subspan(1))
+      offsets->push_back(offset(operand));
+    part = &part->operands.front();
+  }
+  return member;
+}
+
+}  // namespace
+
+void link_saving(ProgramData& program) {
+  program.structure = structure_of(*program.chart);
+  program.fingerprint = fingerprint_of(program);
+  for (Index index = 0; index < program.chart->variables.size(); ++index) {
+    const Slot& slot = program.slots[index];
+    if (slot.home == Home::block && slot.type != Type::real) program.whole_numbers.push_back(slot);
+    if (slot.binding != nullptr && program.chart->variables[index].base != no_index)
+      program.modified_members.push_back(flatten(program, index));
+  }
+}
+
+}  // namespace strata::detail

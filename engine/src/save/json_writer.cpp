@@ -1,0 +1,128 @@
+// From a document to JSON.
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "chart/text.hpp"
+#include "save/format.hpp"
+#include "strata/save.hpp"
+
+namespace strata::detail {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::string_view digits = "0123456789abcdef";
+
+std::string dump(const Json& json, int indent, Json::error_handler_t bad_utf8) {
+  return json.dump(indent, ' ', false, bad_utf8);
+}
+
+std::string hex(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes)
+    for (const int shift : {4, 0}) text += digits[static_cast<unsigned char>(byte) >> shift & 15];
+  return text;
+}
+
+std::string hex(std::uint64_t number) {
+  std::string text;
+  for (int shift = 60; shift >= 0; shift -= 4) text += digits[number >> shift & 15];
+  return text;
+}
+
+class Writer {
+ public:
+  template <class T>
+  static Json json_of(T& value) {
+    if constexpr (std::is_enum_v<T>) {
+      return names_of(value)[static_cast<std::size_t>(value)];
+    } else if constexpr (std::is_integral_v<T>) {
+      return value;
+    } else {
+      Writer writer;
+      describe(writer, value);
+      return std::move(writer.object_);
+    }
+  }
+
+  template <class T>
+  void need(const char* key, T& value) {
+    object_[key] = json_of(value);
+  }
+  template <class T>
+  void operator()(const char* key, T& value) {
+    if (!is_default(value)) need(key, value);
+  }
+
+ private:
+  template <class T>
+  static bool is_default(const T& value) {
+    if constexpr (requires { value.empty(); }) {
+      return value.empty();
+    } else if constexpr (requires { value.has_value(); }) {
+      return !value.has_value();
+    } else {
+      return value == T();
+    }
+  }
+  template <class T>
+  static bool is_default(const Hex<T>& hexed) {
+    return is_default(hexed.value);
+  }
+
+  static Json json_of(Duration& time) { return time.nanoseconds(); }
+  static Json json_of(Hex<std::string>& bytes) { return hex(bytes.value); }
+  static Json json_of(Hex<std::uint64_t>& number) { return hex(number.value); }
+  static Json json_of(Hex<std::optional<std::uint64_t>>& number) { return hex(*number.value); }
+
+  // A string of the game need not be UTF-8, which JSON's must be.
+  static Json json_of(std::string& text) {
+    const bool is_utf8 =
+        std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; }) ||
+        dump(text, -1, Json::error_handler_t::replace) == dump(text, -1, Json::error_handler_t::ignore);
+    return is_utf8 ? Json(text) : Json{{"bytes", hex(text)}};
+  }
+
+  static Json json_of(HeldValue& value) {
+    if (value.type == Type::none) return nullptr;
+    if (value.type == Type::boolean) return value.number != 0;
+    if (value.type == Type::string) return json_of(value.text);
+    if (value.type > Type::string)
+      return {{value.type == Type::json ? "json" : "xml", json_of(value.text)}};
+    if (!std::isfinite(value.number)) return {{"float", to_string(value.view())}};
+    if (value.type == Type::integer && std::abs(value.number) < 0x1p63)
+      return static_cast<std::int64_t>(value.number);
+    return value.number;
+  }
+
+  template <class T>
+  static Json json_of(std::optional<T>& value) {
+    return json_of(*value);
+  }
+  template <class T>
+  static Json json_of(std::vector<T>& items) {
+    Json array = Json::array();
+    for (T& item : items) array.push_back(json_of(item));
+    return array;
+  }
+  template <class T>
+  static Json json_of(std::map<std::string, T>& items) {
+    Json object = Json::object();
+    for (auto& [name, item] : items) object[name] = json_of(item);
+    return object;
+  }
+
+  Json object_ = Json::object();
+};
+
+}  // namespace
+
+// Keys are sorted, so the two that say what the file is are put first by hand.
+std::string to_json(SaveDocument document) {
+  const std::string body =
+      dump(Writer::json_of(document), document.crowd ? -1 : 1, Json::error_handler_t::replace);
+  return join(save_signature, ", \"version\": ", std::to_string(save_version), ",",
+              std::string_view(body).substr(1), "\n");
+}
+
+}  // namespace strata::detail

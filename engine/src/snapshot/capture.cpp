@@ -1,0 +1,191 @@
+// From a machine to its image.
+#include <set>
+
+#include "snapshot/matching.hpp"
+#include "snapshot/state.hpp"
+
+namespace strata::detail {
+namespace {
+
+Duration span_of(std::int64_t nanoseconds) {
+  return Duration::from_nanoseconds(std::max<std::int64_t>(nanoseconds, 0));
+}
+
+// Those whose exit is still to come: none once the machine has finished.
+std::pmr::vector<Index> running_states(const Instance& instance) {
+  std::pmr::vector<Index> states;
+  if (instance.node->status == Status::running) find_active_states(instance, states);
+  return states;
+}
+
+void capture_states(const Instance& instance, Purpose purpose, Image& image) {
+  const ChartData& chart = *instance.program->chart;
+  const bool timed = instance.program->layout.stamps != no_index && image.status == Status::running;
+  std::pmr::vector<Index> active;
+  find_active_states(instance, active);
+  for (const Index index : active) {
+    const State& state = chart.states[index];
+    image.states.push_back(
+        {state.name, span_of(timed ? time_in(instance, index) : 0), state.kind == StateKind::final});
+    if (purpose == Purpose::reload) image.states.back().behaviour = state.behaviour;
+  }
+}
+
+void capture_history(const ChartData& chart, ConstConfiguration configuration, Image& image) {
+  if (configuration.size() <= chart.lane_count) return;
+  const auto capture = [&](const State& parent, bool deep, Index record, Index size) {
+    if (record == no_index || configuration[record] == no_index) return;
+    HistoryImage& history = image.history.emplace_back(HistoryImage{parent.name, deep});
+    for (const Index state : configuration.subspan(record, size))
+      if (state != no_index) history.states.push_back(chart.states[state].name);
+  };
+  for (const State& state : chart.states) {
+    capture(state, false, state.shallow_record, 1);
+    capture(state, true, state.deep_record, state.end_lane - state.lane - 1);
+  }
+}
+
+// An alarm that has run out is listed beside those that count, so that it is not taken for one.
+void capture_alarms(const Instance& instance, Image& image) {
+  const ChartData& chart = *instance.program->chart;
+  if (image.status != Status::running) return;
+  const auto word = [&](Index alarm, Index which) {
+    return static_cast<std::int64_t>(instance.block[instance.program->layout.deadline(alarm) + which]);
+  };
+  const auto source = [&](Index alarm) {
+    return chart.transitions[chart.alarms[alarm].transition].source;
+  };
+  std::set<Index> cooling;
+  for (Index alarm = 0; alarm < chart.alarms.size(); ++alarm)
+    if (chart.alarms[alarm].is_cooldown && word(alarm, 0) > instance.now)
+      cooling.insert(source(alarm));
+  for (Index alarm = 0; alarm < chart.alarms.size(); ++alarm) {
+    if (!(chart.alarms[alarm].is_cooldown ? cooling.contains(source(alarm))
+                                          : is_active(instance, source(alarm))))
+      continue;
+    AlarmImage& added = image.alarms.emplace_back(describe_alarm(chart, alarm));
+    added.remaining = span_of(word(alarm, 0) - instance.now);
+    if (added.remaining > Duration()) added.total = span_of(word(alarm, 1));
+  }
+}
+
+void capture_events(const Instance& instance, Image& image) {
+  const ChartData& chart = *instance.program->chart;
+  const Extras& extras = *instance.extras;
+  const auto add = [&](std::vector<EventImage>& list, const Delayed& delayed) {
+    EventImage& added = list.emplace_back(capture_event(chart, delayed.message));
+    added.remaining = span_of(delayed.due - instance.now);
+    added.total = span_of(delayed.total);
+  };
+  for (const Message& message : extras.internal.messages())
+    image.raised.push_back(capture_event(chart, message));
+  for (const Message& message : extras.external.messages())
+    image.queued.push_back(capture_event(chart, message));
+  for (const auto& pending : extras.timers.pending()) add(image.delayed, pending.second);
+  for (const Delayed& waiting : extras.buffered)
+    if (waiting.due > instance.now) add(image.buffered, waiting);
+  if (has_kept_event(instance)) image.last_event = capture_event(chart, extras.current);
+}
+
+}  // namespace
+
+EventImage capture_event(const ChartData& chart, const Message& message) {
+  EventImage event{std::string(message.name(chart)), message.origin};
+  Part part;
+  for (std::size_t position = 0; message.next(position, part);)
+    if (part.tag != Tag::name)
+      event.parts.push_back({part.tag, std::string(part.name), HeldValue(part.value)});
+  return event;
+}
+
+void Camera::capture_variables(const Instance& instance, const void* object, Image& image) const {
+  const ProgramData& program = *instance.program;
+  const ChartData& chart = *program.chart;
+  const bool reloading = purpose_ == Purpose::reload;
+  const auto add = [&](Index variable, Index from) -> HeldValue& {
+    return image.variables[chart.variables[variable].name] = HeldValue(load(instance, object, from));
+  };
+
+  for (Index index = 0; index < chart.declared_variables; ++index) {
+    const Variable& variable = chart.variables[index];
+    const VariableBinding* const binding = program.slots[index].binding;
+    if (variable.ready != no_index) add(variable.ready, variable.ready);
+    const bool inherited =
+        binding != nullptr && std::any_of(ancestors_.begin(), ancestors_.end(), [&](auto* outer) {
+          return outer->variable_names.find(variable.name) != no_index;
+        });
+    if (reloading && !inherited) image.expressions[variable.name] = variable.initial;
+    // A script's own are among its data, but a reload may be onto another data model.
+    if (variable.base != no_index) {
+      add(index, variable.base);
+    } else if (binding != nullptr ? !binding->read_only && !inherited
+                                  : reloading || program.slots[index].home != Home::script) {
+      add(index, index).in_place = reloading && binding != nullptr;
+    }
+  }
+
+  for (const Index state : running_states(instance))
+    for (const Action& action : modifiers_of(chart.states[state])) {
+      const Index operand = std::get<Assign>(action.what).location.index;
+      add(operand, operand);
+      image.expressions[chart.variables[operand].name] = chart.variables[operand].initial;
+    }
+}
+
+void Camera::capture_script(const Instance& instance, Image& image) {
+  if (instance.extras->script == nullptr) return;
+  std::vector<ScriptDatum> data;
+  for (std::string& name : instance.extras->script->export_data(data)) {
+    image.variables.erase(name);
+    unsaveable.push_back(std::move(name));
+  }
+  image.script.emplace();
+  for (ScriptDatum& datum : data)
+    image.script->push_back({std::move(datum.name), std::move(datum.json)});
+}
+
+void Camera::capture_invokes(const Instance& instance, const void* object, Image& image) {
+  const ChartData& chart = *instance.program->chart;
+  if (chart.invokes.empty()) return;
+  std::map<Index, InvokeImage> waiting;
+  for (const auto& [name, invoke] : invokes_by_name(chart, running_states(instance)))
+    waiting[invoke] = {name.first, name.second};
+  ancestors_.push_back(&chart);
+  for (const Child& child : instance.extras->children) {
+    const auto own = waiting.extract(child.invoke);
+    if (own.empty()) continue;
+    InvokeImage& invoke = image.invokes.emplace_back(std::move(own.mapped()));
+    invoke.serial = child.serial;
+    invoke.ended = child.ended;
+    invoke.id = child.id;
+    invoke.type = child.type;
+    invoke.source = child.source;
+    if (child.session) invoke.chart.push_back(capture(child.session->instance, object));
+  }
+  ancestors_.pop_back();
+  for (auto& failed : waiting) image.invokes.push_back(std::move(failed.second));
+}
+
+Image Camera::capture(const Instance& instance, const void* object) {
+  const ProgramData& program = *instance.program;
+  Image image{.structure = program.structure, .status = instance.node->status};
+  if (program.layout.random != no_index) image.random = instance.block[program.layout.random];
+  if (instance.extras != nullptr) capture_events(instance, image);
+  if (image.status == Status::unstarted) return image;
+
+  capture_states(instance, purpose_, image);
+  capture_history(*program.chart, configuration_of(instance), image);
+  capture_alarms(instance, image);
+  capture_variables(instance, object, image);
+  for (const BehaviourData& data : program.behaviour_data)
+    image.behaviours.push_back(
+        {program.chart->states[data.state].name, data.binding->name,
+         {reinterpret_cast<const char*>(instance.block + data.word), data.binding->data_bytes}});
+  if (instance.extras == nullptr) return image;
+  image.serial = instance.extras->serial;
+  capture_script(instance, image);
+  capture_invokes(instance, object, image);
+  return image;
+}
+
+}  // namespace strata::detail

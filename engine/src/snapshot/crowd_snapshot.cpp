@@ -1,0 +1,223 @@
+// Snapshots of a crowd. Each chunk gives its groups, its columns in bulk, and then in full the few
+// members that have Extras.
+#include "snapshot/snapshot_reader.hpp"
+#include "snapshot/state_walk.hpp"
+#include "strata/snapshot.hpp"
+
+namespace strata::detail {
+namespace {
+
+constexpr std::size_t most_groups = 3 * chunk_size;
+constexpr std::size_t most_chunks = (std::size_t{1} << 31) / chunk_size;
+
+std::size_t block_bytes(const ProgramData& program) {
+  return program.layout.initial.size() * word_bytes;
+}
+
+void walk_chunk(const Chunk& chunk, SnapshotSink& sink) {
+  const std::size_t extent = chunk.extent;
+  sink.word(static_cast<Word64>(chunk.now));
+  sink.word(extent);
+  sink.word(chunk.groups.size() - 1);
+  for (const Group& group : std::span(chunk.groups).subspan(1)) {
+    sink.word(static_cast<Word64>(group.node->interned() ? Status::running : Status::stopped));
+    sink.configuration(group.node->configuration);
+  }
+  sink.bytes(chunk.group_of.data(), extent * sizeof chunk.group_of[0]);
+  sink.bytes(chunk.generations.data(), extent * sizeof chunk.generations[0]);
+  sink.bytes(chunk.due.data(), chunk.due.empty() ? 0 : extent * sizeof chunk.due[0]);
+  sink.bytes(chunk.blocks, extent * block_bytes(chunk.program));
+  for (Seat seat = 0; !chunk.extras.empty() && seat < extent; ++seat) {
+    if (chunk.extras[seat] == nullptr) continue;
+    sink.word(seat);
+    walk_session(chunk.peek(seat), sink);
+  }
+  sink.word(chunk_size);
+}
+
+void walk_crowd(const CrowdData& crowd, SnapshotSink& sink) {
+  sink.word(crowd.chunks.size());
+  for (const Chunk* chunk : crowd.chunks) walk_chunk(*chunk, sink);
+}
+
+// One chunk of a snapshot, up to its members with Extras.
+class ChunkReader {
+ public:
+  ChunkReader(SnapshotReader& in, const ProgramData& program)
+      : in_(in),
+        program_(program),
+        now_(in.time()),
+        extent_(in.at_most(chunk_size, "a part is too large")),
+        group_count_(in.at_most(most_groups, "a part has too many groups") + 1) {
+    groups_[Chunk::vacant] = {program.cache->stopped, nullptr};
+    for (std::size_t at = 1; at < group_count_; ++at) {
+      SessionHead head;
+      in.read_node(program, in.word(), head);
+      in.check(head.node->status != Status::unstarted, "a member has not started");
+      groups_[at] = {head.node, head.configuration};
+    }
+    group_of_ = in.bytes(extent_ * sizeof(std::uint16_t));
+    generations_ = in.bytes(extent_ * sizeof(std::uint32_t));
+    due_ = in.bytes(program.has_timers ? extent_ * sizeof(std::int64_t) : 0);
+    blocks_ = in.bytes(extent_ * block_bytes(program));
+  }
+
+  // `covered` is how many of its seats have objects.
+  void check(std::size_t covered) {
+    if (!in_.ok()) return;
+    std::uint16_t highest = 0;
+    for (std::size_t seat = 0; seat < extent_; ++seat) highest = std::max(highest, group_of(seat));
+    if (!in_.check(highest < group_count_, "a member is in no group")) return;
+    for (std::size_t seat = covered; seat < extent_; ++seat)
+      in_.check(!occupied(seat), "the array of objects ends before the index of a member");
+    for (std::size_t seat = 0; program_.has_timers && seat < extent_; ++seat)
+      if (!occupied(seat))
+        in_.check(element<std::int64_t>(due_, seat) == never, "a vacant seat has a timer");
+    for (std::size_t seat = 0; block_bytes(program_) > 0 && seat < extent_; ++seat)
+      in_.check(is_sound_block(program_, block_of(seat), now_) || !occupied(seat),
+                "a time or a number is out of range");
+
+    std::size_t seat = 0;
+    for (std::size_t next = next_seat(); in_.ok(); next = next_seat()) {
+      for (; needs_extras(program_) && seat < std::min(next, extent_); ++seat)
+        in_.check(groups_[group_of(seat)].configuration == nullptr, "variables are missing");
+      if (next == chunk_size) break;
+      if (in_.check(next >= seat && next < extent_ && occupied(next), "a member is out of place"))
+        in_.read_session(program_, now_, nullptr);
+      seat = next + 1;
+    }
+  }
+
+  void apply(Chunk& chunk) {
+    drop_strangers(chunk);
+    copy_columns(chunk);
+    const bool all_interned =
+        std::none_of(groups_.begin(), groups_.begin() + group_count_, [](const SavedGroup& group) {
+          return group.configuration != nullptr && !group.node->interned();
+        });
+    std::size_t next = next_seat();
+    const bool in_bulk = next == chunk_size && all_interned && chunk.extras.empty();
+    for (Seat seat = 0; !in_bulk && seat < extent_; ++seat) {
+      const SavedGroup& group = groups_[group_of(seat)];
+      if (seat == next) {
+        Visit visit(chunk, seat);
+        in_.read_session(program_, now_, &visit.instance);
+        next = next_seat();
+      } else if (occupied(seat) && (chunk.extras_at(seat) != nullptr || !group.node->interned())) {
+        Visit visit(chunk, seat);
+        install({group.node, group.configuration, block_of(seat)}, visit.instance);
+      }
+    }
+    if (chunk.due.empty()) return;
+    std::memcpy(chunk.due.data(), due_, extent_ * sizeof chunk.due[0]);
+    chunk.earliest = 0;
+  }
+
+ private:
+  struct SavedGroup {
+    const Node* node;
+    const std::byte* configuration;
+  };
+
+  std::uint16_t group_of(std::size_t seat) const { return element<std::uint16_t>(group_of_, seat); }
+  bool occupied(std::size_t seat) const { return group_of(seat) != Chunk::vacant; }
+  const std::byte* block_of(std::size_t seat) const {
+    return blocks_ + seat * block_bytes(program_);
+  }
+  std::size_t next_seat() { return in_.at_most(chunk_size, "a member is out of place"); }
+
+  // A member that the snapshot lacks takes its Extras, and so its observers, with it.
+  void drop_strangers(Chunk& chunk) const {
+    for (Seat seat = 0; !chunk.extras.empty() && seat < chunk.extent; ++seat)
+      if (chunk.extras[seat] != nullptr &&
+          (seat >= extent_ || !occupied(seat) ||
+           element<std::uint32_t>(generations_, seat) != chunk.generations[seat]))
+        chunk.vacate(seat);
+  }
+
+  void copy_columns(Chunk& chunk) const {
+    for (std::size_t seat = extent_; seat < chunk.extent; ++seat) {
+      chunk.group_of[seat] = Chunk::vacant;
+      chunk.generations[seat] = 0;
+      if (!chunk.due.empty()) chunk.due[seat] = never;
+    }
+    chunk.now = chunk.before = now_;
+    chunk.extent = extent_;
+    std::memcpy(chunk.group_of.data(), group_of_, extent_ * sizeof chunk.group_of[0]);
+    std::memcpy(chunk.generations.data(), generations_, extent_ * sizeof chunk.generations[0]);
+    if (chunk.blocks != nullptr) std::memcpy(chunk.blocks, blocks_, extent_ * block_bytes(program_));
+    chunk.groups.resize(group_count_);
+    for (std::size_t at = 0; at < group_count_; ++at) chunk.groups[at].node = groups_[at].node;
+    chunk.regroup();
+  }
+
+  SnapshotReader& in_;
+  const ProgramData& program_;
+  std::int64_t now_;
+  std::size_t extent_;
+  std::size_t group_count_;
+  const std::byte* group_of_;
+  const std::byte* generations_;
+  const std::byte* due_;
+  const std::byte* blocks_;
+  std::array<SavedGroup, most_groups + 1> groups_;
+};
+
+// Observers are told once the whole crowd is in place, since they may look at any of it.
+void finish_members(CrowdData& crowd, Objects objects) {
+  const bool modifies = !crowd.program->modified_members.empty();
+  CrowdCall call(crowd, objects);
+  for (std::size_t at = 0; at < crowd.chunks.size(); ++at) {
+    Chunk& chunk = *crowd.chunks[at];
+    point_at(chunk, objects);
+    for (Seat seat = 0; (modifies || !chunk.extras.empty()) && seat < chunk.extent; ++seat) {
+      if (!chunk.occupied(seat) || (!modifies && chunk.extras[seat] == nullptr)) continue;
+      Instance member = chunk.peek(seat);
+      finish_restore(member, chunk.object_of(seat));
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t snapshot_size(const CrowdCore& core) {
+  if (const char* why = obstacle(core))
+    return refuse_call(*core.data->program, "snapshot", "busy", why);
+  SnapshotSink sink;
+  walk_crowd(*core.data, sink);
+  return sink.size();
+}
+
+std::size_t snapshot(const CrowdCore& core, std::span<std::byte> buffer) {
+  const ProgramData& program = *core.data->program;
+  if (const char* why = obstacle(core)) return refuse_call(program, "snapshot", "busy", why);
+  SnapshotSink sink(buffer);
+  walk_crowd(*core.data, sink);
+  return close_snapshot(sink, SnapshotKind::crowd, program);
+}
+
+Outcome restore(CrowdCore& core, Objects objects, std::span<const std::byte> bytes) {
+  CrowdData& crowd = *core.data;
+  const ProgramData& program = *crowd.program;
+  if (const char* why = obstacle(core))
+    return refuse_call(program, "restore", "busy", why), Outcome::refused;
+  SnapshotReader in(bytes, SnapshotKind::crowd, program.fingerprint);
+  const std::size_t count = in.at_most(most_chunks, "it has too many parts");
+  in.check(count > 0, "it has no parts");
+  const WordReader chunks = in;
+  for (std::size_t at = 0; at < count && in.ok(); ++at)
+    ChunkReader(in, program).check(objects.count - std::min(objects.count, at * chunk_size));
+  if (!in.check_end())
+    return refuse_call(program, "restore", "bad-snapshot", in.fault()), Outcome::refused;
+
+  crowd.grow(count);
+  for (; crowd.chunks.size() > count; crowd.chunks.pop_back())
+    crowd.chunks.get_allocator().delete_object(crowd.chunks.back());
+  crowd.first_with_room = 0;
+  in.rewind(chunks);
+  for (Chunk* chunk : crowd.chunks) ChunkReader(in, program).apply(*chunk);
+  finish_members(crowd, objects);
+  return Outcome::ok;
+}
+
+}  // namespace strata::detail

@@ -1,0 +1,185 @@
+// Drafts the variables of a machine, the data of its behaviours, and its scripts.
+#include <cmath>
+#include <cstring>
+#include <set>
+
+#include "chart/text.hpp"
+#include "chart/walk.hpp"
+#include "runtime/storage.hpp"
+#include "snapshot/draft.hpp"
+
+namespace strata::detail {
+namespace {
+
+// JSON, and an edit of the chart, may have turned an int into a float.
+Value as_type(Value value, Type type) {
+  const bool whole = value.type() == Type::real && std::floor(value.number()) == value.number();
+  return type == Type::integer && whole ? Value(type, value.number()) : value;
+}
+
+class VariableDrafter {
+ public:
+  VariableDrafter(const Image& image, Instance& instance, Arrival& arrival, Notes& notes)
+      : image_(image),
+        instance_(instance),
+        program_(*instance.program),
+        chart_(*program_.chart),
+        arrival_(arrival),
+        notes_(notes) {
+    if (image.script && program_.script != nullptr)
+      for (const DatumImage& datum : *image.script) in_script_.insert(datum.name);
+  }
+
+  void run(std::span<const Index> states) {
+    if (program_.string_count > 0) extras_of(instance_).strings.resize(program_.string_count);
+    for (Index index = 0; index < chart_.declared_variables; ++index) draft_declared(index);
+    for (const Index state : states)
+      for (const Action& action : modifiers_of(chart_.states[state])) draft_operand(action);
+    for (const auto& [name, value] : image_.variables)
+      if (name.find('#') == std::string::npos && chart_.variable_names.find(name) == no_index &&
+          !in_script_.contains(name))
+        notes_.lose(join("variable '", name, "' is no longer in the chart"));
+  }
+
+ private:
+  const HeldValue* saved(Index variable) const {
+    const auto found = image_.variables.find(chart_.variables[variable].name);
+    return found == image_.variables.end() ? nullptr : &found->second;
+  }
+
+  bool was_edited(Index variable) const {
+    const auto found = image_.expressions.find(chart_.variables[variable].name);
+    return found != image_.expressions.end() && found->second != chart_.variables[variable].initial;
+  }
+
+  bool holds(Index variable, Value value) const {
+    const Slot& slot = program_.slots[variable];
+    return is_storable(value, slot.type, slot.storage);
+  }
+
+  // For a variable that the machine stores itself.
+  void put(Index variable, Value value) {
+    const Slot& slot = program_.slots[variable];
+    if (slot.home == Home::strings) {
+      instance_.extras->strings[slot.offset] = value.text();
+      return;
+    }
+    const double number = slot.type == Type::integer ? value.number() + 0.0 : value.number();
+    std::memcpy(reinterpret_cast<std::byte*>(instance_.block) + slot.offset, &number, sizeof number);
+  }
+
+  // Under late binding, a variable is initialised when its state is first entered.
+  bool draft_readiness(Index flag) {
+    if (flag == no_index) return true;
+    const std::string& name = chart_.variables[flag].name;
+    const Index state = chart_.state_names.find(std::string_view(name).substr(0, name.rfind('#')));
+    const bool ready =
+        (saved(flag) != nullptr && saved(flag)->number != 0) || is_active(instance_, state);
+    put(flag, ready);
+    return ready;
+  }
+
+  // Returns whether the variable has its value.
+  bool restore(Index index, bool ready) {
+    const Variable& variable = chart_.variables[index];
+    const Slot& slot = program_.slots[index];
+    if (slot.home == Home::script && in_script_.contains(variable.name)) return true;
+    const HeldValue* const held = saved(index);
+    if (held == nullptr || (slot.binding != nullptr && slot.binding->read_only)) return false;
+    const bool modified = variable.base != no_index;
+    if (held->in_place && slot.binding != nullptr && !modified) return true;
+
+    const Value value = as_type(held->view(), slot.type);
+    if (!holds(modified ? variable.base : index, value)) {
+      if (!was_edited(index))
+        notes_.lose(join("variable '", variable.name, "' ", why_unstorable(value, slot.type)));
+      return false;
+    }
+    if (modified) put(variable.base, value);
+    if (slot.binding == nullptr && slot.home != Home::script && !modified)
+      put(index, value);
+    else if (ready || !modified || slot.binding == nullptr)
+      arrival_.stores.emplace_back(index, HeldValue(value));
+    return true;
+  }
+
+  void draft_declared(Index index) {
+    const Variable& variable = chart_.variables[index];
+    const bool ready = draft_readiness(variable.ready);
+    const bool restored = restore(index, ready);
+    const bool tuned = was_edited(index) && !variable.initial_value.absent();
+    if (!ready || (restored && !tuned)) return;
+    if (tuned) tuned_.insert(index);
+    arrival_.blocks.push_back({{Initialize{index}, variable.place}});
+  }
+
+  // An operand keeps the value that it had on entry, unless it or a <data> it reads was edited.
+  void draft_operand(const Action& action) {
+    const auto& assignment = std::get<Assign>(action.what);
+    const Index operand = assignment.location.index;
+    bool stale = saved(operand) == nullptr || was_edited(operand);
+    for_each_expr(assignment.value, [&](const Expr& expr) {
+      stale = stale || (expr.op == Op::variable && tuned_.contains(expr.index));
+    });
+    const Value value =
+        stale ? Value() : as_type(saved(operand)->view(), program_.slots[operand].type);
+    if (holds(operand, value))
+      put(operand, value);
+    else
+      arrival_.blocks.push_back({action});
+  }
+
+  const Image& image_;
+  Instance& instance_;
+  const ProgramData& program_;
+  const ChartData& chart_;
+  Arrival& arrival_;
+  Notes& notes_;
+  std::set<std::string_view> in_script_;
+  std::set<Index> tuned_;
+};
+
+void draft_behaviours(const Image& image, Instance& instance, Notes& notes) {
+  if (image.behaviours.empty()) return;
+  const ProgramData& program = *instance.program;
+  using Key = std::pair<std::string_view, std::string_view>;
+  std::multimap<Key, const BehaviourData*> free;
+  for (const BehaviourData& data : program.behaviour_data)
+    free.emplace(Key(program.chart->states[data.state].name, data.binding->name), &data);
+  for (const BehaviourImage& saved : image.behaviours) {
+    const Key key(saved.state, saved.name);
+    const auto match = free.lower_bound(key);
+    const bool found = match != free.end() && match->first == key;
+    if (found && match->second->binding->data_bytes == saved.bytes.size())
+      std::memcpy(instance.block + match->second->word, saved.bytes.data(), saved.bytes.size());
+    else
+      notes.lose(join("the data of behaviour '", saved.name, "' in '", saved.state, "' ",
+                      found ? "has another size now" : "has no place in the chart"));
+    if (found) free.erase(match);
+  }
+}
+
+void draft_script(const Image& image, Instance& instance, Notes& notes) {
+  const ProgramData& program = *instance.program;
+  if (program.script == nullptr) {
+    if (image.script) notes.lose("the data of scripts was dropped, as the chart has none now");
+    return;
+  }
+  std::vector<ScriptDatum> data;
+  if (image.script)
+    for (const DatumImage& datum : *image.script) data.push_back({datum.name, datum.json});
+  const auto& session = extras_of(instance).script = program.script->open();
+  if (session == nullptr || !session->import_data(data))
+    notes.fail("the data of its scripts is not JSON, or does not fit in their memory");
+}
+
+}  // namespace
+
+void draft_data(const Image& image, std::span<const Index> states, Instance& instance,
+                Arrival& arrival, Notes& notes) {
+  draft_behaviours(image, instance, notes);
+  draft_script(image, instance, notes);
+  VariableDrafter(image, instance, arrival, notes).run(states);
+}
+
+}  // namespace strata::detail

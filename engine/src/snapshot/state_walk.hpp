@@ -1,0 +1,118 @@
+// The walk over a machine's state, by position, that snapshots and the state hash share.
+// SnapshotReader reads what it writes.
+#pragma once
+
+#include "runtime/digest.hpp"
+#include "snapshot/state.hpp"
+#include "snapshot/words.hpp"
+
+namespace strata::detail {
+
+/// Copies the state as it lies in memory.
+class SnapshotSink : public WordWriter {
+ public:
+  using WordWriter::WordWriter;
+
+  void program(const ProgramData& program) { word(program.fingerprint); }
+  void configuration(ConstConfiguration states) { bytes(states.data(), states.size_bytes()); }
+  void block(const Instance& instance) {
+    bytes(instance.block, instance.program->layout.initial.size() * word_bytes);
+  }
+  void message(const ChartData& /*chart*/, const Message& message) {
+    word(message.event);
+    word(static_cast<Word64>(message.origin));
+    text(message.bytes);
+  }
+
+  std::vector<std::string> unsaveable;
+};
+
+/// Leaves out whatever may differ between equal states.
+class HashSink : public Digest {
+ public:
+  void program(const ProgramData& /*program*/) {}
+  void configuration(ConstConfiguration states) {
+    for (const Index state : states) word(state);
+  }
+  void block(const Instance& instance);
+  void message(const ChartData& chart, const Message& message);
+
+  std::vector<std::string> unsaveable;
+};
+
+template <class Sink>
+void walk_session(const Instance& instance, Sink& sink);
+
+template <class Sink>
+void walk_events(const Instance& instance, Sink& sink) {
+  const ChartData& chart = *instance.program->chart;
+  const Extras& extras = *instance.extras;
+  const auto walk_delayed = [&](const Delayed& delayed) {
+    sink.word(static_cast<Word64>(std::max<std::int64_t>(delayed.due - instance.now, 0)));
+    sink.word(static_cast<Word64>(delayed.total));
+    sink.message(chart, delayed.message);
+  };
+  sink.word(extras.external.messages().size());
+  for (const Message& message : extras.external.messages()) sink.message(chart, message);
+  sink.word(extras.timers.pending().size());
+  for (const auto& pending : extras.timers.pending()) walk_delayed(pending.second);
+  sink.word(count_buffered(instance));
+  for (const Delayed& waiting : extras.buffered)
+    if (waiting.due > instance.now) walk_delayed(waiting);
+  sink.word(has_kept_event(instance) ? 1 : 0);
+  if (has_kept_event(instance)) sink.message(chart, extras.current);
+}
+
+template <class Sink>
+void walk_data(const Extras& extras, Sink& sink) {
+  sink.word(extras.strings.size());
+  for (const std::pmr::string& text : extras.strings) sink.text(text);
+  sink.word(extras.script != nullptr ? 1 : 0);
+  if (extras.script == nullptr) return;
+  std::vector<ScriptDatum> data;
+  for (std::string& name : extras.script->export_data(data))
+    sink.unsaveable.push_back(std::move(name));
+  sink.word(data.size());
+  for (const ScriptDatum& datum : data) {
+    sink.text(datum.name);
+    sink.text(datum.json);
+  }
+}
+
+template <class Sink>
+void walk_children(const Extras& extras, Sink& sink) {
+  sink.word(extras.serial);
+  sink.word(extras.children.size());
+  for (const Child& child : extras.children) {
+    sink.word(child.invoke);
+    sink.word(child.serial);
+    sink.word(child.ended ? 1 : 0);
+    sink.text(child.id);
+    sink.text(child.type);
+    sink.text(child.source);
+    if (!child.session) continue;
+    sink.program(*child.session->owner);
+    walk_session(child.session->instance, sink);
+  }
+}
+
+/// All but the clock, which a machine shares with its children and a member with its crowd.
+template <class Sink>
+void walk_session(const Instance& instance, Sink& sink) {
+  const bool grown = has_growing_state(instance);
+  sink.word(static_cast<Word64>(instance.node->status) << 1 | (grown ? 1U : 0U));
+  sink.configuration(configuration_of(instance));
+  sink.block(instance);
+  if (!grown) return;
+  walk_events(instance, sink);
+  walk_data(*instance.extras, sink);
+  walk_children(*instance.extras, sink);
+}
+
+/// Logs why a call was refused, and returns 0.
+std::size_t refuse_call(const ProgramData& program, std::string_view call, std::string_view code,
+                        std::string_view why);
+/// Ends a snapshot. Returns its size, or 0 with the cause logged.
+std::size_t close_snapshot(SnapshotSink& sink, SnapshotKind kind, const ProgramData& program);
+
+}  // namespace strata::detail

@@ -12,9 +12,10 @@ bool holds_state(const Instance& instance) {
   const Extras& extras = *instance.extras;
   const bool has_configuration =
       !instance.node->interned() && instance.node->status != Status::stopped;
-  return has_configuration || !extras.timers.pending().empty() || !extras.external.empty() || !extras.internal.empty() ||
-         !extras.buffered.empty() || !extras.strings.empty() || !extras.children.empty() ||
-         !extras.observers.empty() || extras.serial != 0 || extras.script != nullptr ||
+  return has_configuration || !extras.timers.pending().empty() || !extras.external.empty() ||
+         !extras.internal.empty() || !extras.buffered.empty() || !extras.strings.empty() ||
+         !extras.children.empty() || !extras.observers.empty() || extras.serial != 0 ||
+         extras.script != nullptr ||
          (instance.program->chart->keeps_event && extras.current.event != no_index);
 }
 

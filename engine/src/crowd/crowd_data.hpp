@@ -36,7 +36,7 @@ struct CrowdData {
   bool busy = false;
   bool leaving = false;  // a reload is exiting states, so no member may start on the old chart
   bool moving = false;   // a reload or a load is under way, so some configurations are incomplete
-  bool doomed = false;  // the crowd was destroyed by a callback
+  bool doomed = false;   // the crowd was destroyed by a callback
   Objects objects;
   std::pmr::vector<Chunk*> touched{program->memory};  // those with letters, or skipped members
 };

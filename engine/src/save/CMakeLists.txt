@@ -1,6 +1,4 @@
-if(NOT TARGET nlohmann_json::nlohmann_json)
-  find_package(nlohmann_json REQUIRED)
-endif()
+strata_require(nlohmann_json nlohmann_json::nlohmann_json)
 
 strata_add_library(save .)
 target_link_libraries(strata_save

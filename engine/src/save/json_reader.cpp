@@ -77,7 +77,8 @@ class Reader {
 
   template <class T>
   void operator()(const char* key, T& value) {
-    if (const auto found = object_.find(key); ok() && found != object_.end() && !read(*found, value))
+    if (const auto found = object_.find(key);
+        ok() && found != object_.end() && !read(*found, value))
       fault_.path.insert(0, join("/", key));
   }
   template <class T>
@@ -160,7 +161,9 @@ class Reader {
       value = HeldValue(name == "NaN" ? Limits::quiet_NaN() : infinity);
       return expect(name == "NaN" || name == "Infinity" || name == "-Infinity", "a number");
     }
-    value.type = json.contains("json") ? Type::json : json.contains("xml") ? Type::xml : Type::string;
+    value.type = json.contains("json")  ? Type::json
+                 : json.contains("xml") ? Type::xml
+                                        : Type::string;
     return read(value.type == Type::string ? json : json[value.type == Type::json ? "json" : "xml"],
                 value.text);
   }

@@ -79,7 +79,8 @@ class Writer {
   static Json json_of(std::string& text) {
     const bool is_utf8 =
         std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; }) ||
-        dump(text, -1, Json::error_handler_t::replace) == dump(text, -1, Json::error_handler_t::ignore);
+        dump(text, -1, Json::error_handler_t::replace) ==
+            dump(text, -1, Json::error_handler_t::ignore);
     return is_utf8 ? Json(text) : Json{{"bytes", hex(text)}};
   }
 

@@ -78,8 +78,8 @@ Result<std::string> save(const CrowdCore& core, const void* objects, std::size_t
   const Objects all{const_cast<void*>(objects), count};
   if (const char* why = obstacle(core, all)) return refusal(file_of(program), "saving", why);
   Camera camera(Purpose::save);
-  return finish_save({.time = core.time(), .crowd = capture_crowd(*core.data, all, camera)}, program,
-                     camera);
+  return finish_save({.time = core.time(), .crowd = capture_crowd(*core.data, all, camera)},
+                     program, camera);
 }
 
 Result<Outcome> load(Core& core, void* object, const Result<std::string>& text,

@@ -25,8 +25,8 @@ void capture_states(const Instance& instance, Purpose purpose, Image& image) {
   find_active_states(instance, active);
   for (const Index index : active) {
     const State& state = chart.states[index];
-    image.states.push_back(
-        {state.name, span_of(timed ? time_in(instance, index) : 0), state.kind == StateKind::final});
+    image.states.push_back({state.name, span_of(timed ? time_in(instance, index) : 0),
+                            state.kind == StateKind::final});
     if (purpose == Purpose::reload) image.states.back().behaviour = state.behaviour;
   }
 }
@@ -50,7 +50,8 @@ void capture_alarms(const Instance& instance, Image& image) {
   const ChartData& chart = *instance.program->chart;
   if (image.status != Status::running) return;
   const auto word = [&](Index alarm, Index which) {
-    return static_cast<std::int64_t>(instance.block[instance.program->layout.deadline(alarm) + which]);
+    return static_cast<std::int64_t>(
+        instance.block[instance.program->layout.deadline(alarm) + which]);
   };
   const auto source = [&](Index alarm) {
     return chart.transitions[chart.alarms[alarm].transition].source;
@@ -103,7 +104,8 @@ void Camera::capture_variables(const Instance& instance, const void* object, Ima
   const ChartData& chart = *program.chart;
   const bool reloading = purpose_ == Purpose::reload;
   const auto add = [&](Index variable, Index from) -> HeldValue& {
-    return image.variables[chart.variables[variable].name] = HeldValue(load(instance, object, from));
+    return image.variables[chart.variables[variable].name] =
+               HeldValue(load(instance, object, from));
   };
 
   for (Index index = 0; index < chart.declared_variables; ++index) {
@@ -179,7 +181,8 @@ Image Camera::capture(const Instance& instance, const void* object) {
   capture_variables(instance, object, image);
   for (const BehaviourData& data : program.behaviour_data)
     image.behaviours.push_back(
-        {program.chart->states[data.state].name, data.binding->name,
+        {program.chart->states[data.state].name,
+         data.binding->name,
          {reinterpret_cast<const char*>(instance.block + data.word), data.binding->data_bytes}});
   if (instance.extras == nullptr) return image;
   image.serial = instance.extras->serial;

@@ -145,7 +145,8 @@ class ChunkReader {
     chunk.extent = extent_;
     std::memcpy(chunk.group_of.data(), group_of_, extent_ * sizeof chunk.group_of[0]);
     std::memcpy(chunk.generations.data(), generations_, extent_ * sizeof chunk.generations[0]);
-    if (chunk.blocks != nullptr) std::memcpy(chunk.blocks, blocks_, extent_ * block_bytes(program_));
+    if (chunk.blocks != nullptr)
+      std::memcpy(chunk.blocks, blocks_, extent_ * block_bytes(program_));
     chunk.groups.resize(group_count_);
     for (std::size_t at = 0; at < group_count_; ++at) chunk.groups[at].node = groups_[at].node;
     chunk.regroup();

@@ -74,7 +74,8 @@ class CrowdDraft {
     }
     arrivals_.emplace_back(member, std::move(arrival));
     const Layout& layout = next_.program->layout;
-    if (!image.random && layout.random != no_index) core.instance.block[layout.random] = default_seed(member);
+    if (!image.random && layout.random != no_index)
+      core.instance.block[layout.random] = default_seed(member);
     if (index / chunk_size < old.chunks.size() &&
         old.chunk_of(index).generations[seat] == member.generation)
       pass_observers(old.chunk_of(index).peek(seat), core.instance);

@@ -62,7 +62,8 @@ class Drafter {
     const State& top = chart_.states[whole[1]];
     const bool ends = entries.empty() && top.kind == StateKind::final;
     const bool finished = image_.status == Status::finished;
-    const bool exact = survivors.has_all() && entries.empty() && inexact.empty() && ends == finished;
+    const bool exact =
+        survivors.has_all() && entries.empty() && inexact.empty() && ends == finished;
     if (image_.states.empty() ||
         (!exact && purpose_ == Purpose::save && image_.structure == program_.structure))
       return notes_.fail("it describes an illegal configuration" + first_misfit(survivors));
@@ -97,11 +98,10 @@ class Drafter {
       const std::string& name = image_.states[at].name;
       const Index state = chart_.state_names.find(name);
       const auto& targets = survivors.targets;
-      const char* const fate =
-          state == no_index ? "is no longer in the chart"
-          : std::find(targets.begin(), targets.end(), state) != targets.end()
-              ? "is entered again, as it is now final or has another behaviour"
-              : "can no longer be active along with the others";
+      const char* const fate = state == no_index ? "is no longer in the chart"
+                               : std::find(targets.begin(), targets.end(), state) != targets.end()
+                                   ? "is entered again, as it is now final or has another behaviour"
+                                   : "can no longer be active along with the others";
       notes_.lose(join("active state '", name, "' ", fate));
     }
     for (const HistoryImage* history : inexact)
@@ -130,10 +130,12 @@ class Drafter {
       const std::int64_t deadline = due(saved.remaining, saved.total);
       const Index state = chart_.state_names.find(saved.state);
       const bool applies =
-          saved.cooldown || (state != no_index && is_active(chart_, configuration_of(instance_), state));
+          saved.cooldown ||
+          (state != no_index && is_active(chart_, configuration_of(instance_), state));
       if (saved.remaining == Duration() || !applies) continue;
       if (matches[at] == no_index) {
-        notes_.lose(join("a ", saved.cooldown ? "game:cooldown" : "game:after", " of '", saved.state,
+        notes_.lose(join("a ", saved.cooldown ? "game:cooldown" : "game:after", " of '",
+                         saved.state,
                          "' was running, and its transition is no longer in the chart"));
         continue;
       }

@@ -36,7 +36,7 @@ class Notes {
 struct Arrival {
   Child* child = nullptr;                           // null for the root
   std::vector<std::pair<Index, HeldValue>> stores;  // to variables that are bound or modified
-  std::vector<Block> blocks;   // initial values, operands and alarms that are new or were edited
+  std::vector<Block> blocks;  // initial values, operands and alarms that are new or were edited
   std::vector<Index> configuration;  // empty unless states are to be entered
   std::vector<Entry> entries;
   std::vector<Index> invokes;  // new ones, of states that stay

@@ -65,7 +65,8 @@ class VariableDrafter {
       return;
     }
     const double number = slot.type == Type::integer ? value.number() + 0.0 : value.number();
-    std::memcpy(reinterpret_cast<std::byte*>(instance_.block) + slot.offset, &number, sizeof number);
+    std::memcpy(reinterpret_cast<std::byte*>(instance_.block) + slot.offset, &number,
+                sizeof number);
   }
 
   // Under late binding, a variable is initialised when its state is first entered.

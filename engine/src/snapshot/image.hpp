@@ -15,7 +15,8 @@ namespace strata::detail {
 /// A Value that owns its text.
 struct HeldValue {
   HeldValue() = default;
-  explicit HeldValue(Value value) : type(value.type()), number(value.number()), text(value.text()) {}
+  explicit HeldValue(Value value)
+      : type(value.type()), number(value.number()), text(value.text()) {}
 
   Value view() const { return type >= Type::string ? Value(type, text) : Value(type, number); }
 

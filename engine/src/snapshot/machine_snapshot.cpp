@@ -17,7 +17,8 @@ void walk_machine(const Core& core, SnapshotSink& sink) {
 
 std::string why_unsaveable(const std::vector<std::string>& names) {
   std::string text = "JSON cannot hold the value of ";
-  for (const std::string& name : names) text += join(&name == names.data() ? "'" : ", '", name, "'");
+  for (const std::string& name : names)
+    text += join(&name == names.data() ? "'" : ", '", name, "'");
   return text;
 }
 

@@ -35,9 +35,8 @@ void claim_all(const ChartData& chart, Configuration lanes, std::span<const Inde
 // Entering a final state has effects of its own, and each behaviour's hooks must balance.
 bool must_enter_again(const StateImage& before, const State& state, Status status) {
   const bool final = state.kind == StateKind::final;
-  return status == Status::running &&
-         ((final && (!before.final || state.parent == 0)) ||
-          (before.behaviour && *before.behaviour != state.behaviour));
+  return status == Status::running && ((final && (!before.final || state.parent == 0)) ||
+                                       (before.behaviour && *before.behaviour != state.behaviour));
 }
 
 class HistoryMatch {
@@ -154,8 +153,12 @@ AlarmImage describe_alarm(const ChartData& chart, Index alarm) {
   std::string target;
   for (const Index state : transition.targets)
     target += join(target.empty() ? "" : " ", chart.states[state].name);
-  return {chart.states[transition.source].name, cooldown,        transition.event,
-          std::move(target),                    transition.cond, cooldown ? transition.cooldown : transition.after};
+  return {chart.states[transition.source].name,
+          cooldown,
+          transition.event,
+          std::move(target),
+          transition.cond,
+          cooldown ? transition.cooldown : transition.after};
 }
 
 std::vector<Index> match_alarms(std::span<const AlarmImage> images, const ChartData& chart) {

@@ -52,7 +52,8 @@ void install(const SessionHead& head, Instance& instance) {
   const ProgramData& program = *instance.program;
   if (instance.block != nullptr)
     std::memcpy(instance.block, head.block, program.layout.initial.size() * word_bytes);
-  instance.node = head.node->interned() && is_observed(instance) ? program.cache->uncached : head.node;
+  instance.node =
+      head.node->interned() && is_observed(instance) ? program.cache->uncached : head.node;
   if (has_configuration(instance.node->status) && !instance.node->interned()) {
     auto& configuration = extras_of(instance).configuration;
     configuration.resize(program.chart->configuration_size);
@@ -138,7 +139,8 @@ void SnapshotReader::read_events(const ProgramData& program, std::int64_t now, E
   });
   read_list(limits::timers, true, [&] {
     check(has_own_place(chart, next.message), "a delayed send names an unknown file");
-    if (target != nullptr) static_cast<void>(target->timers.add(next.message, next.due, next.total));
+    if (target != nullptr)
+      static_cast<void>(target->timers.add(next.message, next.due, next.total));
   });
   read_list(chart.events.size(), true, [&] {
     if (target != nullptr)
@@ -188,14 +190,16 @@ void SnapshotReader::read_child(const ProgramData& program, const SessionHead& h
   const std::string_view id = text();
   const std::string_view type = text();
   const std::string_view source = text();
-  if (!check(index < chart.invokes.size() && serial <= largest_serial, "an invocation is unknown") ||
+  if (!check(index < chart.invokes.size() && serial <= largest_serial,
+             "an invocation is unknown") ||
       !check(++children_ <= limits::invocations && depth < limits::invoke_depth,
              "there are too many invocations"))
     return;
   const Invoke& invoke = chart.invokes[static_cast<Index>(index)];
-  if (!check(head.node->status == Status::running &&
-                 element<Index>(head.configuration, chart.states[invoke.state].lane) == invoke.state,
-             "an invocation belongs to no active state"))
+  if (!check(
+          head.node->status == Status::running &&
+              element<Index>(head.configuration, chart.states[invoke.state].lane) == invoke.state,
+          "an invocation belongs to no active state"))
     return;
   if (target != nullptr) {
     target->invoke = static_cast<Index>(index);

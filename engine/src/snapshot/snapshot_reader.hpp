@@ -41,7 +41,8 @@ class SnapshotReader : public WordReader {
 
   std::int64_t time() {
     const Word64 value = word();
-    const bool in_range = check(value <= Word64{Duration::max_nanoseconds}, "a time is out of range");
+    const bool in_range =
+        check(value <= Word64{Duration::max_nanoseconds}, "a time is out of range");
     return in_range ? static_cast<std::int64_t>(value) : 0;
   }
   /// The node for a status and the configuration that goes with it; `uncached` if none is interned.

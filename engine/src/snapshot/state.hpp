@@ -23,8 +23,9 @@ inline bool has_kept_event(const Instance& instance) {
 
 inline std::size_t count_buffered(const Instance& instance) {
   const auto& buffered = instance.extras->buffered;
-  return static_cast<std::size_t>(std::count_if(
-      buffered.begin(), buffered.end(), [&](const Delayed& one) { return one.due > instance.now; }));
+  return static_cast<std::size_t>(
+      std::count_if(buffered.begin(), buffered.end(),
+                    [&](const Delayed& one) { return one.due > instance.now; }));
 }
 
 /// Whether Extras hold any of the state besides the configuration.

@@ -65,7 +65,8 @@ class WordWriter {
     if (count % word_bytes == 0) return;
     Word64 last = 0;
     auto* const part = reinterpret_cast<std::byte*>(&last);
-    for (std::size_t at = 0; at < count % word_bytes; ++at) part[at] = from[whole * word_bytes + at];
+    for (std::size_t at = 0; at < count % word_bytes; ++at)
+      part[at] = from[whole * word_bytes + at];
     word(last);
   }
 

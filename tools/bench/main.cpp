@@ -24,7 +24,7 @@ struct Options {
   std::vector<std::string> workloads;
   std::vector<std::string> engines;
   std::string plot;
-  int repeats = 25;
+  int repeats = 5;
 };
 
 Cases all_cases() {

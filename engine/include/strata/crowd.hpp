@@ -16,7 +16,7 @@ namespace strata {
 /// but unspecified. Members share one clock.
 ///
 /// The crowd holds no pointer to the objects: each call takes the whole array, and a member drives
-/// the element at its index. Elements without a member are never touched. A callback may add,
+/// the element at its index. No callback gets an element without a member. A callback may add,
 /// remove and send; if it moves the array, it must pass the new one to the crowd before it returns.
 /// A stale handle is logged and refused.
 template <class T>

@@ -28,12 +28,14 @@ std::size_t block_bytes(const ProgramData& program) {
 Chunk::Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time)
     : program(of),
       first(first_index),
-      object_bytes(of.linkage->bindings.object_bytes),
+      object_bytes(of.object_bytes),
+      block_words(of.layout.initial.size()),
       now(time),
       before(time),
       groups(1, Group{of.cache->stopped, chunk_size}, of.memory),
       due(of.has_timers ? chunk_size : 0, never, of.memory),
       extras(of.memory),
+      screens(of.memory),
       memory(of.memory),
       inbox(&memory),
       group_slots_(of.memory) {
@@ -120,7 +122,7 @@ std::uint16_t Chunk::group_for(const Node* node) {
     if (groups[group_slots_[slot]].node == node) return group_slots_[slot];
 
   // Lists in use refer to groups by number, so only one that has no list can be taken over.
-  if (groups.size() > 3 * chunk_size) {
+  if (groups.size() == most_groups) {
     const auto unused = std::find_if(groups.begin() + 1, groups.end(), [](const Group& group) {
       return group.count + group.listed == 0;
     });
@@ -130,12 +132,14 @@ std::uint16_t Chunk::group_for(const Node* node) {
   }
   const auto added = static_cast<std::uint16_t>(groups.size());
   groups.push_back({node});
+  tidy_ = false;
   group_slots_[slot] = added;
   if (2 * groups.size() > group_slots_.size()) index_groups();
   return added;
 }
 
 void Chunk::index_groups() {
+  tidy_ = false;
   group_slots_.assign(std::bit_ceil(4 * groups.size()), vacant);
   const std::size_t mask = group_slots_.size() - 1;
   for (std::size_t group = 1; group < groups.size(); ++group) {
@@ -145,36 +149,61 @@ void Chunk::index_groups() {
   }
 }
 
-void Chunk::drop_empty_groups() {
-  std::array<std::uint16_t, 3 * chunk_size + 1> renumbered;
-  renumbered[vacant] = vacant;
-  std::uint16_t kept = 1;
-  for (std::size_t group = 1; group < groups.size(); ++group) {
-    renumbered[group] = kept;
-    if (groups[group].count > 0) groups[kept++] = groups[group];
+void Chunk::tidy() {
+  if (tidy_) return;
+  // Empty groups stay for their next member, until they are many.
+  const auto used = std::count_if(groups.begin(), groups.end(),
+                                  [](const Group& group) { return group.count > 0; });
+  const bool drops_empty = std::ssize(groups) > 2 * used + 32;
+  std::array<std::uint16_t, most_groups> renumbered;
+  for (std::size_t group = 0; group < groups.size(); ++group)
+    groups[group].listed_from = static_cast<std::uint16_t>(group);
+  if (drops_empty)
+    groups.erase(std::remove_if(groups.begin() + 1, groups.end(),
+                                [](const Group& group) { return group.count == 0; }),
+                 groups.end());
+  std::sort(groups.begin() + 1, groups.end(), [](const Group& a, const Group& b) {
+    const ConstConfiguration left = a.node->configuration;
+    const ConstConfiguration right = b.node->configuration;
+    return std::lexicographical_compare(left.begin(), left.end(), right.begin(), right.end());
+  });
+  screens.clear();
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    const Node& node = *groups[group].node;
+    renumbered[groups[group].listed_from] = static_cast<std::uint16_t>(group);
+    screens.push_back(node.status == Status::running && !program.steps_plainly ? Screen::open()
+                                                                               : node.screen);
   }
-  groups.resize(kept);
   for (std::size_t seat = 0; seat < extent; ++seat) group_of[seat] = renumbered[group_of[seat]];
   index_groups();
+  tidy_ = true;
+  sorted = false;
 }
 
 void Chunk::sort() {
+  tidy();
   if (std::exchange(sorted, true)) return;
-  const auto used = std::count_if(groups.begin(), groups.end(),
-                                  [](const Group& group) { return group.count > 0; });
-  if (std::ssize(groups) > 2 * used + 32) drop_empty_groups();
 
-  // A counting sort, whose counts are known already. The vacant seats come last.
-  std::array<std::uint32_t, 3 * chunk_size + 1> next;
+  // A counting sort whose counts are known already. It fills each list from both ends at once,
+  // since each store has to wait for the one before it at the same end. The vacant seats come last.
+  std::array<std::uint32_t, most_groups> fronts;
+  std::array<std::uint32_t, most_groups> backs;
   std::uint16_t position = 0;
-  for (std::size_t group = 1; group < groups.size(); ++group) {
-    next[group] = groups[group].listed_from = position;
-    groups[group].listed = groups[group].count;
-    position = static_cast<std::uint16_t>(position + groups[group].count);
+  for (std::size_t at = 1; at < groups.size(); ++at) {
+    Group& group = groups[at];
+    group.listed_from = position;
+    group.listed = group.count;
+    position = static_cast<std::uint16_t>(position + group.count);
+    fronts[at] = group.listed_from;
+    backs[at] = position;
   }
-  next[vacant] = position;
-  for (std::size_t seat = 0; seat < extent; ++seat)
-    order[next[group_of[seat]]++] = static_cast<Seat>(seat);
+  const std::size_t pairs = (extent + 1) / 2;
+  fronts[vacant] = position;
+  backs[vacant] = static_cast<std::uint32_t>(2 * pairs);
+  for (std::size_t low = 0, high = 2 * pairs - 1; low < pairs; ++low, --high) {
+    order[fronts[group_of[low]]++] = static_cast<Seat>(low);
+    order[--backs[group_of[high]]] = static_cast<Seat>(high);
+  }
 }
 
 Visit::~Visit() {
@@ -183,7 +212,6 @@ Visit::~Visit() {
     destroy(chunk.program.memory, instance.extras);
   } else {
     chunk.put(seat, instance);
-    if (unsettled && !chunk.due.empty()) chunk.earliest = chunk.due[seat] = 0;
   }
 }
 

@@ -38,6 +38,7 @@ class Visit;
 /// Holds all that stepping changes, so that chunks can be stepped on different threads.
 class Chunk {
  public:
+  static constexpr std::size_t most_groups = 3 * chunk_size + 1;
   static constexpr std::uint16_t vacant = 0;  // the group of the seats that have no member
 
   Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time);
@@ -47,7 +48,7 @@ class Chunk {
 
   bool occupied(Seat seat) const { return group_of[seat] != vacant; }
   std::size_t size() const { return chunk_size - groups[vacant].count; }
-  std::uint64_t* block_of(Seat seat) const { return blocks + seat * program.layout.initial.size(); }
+  std::uint64_t* block_of(Seat seat) const { return blocks + seat * block_words; }
   Extras* extras_at(Seat seat) const { return extras.empty() ? nullptr : extras[seat]; }
   void* object_of(Seat seat) const {
     return static_cast<std::byte*>(objects) + seat * object_bytes;
@@ -64,7 +65,10 @@ class Chunk {
   /// The visit that a member is being run in, if any.
   Visit* visit_of(Seat seat) const;
 
-  /// Brings `order` up to date, and may renumber the groups.
+  /// Numbers the groups by their configurations, so that the order in which members are run depends
+  /// on their states and not on how they got there, and brings `screens` up to date.
+  void tidy();
+  /// The same, and brings `order` up to date.
   void sort();
   std::span<const Seat> members_of(const Group& group) const {
     return {order.data() + group.listed_from, group.listed};
@@ -81,7 +85,9 @@ class Chunk {
   const ProgramData& program;
   const std::size_t first;  // the index of seat 0
   const std::size_t object_bytes;
-  void* objects = nullptr;  // that of seat 0, during a call
+  const std::size_t block_words;
+  void* objects = nullptr;       // that of seat 0, during a call
+  std::size_t object_count = 0;  // from that one on
   std::int64_t now;
   std::int64_t before;            // the time at which the present step began
   std::int64_t earliest = never;  // no timer is due before this
@@ -94,6 +100,7 @@ class Chunk {
   std::uint64_t* blocks = nullptr;     // `chunk_size` of them, if the program has any
   std::pmr::vector<std::int64_t> due;  // `earliest_due` of each, if the program has timers
   std::pmr::vector<Extras*> extras;    // empty until a member has state in one
+  std::pmr::vector<Screen> screens;    // by group, as of the last `tidy`
   bool sorted = true;
 
   // Only during a call.
@@ -107,10 +114,11 @@ class Chunk {
 
  private:
   std::uint16_t group_for(const Node* node);
-  void drop_empty_groups();
+
   void index_groups();
 
   std::pmr::vector<std::uint16_t> group_slots_;  // open addressing by node; `vacant` when unused
+  bool tidy_ = false;
   Extras* spare_ = nullptr;
   Scratch* scratch_ = nullptr;
 };
@@ -131,7 +139,6 @@ class Visit {
   Visit* outer;
   Seat seat;
   bool removed = false;
-  bool unsettled = false;  // it ran away, so its next step cannot assume that it was at rest
 };
 
 }  // namespace strata::detail

@@ -44,9 +44,7 @@ Outcome visiting(Chunk& chunk, Seat seat, const Work& work) {
   if (Visit* const running = chunk.visit_of(seat))
     return work(running->instance, chunk.object_of(seat));
   Visit visit(chunk, seat);
-  const Outcome outcome = work(visit.instance, chunk.object_of(seat));
-  visit.unsettled = outcome == Outcome::runaway;
-  return outcome;
+  return work(visit.instance, chunk.object_of(seat));
 }
 
 bool may_step(const CrowdData& crowd, const Chunk& chunk, Objects objects, Duration dt) {
@@ -97,10 +95,8 @@ Outcome run_part(CrowdData& crowd, Objects objects, std::size_t part, Duration d
 // Whether the cache knows that an event without a payload does nothing in this node.
 bool ignores(const Node& node, Index plain_event) {
   if (node.status != Status::running) return true;
-  const Decision* const decision =
-      plain_event == no_index ? nullptr
-                              : node.event_edge(plain_event).load(std::memory_order_acquire);
-  return decision != nullptr && decision->test.kind == DecisionKind::idle && !node.has_eventless;
+  return plain_event != no_index &&
+         node.event_edge(plain_event).load(std::memory_order_relaxed) == node.nothing;
 }
 
 }  // namespace

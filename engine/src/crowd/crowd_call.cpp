@@ -57,6 +57,7 @@ void point_at(Chunk& chunk, Objects objects) {
                           ? static_cast<std::byte*>(objects.data) + chunk.first * chunk.object_bytes
                           : nullptr;
   chunk.objects = moved;
+  chunk.object_count = objects.count - std::min(objects.count, chunk.first);
   for (Visit* visit = chunk.visits; visit != nullptr; visit = visit->outer)
     for_each_session(visit->instance, [&](Instance& session) {
       if (session.run != nullptr && !session.run->halted)

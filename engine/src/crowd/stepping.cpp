@@ -1,6 +1,7 @@
 // A step with the loops inside out: each guard is tested, and each hook called, for a whole group.
 #include "crowd/crowd_data.hpp"
-#include "crowd/sieve.hpp"
+
+#include "crowd/screening.hpp"
 #include "runtime/operations.hpp"
 
 namespace strata::detail {
@@ -10,36 +11,45 @@ std::span<const Hook> hooks_of(const Node& node, HookKind kind) {
   return kind == HookKind::step ? node.step_hooks : node.update_hooks;
 }
 
+// Asks for the next chunk's objects a few cache lines at a time, so that memory works meanwhile.
+class Prefetcher {
+ public:
+  Prefetcher(const Chunk& chunk, std::size_t turns) {
+    if (chunk.object_count <= chunk_size) return;
+    next_ = static_cast<const std::byte*>(chunk.objects) + chunk_size * chunk.object_bytes;
+    const std::size_t bytes =
+        std::min(chunk.object_count - chunk_size, chunk_size) * chunk.object_bytes;
+    lines_a_turn_ = std::min(bytes / line_bytes / (turns + 1), most_lines_a_turn);
+  }
+
+  void advance() {
+#ifdef __GNUC__
+    for (std::size_t line = 0; line < lines_a_turn_; ++line, next_ += line_bytes)
+      __builtin_prefetch(next_, 0, 2);
+#endif
+  }
+
+ private:
+  static constexpr std::size_t line_bytes = 64;
+  static constexpr std::size_t most_lines_a_turn = 8;
+
+  const std::byte* next_ = nullptr;
+  std::size_t lines_a_turn_ = 0;
+};
+
 class ChunkStep {
  public:
-  explicit ChunkStep(Chunk& chunk)
-      : chunk_(chunk),
-        all_alone_(!chunk.program.chart->invokes.empty() ||
-                   chunk.program.options().check_invariants) {}
+  explicit ChunkStep(Chunk& chunk) : chunk_(chunk) {}
 
   void take_timers_and_eventless() {
-    StackArena arena(&chunk_.memory);
-    std::pmr::vector<Movers> movers(arena.get());
-    Sieve sieve(chunk_, movers);
-    const auto polls = [&](const Node& node) { return runs_alone(node) || needs_polling(node); };
-    if (!sort_if_any(polls)) return take_timers();
-
-    std::size_t alone = 0;
-    for (const Group& group : chunk_.groups) {
-      if (group.listed == 0) continue;
-      if (runs_alone(*group.node)) {
-        ++alone;
-      } else if (group.node->has_eventless) {
-        sieve.sift(group);
-      }
-    }
     take_timers();
-    for (const Movers& some : movers) resume(some);
-    for (std::size_t at = 1; alone > 0; ++at) {
-      const Group group = chunk_.groups[at];
-      if (group.listed == 0 || !runs_alone(*group.node)) continue;
-      --alone;
-      for (const Seat seat : chunk_.members_of(group)) begin_alone(seat);
+    if (chunk_.objects == nullptr) return;
+    SeatList tripped;
+    const std::size_t count = screen_members(chunk_, tripped);
+    Prefetcher next_chunk(chunk_, count);
+    for (const Seat seat : std::span(tripped).first(count)) {
+      next_chunk.advance();
+      look_closer(seat);
     }
   }
 
@@ -68,7 +78,7 @@ class ChunkStep {
  private:
   // Whether a member needs all that a lone machine's step does.
   bool runs_alone(const Node& node) const {
-    return node.status == Status::running && (all_alone_ || !node.interned());
+    return node.status == Status::running && (!chunk_.program.steps_plainly || !node.interned());
   }
 
   // A chunk whose members all wait is not even sorted.
@@ -82,14 +92,11 @@ class ChunkStep {
   }
 
   template <class Work>
-  void run_on(Seat seat, std::int64_t now, const Work& work) {
+  [[gnu::noinline]] void run_on(Seat seat, std::int64_t now, const Work& work) {
     if (chunk_.skipped[seat]) return;
     Visit visit(chunk_, seat);
     visit.instance.now = now;
-    const Outcome own = perform(visit.instance, chunk_.object_of(seat), work);
-    if (own == Outcome::ok) return;
-    outcome = worse(outcome, own);
-    visit.unsettled = true;
+    outcome = worse(outcome, perform(visit.instance, chunk_.object_of(seat), work));
   }
 
   void begin_alone(Seat seat) {
@@ -110,15 +117,18 @@ class ChunkStep {
     chunk_.earliest = chunk_.disturbed ? 0 : earliest;
   }
 
-  void resume(const Movers& movers) {
-    for (const Seat seat : movers.seats) {
-      if (begun_[seat]) continue;
-      run_on(seat, chunk_.now, [&](Run& run) {
-        const Plan* const plan = find_plan(run, no_index, movers.decision, movers.miss);
-        if (plan != nullptr) execute(run, *plan);
-        if (plan != nullptr || run.pending) settle(run, plan != nullptr);
-      });
-    }
+  void look_closer(Seat seat) {
+    if (begun_[seat] || chunk_.skipped[seat]) return;
+    const Node& node = *chunk_.groups[chunk_.group_of[seat]].node;
+    if (runs_alone(node)) return begin_alone(seat);
+    if (node.status != Status::running) return;
+    const Trail trail = trail_of({.node = &node, .now = chunk_.now, .block = chunk_.block_of(seat)},
+                                 chunk_.object_of(seat), no_index);
+    if (trail.is_at(DecisionKind::idle)) return;
+    Visit visit(chunk_, seat);
+    Run run(visit.instance, chunk_.object_of(seat));
+    come_to_rest(run, trail);
+    outcome = worse(outcome, close(run));
   }
 
   // The hook's own loop ends early if a call adds or removes a member.
@@ -132,7 +142,7 @@ class ChunkStep {
   }
 
   Chunk& chunk_;
-  bool all_alone_;
+
   std::bitset<chunk_size> begun_;  // members whose timers and eventless transitions are done
 };
 

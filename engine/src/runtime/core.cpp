@@ -18,7 +18,7 @@ void follow_object(Instance& to, const Instance& from) {
     return reinterpret_cast<std::uintptr_t>(pointer);
   };
   const std::uintptr_t offset = address(&from) - address(to.run->object);
-  if (offset >= to.program->linkage->bindings.object_bytes) return;
+  if (offset >= to.program->object_bytes) return;
   void* const object = reinterpret_cast<std::byte*>(&to) - offset;
   for_each_session(to, [&](Instance& session) {
     if (session.run != nullptr) session.run->object = object;

@@ -1,4 +1,4 @@
-// The way through the planner, for what the cache does not know.
+// The way through guards that run user code, and through the planner.
 #include "runtime/dispatch.hpp"
 
 #include <algorithm>
@@ -10,14 +10,24 @@ namespace {
 
 constexpr std::size_t entries_hashed_per_microstep = 8;
 
+Answer ask(Run& run, const Question& question) {
+  if (question.condition != nullptr) return evaluate_condition(run, *question.condition);
+  for (const Hook& hook : run.program().states[question.handler].hooks_of(HookKind::handle)) {
+    const Response response = hook.call.function(hook.call.closure, run.object, run, 0);
+    if (response == Response::handled || run.halted) return Answer::yes;
+  }
+  return Answer::no;
+}
+
 // Splits guards into questions. It repeats the answers that the cache got, and then asks for more.
 class LiveOracle final : public Oracle {
  public:
-  LiveOracle(Run& run, Miss miss, Explanation* explanation)
+  LiveOracle(Run& run, Trail trail, Explanation* explanation)
       : run_(run), replies_(run.scratch().replies), explanation_(explanation) {
     replies_.clear();
-    for (; miss.fork != nullptr; miss = {miss.fork->parent, miss.fork->from_parent})
-      replies_.push_back({miss.fork->question, miss.answer});
+    Answer answer = trail.last_answer();
+    for (const Fork* fork = trail.last_fork(); fork != nullptr; fork = fork->parent)
+      replies_.push_back({fork->question, std::exchange(answer, fork->from_parent)});
     std::reverse(replies_.begin(), replies_.end());
   }
 
@@ -83,16 +93,32 @@ const Plan& make_plan(Run& run, const Microstep& step, ConstConfiguration next) 
                          step.entries};
 }
 
-}  // namespace
+// Asks the planner, without asking again what the cache has asked.
+const Plan* plan_afresh(Run& run, Index event, Trail trail) {
+  const ProgramData& program = run.program();
+  const Node& from = *run.instance->node;
+  Scratch& scratch = run.scratch();
+  std::optional<Explanation> explanation;
+  if (is_observed(*run.instance)) explanation.emplace(run);
 
-Answer ask(Run& run, const Question& question) {
-  if (question.condition != nullptr) return evaluate_condition(run, *question.condition);
-  for (const Hook& hook : run.program().states[question.handler].hooks_of(HookKind::handle)) {
-    const Response response = hook.call.function(hook.call.closure, run.object, run, 0);
-    if (response == Response::handled || run.halted) return Answer::yes;
+  LiveOracle oracle(run, trail, explanation ? &*explanation : nullptr);
+  const std::span<const Index> selected =
+      scratch.planner.select(*program.chart, configuration_of(*run.instance), event, oracle,
+                             program.lanes_with(HookKind::handle));
+  if (run.halted) return nullptr;
+  if (explanation) explanation->report(event, selected);
+
+  const Plan* plan = nullptr;
+  if (!selected.empty() || oracle.handled) {
+    const Configuration next = uncache(*run.instance);
+    plan = &make_plan(run, scratch.planner.take(*program.chart, next, selected), next);
   }
-  return Answer::no;
+  if (from.interned() && (plan == nullptr || plan->next->interned()))
+    program.cache->remember(from.edge(event), scratch.replies, plan);
+  return plan;
 }
+
+}  // namespace
 
 // A lookup reads the whole configuration, so a large one tries a full cache only now and then.
 const Node* node_for(Instance& instance, ConstConfiguration configuration) {
@@ -113,28 +139,15 @@ Configuration uncache(Instance& instance) {
   return configuration;
 }
 
-const Plan* plan_afresh(Run& run, Index event, Miss miss) {
-  const ProgramData& program = run.program();
-  const Node& from = *run.instance->node;
-  Scratch& scratch = run.scratch();
-  std::optional<Explanation> explanation;
-  if (is_observed(*run.instance)) explanation.emplace(run);
-
-  LiveOracle oracle(run, miss, explanation ? &*explanation : nullptr);
-  const std::span<const Index> selected =
-      scratch.planner.select(*program.chart, configuration_of(*run.instance), event, oracle,
-                             program.lanes_with(HookKind::handle));
-  if (run.halted) return nullptr;
-  if (explanation) explanation->report(event, selected);
-
-  const Plan* plan = nullptr;
-  if (!selected.empty() || oracle.handled) {
-    const Configuration next = uncache(*run.instance);
-    plan = &make_plan(run, scratch.planner.take(*program.chart, next, selected), next);
+const Plan* find_plan(Run& run, Index event, Trail trail) {
+  while (trail.is_at(DecisionKind::question)) {
+    trail.follow(ask(run, static_cast<const Fork*>(trail.decision)->question));
+    if (run.halted) return nullptr;
+    trail = pass_quick_tests(trail, run.object, run.instance->block, run.instance->now);
   }
-  if (from.interned() && (plan == nullptr || plan->next->interned()))
-    program.cache->remember(from.edge(event), scratch.replies, plan);
-  return plan;
+  if (trail.decision == nullptr) return plan_afresh(run, event, trail);
+  return trail.is_at(DecisionKind::plan) ? &static_cast<const Leaf*>(trail.decision)->plan
+                                         : nullptr;
 }
 
 const Plan& plan_start(Run& run) {

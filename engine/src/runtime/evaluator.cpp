@@ -5,7 +5,7 @@
 
 #include "chart/text.hpp"
 #include "runtime/explanation.hpp"
-#include "runtime/storage.hpp"
+#include "runtime/quick_test.hpp"
 #include "strata/detail/adapters.hpp"
 
 namespace strata::detail {
@@ -97,22 +97,6 @@ const Expr& chosen(Run& run, const Expr& expr) {
   for (std::size_t at = 0; at + 1 < expr.operands.size(); at += 2)
     if (evaluate_number(run, expr.operands[at]) != 0) return expr.operands[at + 1];
   return expr.operands.back();
-}
-
-template <class T>
-bool ordered(Op op, const T& left, const T& right) {
-  switch (op) {
-    case Op::less:
-      return left < right;
-    case Op::less_equal:
-      return left <= right;
-    case Op::greater:
-      return left > right;
-    case Op::greater_equal:
-      return left >= right;
-    default:
-      return (left == right) == (op == Op::equal);
-  }
 }
 
 bool compare(Run& run, const Expr& expr) {

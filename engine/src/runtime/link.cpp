@@ -50,6 +50,8 @@ void link_program(ProgramData& program, LinkReport& report) {
   const ChartData& chart = *program.chart;
   program.memory = program.options().memory;
   program.has_timers = chart.uses_time || !chart.invokes.empty();
+  program.object_bytes = program.linkage->bindings.object_bytes;
+  program.steps_plainly = chart.invokes.empty() && !program.options().check_invariants;
   program.states.resize(chart.states.size());
   for (const Transition& transition : chart.transitions)
     if (!transition.is_default && transition.events.empty())

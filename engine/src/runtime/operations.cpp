@@ -59,6 +59,45 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
   return refused ? Outcome::refused : Outcome::ok;
 }
 
+[[gnu::noinline]] void take_guarded(Run& run) {
+  notify(run, &Observer::on_call);
+  microstep(run, run.event_index);
+}
+
+// The way of most events.
+[[gnu::always_inline]] inline Outcome take_plain(Instance& instance, void* object, Index event) {
+  const Node& node = *instance.node;
+  const Decision* const decision = node.event_edge(event).load(std::memory_order_acquire);
+  if (decision == node.nothing) return Outcome::ok;
+  Run run(instance, object);
+  run.event_index = event;
+  if (decision != nullptr && decision->kind == DecisionKind::plan) [[likely]] {
+    execute(run, static_cast<const Leaf*>(decision)->plan);
+  } else {
+    take_guarded(run);
+  }
+  if (run.pending || run.instance->node->has_eventless) settle(run, true);
+  return close(run);
+}
+
+[[gnu::noinline]] Outcome send_by_id(Instance& instance, void* object, EventId event) {
+  return send(instance, object, EventRef(event), {});
+}
+
+[[gnu::noinline]] Outcome step_slowly(Instance& instance, void* object, Duration dt) {
+  if (!may_step(instance, dt)) return refuse_step(instance, "step", dt);
+  return perform(instance, object, [&](Run& run) {
+    begin_step(run, instance.now + dt.nanoseconds());
+    end_step(run, HookKind::step, dt);
+  });
+}
+
+[[gnu::noinline]] Outcome move_and_step(Run& run, Trail trail, Duration dt) {
+  come_to_rest(run, trail);
+  end_step(run, HookKind::step, dt);
+  return close(run);
+}
+
 void poll(Run& run) {
   settle(run, true);
   if (run.halted || run.chart().invokes.empty()) return;
@@ -141,11 +180,7 @@ Outcome send(Instance& instance, void* object, const Message& message) {
 }
 
 Outcome send_plain(Instance& instance, void* object, Index event) {
-  return perform(instance, object, [&](Run& run) {
-    run.event_index = event;
-    microstep(run, event);
-    if (run.pending || run.instance->node->has_eventless) settle(run, true);
-  });
+  return take_plain(instance, object, event);
 }
 
 Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {
@@ -163,13 +198,9 @@ Outcome send(Instance& instance, void* object, EventId event) {
   const std::vector<std::uint64_t>& plain = instance.program->plain_events;
   const Index index = event.index();
   if (index < plain.size() && plain[index] == event.bits() && instance.run == nullptr) [[likely]] {
-    const Node& node = *instance.node;
-    const Decision* const decision = node.event_edge(index).load(std::memory_order_acquire);
-    if (decision != nullptr && decision->test.kind == DecisionKind::idle && !node.has_eventless)
-      return Outcome::ok;
-    if (node.status == Status::running) return send_plain(instance, object, index);
+    if (status_of(instance) == Status::running) return take_plain(instance, object, index);
   }
-  return send(instance, object, EventRef(event), {});
+  return send_by_id(instance, object, event);
 }
 
 void begin_step(Run& run, std::int64_t target) {
@@ -180,12 +211,24 @@ void begin_step(Run& run, std::int64_t target) {
 }
 
 Outcome step(Instance& instance, void* object, Duration dt) {
-  if (!may_step(instance, dt)) [[unlikely]]
-    return refuse_step(instance, "step", dt);
-  return perform(instance, object, [&](Run& run) {
-    begin_step(run, instance.now + dt.nanoseconds());
-    end_step(run, HookKind::step, dt);
-  });
+  const ProgramData& program = *instance.program;
+  const Node& node = *instance.node;
+  const std::int64_t target = instance.now + dt.nanoseconds();
+  if (instance.run != nullptr || !dt.valid() || target > Duration::max_nanoseconds ||
+      !node.interned() || !program.steps_plainly ||
+      (program.has_timers && earliest_due(instance) <= target)) [[unlikely]]
+    return step_slowly(instance, object, dt);
+
+  instance.now = target;
+  Run run(instance, object);
+  if (node.has_eventless) {
+    const Trail trail = trail_of(instance, object, no_index);
+    if (!trail.is_at(DecisionKind::idle)) [[unlikely]]
+      return move_and_step(run, trail, dt);
+  }
+  call_hooks(run, node.step_hooks, seconds_for_hooks(dt));
+  if (run.pending) settle(run, false);
+  return close(run);
 }
 
 Outcome update(Instance& instance, void* object, Duration dt) {

@@ -8,7 +8,7 @@ namespace strata::detail {
 /// The rare endings: a restart, a runaway, observers.
 Outcome close_slowly(Run& run);
 
-inline Outcome close(Run& run) {
+[[gnu::always_inline]] inline Outcome close(Run& run) {
   const bool plain = !run.halted && !run.runaway && run.instance->node->interned();
   const Outcome outcome = plain ? Outcome::ok : close_slowly(run);
   run.completed = true;
@@ -17,7 +17,7 @@ inline Outcome close(Run& run) {
 
 /// Runs `work` on a machine that is at rest.
 template <class Work>
-Outcome perform(Instance& instance, void* object, const Work& work) {
+[[gnu::always_inline]] inline Outcome perform(Instance& instance, void* object, const Work& work) {
   Run run(instance, object);
   if (!instance.node->interned()) notify(run, &Observer::on_call);
   work(run);
@@ -31,7 +31,7 @@ inline float seconds_for_hooks(Duration dt) {
 /// Phases 1 and 2 of a step: the clock, then eventless transitions.
 void begin_step(Run& run, std::int64_t target);
 /// Phases 3 and 4 of a step, or all of an update: the hooks, then what they sent.
-inline void end_step(Run& run, HookKind kind, Duration dt) {
+[[gnu::always_inline]] inline void end_step(Run& run, HookKind kind, Duration dt) {
   if (run.halted || run.runaway) return;
   call_hooks(run, kind, seconds_for_hooks(dt));
   if (run.pending) settle(run, false);

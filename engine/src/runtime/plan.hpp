@@ -8,6 +8,7 @@
 #include <span>
 
 #include "runtime/planner.hpp"
+#include "runtime/screen.hpp"
 #include "strata/detail/binding.hpp"
 
 namespace strata::detail {
@@ -51,37 +52,46 @@ struct Question {
 enum class DecisionKind : std::uint8_t {
   idle,  // nothing takes the event
   plan,
-  // Tests that only read memory: whether the value at `offset` is in a range, unless `negated`.
+  question,  // a test that may run user code or fail
+  // The rest only read memory. The first four ask whether `left` is in a range, unless `negated`.
   member_bool,
   member_i32,
   member_f32,
-  member_f64,
-  block_f64,
-  alarm,     // whether the deadline at word `offset` of the block has been reached
-  question,  // anything else
+  number,
+  two_numbers,  // whether `left op right`
+  alarm,        // whether the deadline at `left` has been reached
 };
 
 /// Written once, under the cache's lock, and read without it. Null until it has been planned.
 using Edge = std::atomic<const Decision*>;
 
+/// A number in the game's object or in the block.
+struct Operand {
+  std::uint32_t offset = 0;
+  Storage storage = Storage::f64;
+  bool in_block = false;
+};
+
 struct Test {
   DecisionKind kind = DecisionKind::idle;
   bool negated = false;
-  bool fires_on_time = false;  // an alarm that is a whole guard, so it is never reached at rest
-  std::uint32_t offset = 0;
+  Operand left;
   double low = 0;
   double high = 0;
   std::uint32_t first = 0;  // the same range in integers: `first` to `first + width`, wrapping
   std::uint32_t width = 0;
+  Op op = Op::equal;
+  Operand right;
 };
 
-/// The start of a Fork or a Leaf; `test.kind` tells which.
+/// The start of a Leaf, of a Fork, or all there is for `idle`.
 struct Decision {
-  Test test;
+  DecisionKind kind = DecisionKind::idle;
 };
 
 struct Fork : Decision {
   mutable std::array<Edge, 3> edges{};  // by Answer
+  Test test;
   Question question;
   const Fork* parent = nullptr;
   Answer from_parent = Answer::no;
@@ -91,16 +101,27 @@ struct Leaf : Decision {
   Plan plan;
 };
 
+/// A way past the tests to the end of the eventless tree, when one pattern of bits decides them
+/// all.
+struct Shortcut {
+  Screen key;
+  mutable std::array<Edge, 1U << Screen::capacity> ends{};  // by pattern; null until one is seen
+};
+
 /// An interned configuration with its history. One Edge for each event follows it in memory.
 /// Machines whose configuration is not interned point to one of `PlanCache`'s stand-ins.
 struct Node {
   Status status = Status::running;
   bool has_eventless = false;
-  Index number = no_index;  // counts the interned nodes; no_index for a stand-in
+  Index number = no_index;            // counts the interned nodes; no_index for a stand-in
+  const Decision* nothing = nullptr;  // an edge that leads here leaves nothing at all to do
   mutable Edge eventless{};
+  const Shortcut* shortcut = nullptr;
   ConstConfiguration configuration;
   std::span<const Hook> step_hooks;
   std::span<const Hook> update_hooks;
+  Screen screen;
+  std::span<const Test> screen_tests;  // those that wires cannot make; each trips when it passes
   const Node* next_in_bucket = nullptr;
 
   bool interned() const { return number != no_index; }

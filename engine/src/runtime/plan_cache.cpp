@@ -4,6 +4,7 @@
 #include <bit>
 #include <memory>
 
+#include "runtime/memory.hpp"
 #include "runtime/program_data.hpp"
 #include "runtime/quick_test.hpp"
 
@@ -37,6 +38,7 @@ PlanCache::PlanCache(const ProgramData& program)
   finished = make_node(Status::finished);
   Node* const running = make_node(Status::running);
   running->has_eventless = !program.chart->eventless_lanes.empty();
+  running->screen = Screen::open();
   uncached = running;
 }
 
@@ -64,7 +66,11 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
 
   const std::lock_guard lock(mutex_);
   if (const Node* known = find(bucket, configuration)) return known;
-  std::size_t needed = node_bytes() + configuration.size_bytes() + alignment;
+  StackArena arena(program_.memory);
+  std::pmr::vector<Test> screen_tests(arena.get());
+  const Screen screen = make_screen(program_, configuration, screen_tests);
+  std::size_t needed = node_bytes() + sizeof(Shortcut) + screen_tests.size() * sizeof(Test) +
+                       configuration.size_bytes() + alignment;
   for (const HookKind kind : {HookKind::step, HookKind::update})
     program_.for_each_hook(configuration, kind, [&](const Hook& hook) {
       needed += sizeof hook;
@@ -83,6 +89,13 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
         return configuration[lane] != no_index &&
                program_.states[configuration[lane]].has_eventless;
       });
+  node->screen = screen;
+  node->screen_tests = copy(std::span<const Test>(screen_tests));
+  if (!node->has_eventless) {
+    node->nothing = &idle_;
+  } else if (const std::optional<Screen> key = make_key(program_, configuration)) {
+    node->shortcut = new (allocate(sizeof(Shortcut))) Shortcut{*key};
+  }
   node->next_in_bucket = bucket.load(std::memory_order_relaxed);
   bucket.store(node, std::memory_order_release);
   return node;
@@ -97,8 +110,9 @@ void PlanCache::remember(Edge& edge, std::span<const Reply> replies, const Plan*
   for (const Reply& reply : replies) {
     if (at->load(std::memory_order_relaxed) == nullptr) {
       if (!reserve(sizeof(Fork))) return;
+      const Test test = make_test(program_, reply.question);
       at->store(new (allocate(sizeof(Fork)))
-                    Fork{{make_test(program_, reply.question)}, {}, reply.question, parent, answer},
+                    Fork{{test.kind}, {}, test, reply.question, parent, answer},
                 std::memory_order_release);
     }
     parent = static_cast<const Fork*>(at->load(std::memory_order_relaxed));
@@ -115,7 +129,7 @@ const Decision* PlanCache::make_leaf(const Plan* plan) {
                plan->transitions.size_bytes() + plan->entries.size_bytes() + 3 * alignment))
     return nullptr;
   void* const place = allocate(sizeof(Leaf));
-  return new (place) Leaf{{{.kind = DecisionKind::plan}},
+  return new (place) Leaf{{DecisionKind::plan},
                           {copy(plan->calls), plan->next, copy(plan->exits),
                            copy(plan->transitions), copy(plan->entries)}};
 }
@@ -126,7 +140,7 @@ std::size_t PlanCache::node_bytes() const {
 }
 
 Node* PlanCache::make_node(Status status) {
-  Node* const node = new (allocate(node_bytes())) Node{.status = status};
+  Node* const node = new (allocate(node_bytes())) Node{.status = status, .nothing = &unreached_};
   std::uninitialized_value_construct_n(&node->event_edge(0), program_.chart->events.size());
   return node;
 }

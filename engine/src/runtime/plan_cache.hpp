@@ -73,6 +73,7 @@ class PlanCache {
   std::atomic<bool> full_ = false;
   Index node_count_ = 0;
   Decision idle_;
+  Decision unreached_;  // no edge leads to it
   std::mutex mutex_;
 };
 

@@ -97,6 +97,9 @@ struct ProgramData {
   std::vector<std::uint64_t> plain_events;
   const ChartData* chart;
   bool has_timers = false;  // the clock may have to stop within a step
+  bool steps_plainly =
+      false;  // a step in which no timer is due and no screen trips only calls hooks
+  std::size_t object_bytes = 0;
   Chart handle;
   Family* family = nullptr;
   const Linkage* linkage = nullptr;

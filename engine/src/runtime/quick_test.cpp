@@ -12,21 +12,15 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-std::optional<DecisionKind> kind_for(const Slot& slot) {
-  if (slot.home == Home::block) return DecisionKind::block_f64;
-  if (slot.home != Home::object) return std::nullopt;
-  switch (slot.storage) {
-    case Storage::boolean:
-      return DecisionKind::member_bool;
-    case Storage::i32:
-      return DecisionKind::member_i32;
-    case Storage::f32:
-      return DecisionKind::member_f32;
-    case Storage::f64:
-      return DecisionKind::member_f64;
-    default:
-      return std::nullopt;
-  }
+std::optional<Operand> operand_for(const Slot& slot) {
+  if (slot.storage == Storage::string || slot.home > Home::block) return std::nullopt;
+  return Operand{slot.offset, slot.storage, slot.home == Home::block};
+}
+
+DecisionKind kind_for(Storage storage) {
+  if (storage == Storage::boolean) return DecisionKind::member_bool;
+  if (storage == Storage::i32) return DecisionKind::member_i32;
+  return storage == Storage::f32 ? DecisionKind::member_f32 : DecisionKind::number;
 }
 
 // The values x for which `x op constant` holds, or `constant op x` if `mirrored`.
@@ -54,26 +48,38 @@ std::optional<Test> narrowed_to_i32(Test test) {
 
 std::optional<Test> variable_test(const ProgramData& program, const Expr& variable,
                                   std::optional<Test> test) {
-  const Slot& slot = program.slots[variable.index];
-  const std::optional<DecisionKind> kind = kind_for(slot);
-  if (!kind || !test) return std::nullopt;
-  test->kind = *kind;
-  test->offset = slot.offset;
-  if (kind == DecisionKind::member_bool && test->low == 0) test->negated = !test->negated;
-  return kind == DecisionKind::member_i32 ? narrowed_to_i32(*test) : test;
+  const std::optional<Operand> operand = operand_for(program.slots[variable.index]);
+  if (!operand || !test) return std::nullopt;
+  test->kind = kind_for(operand->storage);
+  test->left = *operand;
+  if (test->kind == DecisionKind::member_bool && test->low == 0) {
+    test->negated = !test->negated;
+    test->low = test->high = 1;
+  }
+  return test->kind == DecisionKind::member_i32 ? narrowed_to_i32(*test) : test;
+}
+
+std::optional<Test> comparison_test(const ProgramData& program, const Expr& condition) {
+  const std::optional<Operand> left = operand_for(program.slots[condition.operands[0].index]);
+  const std::optional<Operand> right = operand_for(program.slots[condition.operands[1].index]);
+  if (!left || !right || condition.op < Op::less || condition.op > Op::not_equal)
+    return std::nullopt;
+  return Test{
+      .kind = DecisionKind::two_numbers, .left = *left, .op = condition.op, .right = *right};
 }
 
 std::optional<Test> quick_test(const ProgramData& program, const Expr& condition) {
-  if (condition.op == Op::reached) {
-    const Alarm& alarm = program.chart->alarms[condition.index];
-    return Test{.kind = DecisionKind::alarm,
-                .fires_on_time = &program.chart->transitions[alarm.transition].guard == &condition,
-                .offset = program.layout.deadline(condition.index)};
-  }
+  if (condition.op == Op::reached)
+    return Test{
+        .kind = DecisionKind::alarm,
+        .left = {program.layout.deadline(condition.index) * std::uint32_t{sizeof(std::uint64_t)},
+                 Storage::i64, true}};
   if (condition.op == Op::variable)
     return variable_test(program, condition, range_for(Op::equal, 1, false));
   if (condition.operands.size() != 2) return std::nullopt;
 
+  if (condition.operands[0].op == Op::variable && condition.operands[1].op == Op::variable)
+    return comparison_test(program, condition);
   const bool mirrored = condition.operands[0].op == Op::constant;
   const Expr& variable = condition.operands[mirrored ? 1 : 0];
   const Expr& constant = condition.operands[mirrored ? 0 : 1];
@@ -82,7 +88,42 @@ std::optional<Test> quick_test(const ProgramData& program, const Expr& condition
   return variable_test(program, variable, range_for(condition.op, constant.number, mirrored));
 }
 
+struct Facts {
+  const void* object;
+  const std::uint64_t* block;
+  std::int64_t now;
+};
+
+double number_at(const Operand& operand, const Facts& facts) {
+  const void* const base = operand.in_block ? facts.block : facts.object;
+  if (operand.storage == Storage::f64) return load_as<double>(base, operand.offset);
+  if (operand.storage == Storage::f32) return load_as<float>(base, operand.offset);
+  return load_number(static_cast<const std::byte*>(base) + operand.offset, operand.storage);
+}
+
+bool is_inside(const Test& test, const Facts& facts) {
+  const std::uint32_t offset = test.left.offset;
+  if (test.kind == DecisionKind::member_bool) return load_as<bool>(facts.object, offset);
+  if (test.kind == DecisionKind::member_i32)
+    return load_as<std::uint32_t>(facts.object, offset) - test.first <= test.width;
+  if (test.kind == DecisionKind::alarm)
+    return load_as<std::int64_t>(facts.block, offset) <= facts.now;
+  const double left = number_at(test.left, facts);
+  if (test.kind == DecisionKind::two_numbers)
+    return ordered(test.op, left, number_at(test.right, facts));
+  return left >= test.low && left <= test.high;
+}
+
 }  // namespace
+
+Trail pass_quick_tests(Trail trail, const void* object, const std::uint64_t* block,
+                       std::int64_t now) {
+  while (trail.is_at_quick_test()) {
+    const Test& test = static_cast<const Fork*>(trail.decision)->test;
+    trail.follow(static_cast<Answer>(is_inside(test, {object, block, now}) != test.negated));
+  }
+  return trail;
+}
 
 Test make_test(const ProgramData& program, const Question& question) {
   const Test general{.kind = DecisionKind::question};

@@ -3,9 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "runtime/plan.hpp"
+#include "runtime/storage.hpp"
 
 namespace strata::detail {
 
@@ -14,26 +14,62 @@ struct ProgramData;
 /// The quickest way to answer a question.
 Test make_test(const ProgramData& program, const Question& question);
 
-template <class M>
-M load_as(const void* base, std::size_t offset) {
-  M value;
-  std::memcpy(&value, static_cast<const std::byte*>(base) + offset, sizeof value);
-  return value;
+/// `left op right`, for the six comparisons.
+template <class T>
+bool ordered(Op op, const T& left, const T& right) {
+  switch (op) {
+    case Op::less:
+      return left < right;
+    case Op::less_equal:
+      return left <= right;
+    case Op::greater:
+      return left > right;
+    case Op::greater_equal:
+      return left >= right;
+    default:
+      return (left == right) == (op == Op::equal);
+  }
 }
 
-/// Whether the `M` that a test looks at, in the object or the block at `base`, is in its range.
-template <class M>
-bool in_range(const Test& test, const void* base) {
-  const M value = load_as<M>(base, test.offset);
-  if constexpr (std::is_same_v<M, bool>) {
-    return value;
-  } else if constexpr (std::is_integral_v<M>) {
-    return static_cast<std::uint32_t>(value) - test.first <= test.width;
-  } else {
-    const bool above = value >= test.low;
-    const bool below = value <= test.high;
-    return above && below;
+/// Where a walk through the cache has got to. It is two words, so that it travels in registers.
+struct Trail {
+  const Decision* decision = nullptr;  // null where the cache's knowledge ends
+  std::uintptr_t came_from = 0;        // the address of a Fork plus its Answer; 0 at the start
+
+  const Fork* last_fork() const {
+    return reinterpret_cast<const Fork*>(came_from / alignof(Fork) * alignof(Fork));
+  }  // NOLINT(performance-no-int-to-ptr)
+  Answer last_answer() const { return static_cast<Answer>(came_from % alignof(Fork)); }
+
+  void follow(Answer given) {
+    const auto* const fork = static_cast<const Fork*>(decision);
+    came_from = reinterpret_cast<std::uintptr_t>(fork) + static_cast<std::size_t>(given);
+    decision = fork->edges[static_cast<std::size_t>(given)].load(std::memory_order_acquire);
   }
+  bool is_at_quick_test() const {
+    return decision != nullptr && decision->kind > DecisionKind::question;
+  }
+  bool is_at(DecisionKind kind) const { return decision != nullptr && decision->kind == kind; }
+};
+
+/// Follows the tests that only read memory.
+Trail pass_quick_tests(Trail trail, const void* object, const std::uint64_t* block,
+                       std::int64_t now);
+
+/// As far as the cache can tell what an event leads to without running user code.
+[[gnu::always_inline]] inline Trail trail_of(const Instance& instance, const void* object,
+                                             Index event) {
+  const Node& node = *instance.node;
+  Edge* end = nullptr;
+  if (event == no_index && node.shortcut != nullptr) {
+    end = &node.shortcut->ends[node.shortcut->key.pattern(object)];
+    if (const Decision* known = end->load(std::memory_order_acquire)) return {known};
+  }
+  Trail trail{node.edge(event).load(std::memory_order_acquire)};
+  if (trail.is_at_quick_test())
+    trail = pass_quick_tests(trail, object, instance.block, instance.now);
+  if (end != nullptr) end->store(trail.decision, std::memory_order_release);
+  return trail;
 }
 
 }  // namespace strata::detail

@@ -71,6 +71,8 @@ void exit_all(Run& run, const Node& end, Index final_state) {
 
 void discard_work(Run& run) {
   discard_events(run);
+  // It is not at rest, so its next step cannot assume that no game:after is due.
+  if (run.program().layout.wake != no_index) run.instance->block[run.program().layout.wake] = 0;
   within_children(run, discard_work);
 }
 

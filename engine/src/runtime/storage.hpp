@@ -1,12 +1,21 @@
 // Numbers in the game's own types.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 
-#include "runtime/quick_test.hpp"
+#include "strata/detail/binding.hpp"
 
 namespace strata::detail {
+
+template <class M>
+M load_as(const void* base, std::size_t offset) {
+  M value;
+  std::memcpy(&value, static_cast<const std::byte*>(base) + offset, sizeof value);
+  return value;
+}
 
 /// Calls `work` with a zero of the C++ type that a storage other than `string` stands for.
 template <class Work>

@@ -105,7 +105,6 @@ class CrowdDraft {
     if (chunk.generations[seat] != member.generation) return Outcome::ok;
     point_at(chunk, crowd.objects);
     Visit visit(chunk, seat);
-    visit.unsettled = true;
     return perform(visit.instance, chunk.object_of(seat),
                    [&](Run& run) { arrive(run, arrival, notes_); });
   }

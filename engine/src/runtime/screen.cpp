@@ -1,0 +1,212 @@
+#include "runtime/screen.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "runtime/program_data.hpp"
+#include "runtime/quick_test.hpp"
+
+namespace strata::detail {
+namespace {
+
+constexpr std::uint32_t word_bytes = sizeof(std::uint32_t);
+constexpr std::uint32_t all_bits = ~std::uint32_t{0};
+
+Tripwire inverse(Tripwire wire) {
+  return {wire.offset, wire.mask, wire.first + wire.width + 1, all_bits - wire.width - 1};
+}
+
+// The word that holds a bool may hold its neighbours too, which the mask hides.
+Tripwire bool_wire(std::uint32_t offset, std::size_t object_bytes) {
+  const auto word = static_cast<std::uint32_t>(
+      std::min<std::size_t>(offset / word_bytes * word_bytes, object_bytes - word_bytes));
+  std::array<std::uint8_t, word_bytes> bytes{};
+  bytes[offset - word] = 1;
+  const auto mask = std::bit_cast<std::uint32_t>(bytes);
+  return {word, mask, mask, 0};
+}
+
+float least_float_from(double bound) {
+  constexpr float largest = std::numeric_limits<float>::max();
+  if (std::isinf(bound)) return static_cast<float>(bound);
+  const auto nearest = static_cast<float>(std::clamp<double>(bound, -largest, largest));
+  return nearest >= bound ? nearest
+                          : std::nextafter(nearest, std::numeric_limits<float>::infinity());
+}
+
+// A test passes exactly when one of its wires trips.
+struct Wires {
+  void add(Tripwire wire) { wires[count++] = wire; }
+  std::span<const Tripwire> all() const { return {wires.data(), count}; }
+
+  std::array<Tripwire, 2> wires;
+  std::size_t count = 0;
+};
+
+// On each side of zero, floats are ordered as their bits are.
+Wires float_wires(const Test& test) {
+  Wires made;
+  const auto add_side = [&](float low, float high, std::uint32_t sign) {
+    if (high < 0 || high < low) return;
+    const std::uint32_t first = low > 0 ? std::bit_cast<std::uint32_t>(low) : 0;
+    made.add({test.left.offset, all_bits, sign + first,
+              std::bit_cast<std::uint32_t>(std::abs(high)) - first});
+  };
+  const float low = least_float_from(test.low);
+  const float high = -least_float_from(-test.high);
+  add_side(low, high, 0);
+  add_side(-high, -low, std::bit_cast<std::uint32_t>(-0.0F));
+  return made;
+}
+
+std::optional<Wires> wires_for(const ProgramData& program, const Test& test) {
+  if (program.object_bytes < word_bytes) return std::nullopt;
+  if (test.kind == DecisionKind::member_f32) return float_wires(test);
+  if (test.kind == DecisionKind::member_bool)
+    return Wires{{bool_wire(test.left.offset, program.object_bytes)}, 1};
+  if (test.kind != DecisionKind::member_i32 || test.width == all_bits) return std::nullopt;
+  return Wires{{Tripwire{test.left.offset, all_bits, test.first, test.width}}, 1};
+}
+
+bool is_logical(const Expr& expr) {
+  return expr.op >= Op::logical_not && expr.op <= Op::logical_or;
+}
+
+bool only_reads(const Expr& expr) {
+  const bool reads = expr.op != Op::event_field && expr.op != Op::event_data &&
+                     expr.op != Op::random && expr.op != Op::call && expr.op != Op::concat &&
+                     !expr.is_script();
+  return reads && std::all_of(expr.operands.begin(), expr.operands.end(), only_reads);
+}
+
+// Each member returns false if wires cannot do what it says.
+class Wiring {
+ public:
+  Wiring(const ProgramData& program, ConstConfiguration configuration)
+      : program_(program), configuration_(configuration) {}
+
+  template <class Wire>
+  bool all_guards(const Wire& wire) const {
+    const ChartData& chart = *program_.chart;
+    return std::all_of(chart.eventless_lanes.begin(), chart.eventless_lanes.end(), [&](Index lane) {
+      if (configuration_[lane] == no_index) return true;
+      const State& state = chart.states[configuration_[lane]];
+      return std::all_of(chart.transitions.begin() + state.first_transition,
+                         chart.transitions.begin() + state.end_transition,
+                         [&](const Transition& transition) {
+                           return !transition.events.empty() || wire(transition.guard);
+                         });
+    });
+  }
+
+  // Adds wires whose pattern decides `condition`.
+  bool decide(const Expr& condition) {
+    if (condition.op == Op::in || condition.op == Op::constant) return true;
+    if (is_logical(condition))
+      return std::all_of(condition.operands.begin(), condition.operands.end(),
+                         [&](const Expr& operand) { return decide(operand); });
+    const std::optional<Wires> wires =
+        wires_for(program_, make_test(program_, {.condition = &condition}));
+    return wires && add_all(*wires);
+  }
+
+  // Adds wires that trip whenever `condition` could come out as `wanted`, fail or call the game.
+  bool cover(const Expr& condition, bool wanted) {
+    if (condition.op == Op::in)
+      return is_active(*program_.chart, configuration_, condition.index) != wanted;
+    if (!is_logical(condition))
+      return cover_test(make_test(program_, {.condition = &condition}), wanted);
+    const auto& operands = condition.operands;
+    if (condition.op == Op::logical_not) return cover(operands[0], !wanted);
+    if ((condition.op == Op::logical_or) == wanted)
+      return std::all_of(operands.begin(), operands.end(),
+                         [&](const Expr& operand) { return cover(operand, wanted); });
+    // All operands are needed, so any one will do that is reached without side effects. An alarm
+    // is reached most of the time, so it is the last resort.
+    for (const Expr& operand : operands) {
+      if (operand.op != Op::reached && try_cover(operand, wanted)) return true;
+      if (!only_reads(operand)) break;
+    }
+    return operands[0].op == Op::reached && cover(operands[0], wanted);
+  }
+
+  Screen screen;
+  std::pmr::vector<Test>* tests = nullptr;  // takes what `cover` finds no wire for
+
+ private:
+  bool try_cover(const Expr& condition, bool wanted) {
+    const Screen before = screen;
+    const std::size_t test_count = tests->size();
+    if (cover(condition, wanted)) return true;
+    screen = before;
+    tests->resize(test_count);
+    return false;
+  }
+
+  bool cover_test(Test test, bool wanted) {
+    if (test.kind == DecisionKind::question) return false;
+    test.negated = test.negated == wanted;
+    if (!cover_by_wires(test)) tests->push_back(test);
+    return true;
+  }
+
+  bool cover_by_wires(const Test& test) {
+    const std::optional<Wires> wires = wires_for(program_, test);
+    if (!wires) return false;
+    if (test.kind == DecisionKind::member_bool) return cover_bool(wires->wires[0], !test.negated);
+    return test.negated ? wires->count == 1 && add(inverse(wires->wires[0])) : add_all(*wires);
+  }
+
+  // The bools of one word share a wire, which trips unless all have their harmless values.
+  bool cover_bool(Tripwire bit, bool wanted) {
+    const std::uint32_t harmless = wanted ? 0 : bit.mask;
+    for (Tripwire& other : std::span(screen.wires).first(screen.used())) {
+      if (other.offset != bit.offset || (other.mask & bit.mask) != 0) continue;
+      other = inverse({bit.offset, other.mask | bit.mask, inverse(other).first | harmless, 0});
+      return true;
+    }
+    return add(inverse({bit.offset, bit.mask, harmless, 0}));
+  }
+
+  bool add_all(const Wires& wires) {
+    return std::all_of(wires.all().begin(), wires.all().end(),
+                       [&](Tripwire wire) { return add(wire); });
+  }
+
+  bool add(Tripwire wire) {
+    if (std::find(screen.wires.begin(), screen.wires.end(), wire) != screen.wires.end())
+      return true;
+    if (screen.used() == Screen::capacity) return false;
+    screen.wires[screen.used()] = wire;
+    return true;
+  }
+
+  const ProgramData& program_;
+  ConstConfiguration configuration_;
+};
+
+}  // namespace
+
+Screen make_screen(const ProgramData& program, ConstConfiguration configuration,
+                   std::pmr::vector<Test>& tests) {
+  Wiring wiring(program, configuration);
+  wiring.tests = &tests;
+  const auto cover = [&](const Expr& guard) {
+    return guard.op == Op::reached || wiring.cover(guard, true);
+  };
+  if (wiring.all_guards(cover)) return wiring.screen;
+  tests.clear();
+  return Screen::open();
+}
+
+std::optional<Screen> make_key(const ProgramData& program, ConstConfiguration configuration) {
+  Wiring wiring(program, configuration);
+  const auto decide = [&](const Expr& guard) { return wiring.decide(guard); };
+  if (program.object_bytes < word_bytes || !wiring.all_guards(decide)) return std::nullopt;
+  return wiring.screen;
+}
+
+}  // namespace strata::detail

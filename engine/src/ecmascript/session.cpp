@@ -20,7 +20,7 @@ class Session final : public ScriptSession {
  public:
   explicit Session(std::shared_ptr<const CompiledChart> compiled)
       : compiled_(std::move(compiled)),
-        sandbox_(compiled_->limits, std::pmr::get_default_resource()),
+        sandbox_(compiled_->limits, compiled_->bound.memory),
         system_(*compiled_->chart),
         saved_(sandbox_, *compiled_),
         instances_(compiled_->scripts.size()) {}

@@ -136,7 +136,7 @@ void link_scripts(ProgramData& program, LinkReport& report) {
     if (chart.variable_names.find(binding.name) == no_index)
       program.slots.push_back(bound_slot(binding));
   }
-  ScriptNames names;
+  ScriptNames names{.memory = program.memory};
   for (Index index = 0; index < program.slots.size(); ++index)
     if (const VariableBinding* binding = program.slots[index].binding)
       names.variables.push_back({binding->name, index});

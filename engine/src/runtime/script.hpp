@@ -69,6 +69,8 @@ struct ScriptName {
 struct ScriptNames {
   std::vector<ScriptName> variables;
   std::vector<ScriptName> functions;
+  std::pmr::memory_resource* memory =
+      std::pmr::get_default_resource();  // for each machine's scripts
 };
 
 /// A variable of a script, as JSON text; empty for `undefined`.

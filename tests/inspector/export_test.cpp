@@ -8,6 +8,8 @@
 #include "recorder/tape.hpp"
 #include "strata/crowd.hpp"
 #include "strata/ecmascript.hpp"
+#include "strata/reload.hpp"
+#include "strata/snapshot.hpp"
 #include "support/process.hpp"
 #include "support/random_run.hpp"
 
@@ -229,6 +231,39 @@ TEST(Export, EndsWithTheEventInWhichTheGameCrashed) {
   game.send("jump");
   EXPECT_THAT(value_of(scenario_of(at_crash)),
               testing::EndsWith("send jump\n# The game did not get to the end of this.\n"));
+}
+
+constexpr std::string_view fork_in_the_road = R"(
+  <state id="A"><transition event="left" target="B"/><transition event="right" target="C"/></state>
+  <state id="B"/>
+  <state id="C"/>)";
+
+TEST(Export, LeavesOutWhatARewindUndid) {
+  Game game(fork_in_the_road);
+  game.begin();
+  game.step(1.0);
+  std::vector<std::byte> earlier;
+  snapshot(game.machine(), earlier);
+  game.send("left");
+  game.step(5.0);
+  restore(game.machine(), game.actor, earlier);
+  game.send("right");
+  EXPECT_EQ(value_of(scenario_of(game.bytes)),
+            "chart chart.scxml\nactive A\nstep 1s\nactive A\nsend right\nactive C\n");
+}
+
+TEST(Export, PlaysTheWholeRunOnAChartThatWasReloaded) {
+  Game game(fork_in_the_road);
+  game.begin();
+  game.send("left");
+  game.chart = chart_of(R"(
+    <state id="A"><transition event="left" target="B"/></state>
+    <state id="C"/>
+    <state id="B"><transition event="on" target="C"/></state>)");
+  ASSERT_TRUE(reload(game.machine(), game.actor, game.chart));
+  game.send("on");
+  EXPECT_EQ(game.scenario(),
+            "chart chart.scxml\nactive A\nsend left\nactive B\nsend on\nactive C\n");
 }
 
 TEST(Export, RefusesARunWhoseStartWasNotRecorded) {

@@ -212,6 +212,29 @@ describe("the inspector", () => {
     assert.equal(test(), 1);
   });
 
+  it("follows a recording through a load and a reload", async () => {
+    write("edited.scxml", fighter.replaceAll("Attack", "Swing"));
+    const lines = [
+      "step 1s",
+      "save slot.json",
+      "send jump",
+      "step 100ms",
+      "load slot.json",
+      "send attack",
+      "reload edited.scxml",
+      "send attack",
+    ];
+    await inspect(write("run.jsonl", record(fighter, lines)));
+    await browser.expect(".entry b", "(start)|jump|(restore)|attack|(reload)|(change)|attack");
+    await browser.expect(lit, "Swing|Tall");
+    await browser.click(".entry:nth-child(4)");
+    await browser.expect(lit, "Attack|Tall");
+    await browser.press("ArrowLeft");
+    await browser.expect("#clock", "1.000 s");
+    await browser.press("ArrowLeft");
+    await browser.expect(lit, "Jump|Tall");
+  });
+
   it("pans and zooms the diagram", async () => {
     await inspect(write("fighter.scxml", fighter));
     const start = await browser.locate("#diagram .leaf.active");

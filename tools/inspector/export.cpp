@@ -60,7 +60,7 @@ class Replay final : public Observer {
     if (!start(moves[0]))
       return not_replayable("this run begins in " + list_of(moves[0].leaves) +
                             ", but a scenario begins in " + list_of(machine_->leaves()) +
-                            "; attach the recorder before the machine starts");
+                            "; it takes a run that was recorded from its start, on this chart");
     for (const Move& move : moves.subspan(1)) {
       const std::size_t faithful = text_.size();
       if (play(move)) continue;
@@ -114,8 +114,9 @@ class Replay final : public Observer {
       return state == entry.state;
     };
     return machine_->leaves() == move.leaves &&
-           std::equal(entered_.begin(), entered_.end(), move.entries.begin(), move.entries.end(),
-                      is_entry);
+           (move.kind == Move::Kind::check ||
+            std::equal(entered_.begin(), entered_.end(), move.entries.begin(), move.entries.end(),
+                       is_entry));
   }
 
   void advance(Duration time) {

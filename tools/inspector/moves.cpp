@@ -33,8 +33,9 @@ bool changes_nothing(const Record& selection, const Record* last) {
 class Divider {
  public:
   void add(const Record& record, const Chart& chart) {
-    if (std::exchange(chart_, &chart) != &chart) active_.clear();
-    if (record.kind == Record::Kind::state) replace(record);
+    const bool is_reload = std::exchange(chart_, &chart) != &chart;
+    if (is_reload) active_.clear();
+    if (record.kind == Record::Kind::state) replace(record, is_reload);
     if (record.kind == Record::Kind::change) change(record);
     if (record.kind == Record::Kind::select && !moves_.empty()) select(record);
   }
@@ -46,7 +47,7 @@ class Divider {
   }
 
  private:
-  void replace(const Record& state) {
+  void replace(const Record& state, bool is_reload) {
     active_ = {state.entered.begin(), state.entered.end()};
     note_values(state);
     last_eventless_ = nullptr;
@@ -56,7 +57,7 @@ class Divider {
     const auto is_undone = [&](const Move& move) {
       return move.time > state.time || (move.from == state.time && move.leaves != restored);
     };
-    while (!moves_.empty() && is_undone(moves_.back())) moves_.pop_back();
+    while (!is_reload && !moves_.empty() && is_undone(moves_.back())) moves_.pop_back();
     begin(moves_.empty() ? Move::Kind::start : Move::Kind::check, state.time, state.time);
   }
 

@@ -11,6 +11,7 @@
 
 #include "console.hpp"
 #include "strata/ecmascript.hpp"
+#include "strata/scenario.hpp"
 
 namespace strata::cli {
 namespace {
@@ -105,7 +106,7 @@ int write_output(const std::string& path, std::string_view bytes) {
     return exit_fine;
   }
   // As when the name after -o or --junit was forgotten.
-  if (path.ends_with(".scxml") || path.ends_with(".scenario"))
+  if (names_chart_or_scenario(path))
     return refuse("will not write over '" + path +
                   "', whose name is that of a chart or a scenario");
   std::error_code error;

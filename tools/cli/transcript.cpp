@@ -19,11 +19,17 @@ std::span<const T> first(const std::vector<T>& items, std::size_t most) {
   return std::span(items).first(std::min(items.size(), most));
 }
 
+// Whether the active states can differ from those before the command.
+bool may_have_moved(const Command* command, const Report& report) {
+  return command == nullptr || !report.changes.empty() || command->kind == CommandKind::load ||
+         command->kind == CommandKind::reload;
+}
+
 }  // namespace
 
 void Transcript::add(const Command* command, const Report& report, const View& machine) {
   const bool is_json = format_ == Format::json;
-  if (command == nullptr || command->kind == CommandKind::load || !report.changes.empty()) {
+  if (may_have_moved(command, report)) {
     active_.clear();
     for (const std::string_view leaf : machine.leaves())
       active_ += is_json ? to_json(leaf) + ',' : ' ' + printable(leaf);
@@ -76,9 +82,8 @@ void Transcript::add_text(const Command* command, const Report& report, const Vi
   if (report.log.size() > most) text_ += "  ...\n";
   if (report.ending >= Ending::refused) return;
 
-  const CommandKind kind = command != nullptr ? command->kind : CommandKind::none;
-  if (!report.changes.empty() || kind == CommandKind::send || kind == CommandKind::step ||
-      kind == CommandKind::load || kind == CommandKind::reload) {
+  if (may_have_moved(command, report) || command->kind == CommandKind::send ||
+      command->kind == CommandKind::step) {
     text_ += machine.status() == Status::finished ? "  finished, at " : "  active at ";
     text_.append(seconds_).append("s:").append(active_) += '\n';
   } else if (format_ == Format::answers && report.ending == Ending::ok) {

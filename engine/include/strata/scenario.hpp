@@ -190,6 +190,9 @@ class Simulation {
 /// The file that `path` means when the scenario at `scenario` names it.
 std::string path_from_scenario(std::string_view scenario, std::string_view path);
 
+/// Whether the path ends in .scxml or .scenario, and so is no place for a tool's output.
+bool names_chart_or_scenario(std::string_view path);
+
 /// An error that points `offset` bytes into the command's line.
 Diagnostic diagnose(const Command& command, std::string_view file, std::size_t offset,
                     std::string code, std::string message);

@@ -2,4 +2,4 @@ strata_require(nlohmann_json nlohmann_json::nlohmann_json)
 
 strata_add_library(scenario .)
 target_link_libraries(strata_scenario PUBLIC strata::strata
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE strata::save $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

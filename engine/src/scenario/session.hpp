@@ -56,6 +56,13 @@ class Simulation::Session : public Observer {
   bool has_state(const Argument& state);
   std::string readings() const;
 
+  // files.cpp: `save`, `load` and `reload`.
+  void save();
+  void load();
+  void reload();
+  bool succeeded(const std::vector<Diagnostic>& diagnostics, Ending otherwise);
+  std::string path() const { return path_from_scenario(options_.file, command_->subject); }
+
   /// Adds an error at this offset in the present command.
   void fail(Ending ending, std::size_t offset, std::string code, std::string message);
   void remark(Severity severity, std::string code, std::string message);
@@ -67,6 +74,7 @@ class Simulation::Session : public Observer {
   std::optional<Machine<StandIn>> machine_;
   const Command* command_ = nullptr;  // null during `start`
   Report report_;
+  std::optional<Chart> replaced_;  // holds the names of the states that a reload exited
   bool cleaning_up_ = false;
   bool took_transition_ = false;
   std::set<std::string> unknown_events_;

@@ -68,9 +68,13 @@ const Report& Simulation::Session::execute(const Command& command) {
       check_expression();
       break;
     case CommandKind::save:
+      save();
+      break;
     case CommandKind::load:
+      load();
+      break;
     case CommandKind::reload:
-      fail(Ending::unusable, 0, "unsupported", "not built yet");
+      reload();
       break;
   }
   if (report_.ending == Ending::invariant || report_.ending == Ending::runaway)

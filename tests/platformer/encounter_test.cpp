@@ -47,6 +47,12 @@ TEST(Combat, AWholeComboDefeatsAnEnemy) {
   EXPECT_EQ(stage.hero().hp, 3);
 }
 
+TEST(Combat, TheSwordReachesAnEnemyOneStepBelow) {
+  Stage stage("\n\nP\n#e#\n###");
+  stage.tick(attack);
+  EXPECT_TRUE(is_in(stage.enemy_view(0), "Stagger"));
+}
+
 TEST(Combat, AWoundedEnemyFlees) {
   Stage stage(duel);
   approach_enemy(stage);

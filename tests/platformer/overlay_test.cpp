@@ -23,7 +23,7 @@ class OverlayTest : public testing::Test {
     ImGui::SetNextWindowSize({400, 1500});
     ImGui::Begin("Player");  // the overlay adds to this window, so the log catches it
     ImGui::LogToClipboard();
-    overlay.show("Player", stage.player_machine, stage.world.player);
+    overlay.show("Player", machine, player);
     ImGui::LogFinish();
     ImGui::End();
     ImGui::Render();
@@ -32,6 +32,8 @@ class OverlayTest : public testing::Test {
 
   strata::imgui::Overlay overlay;
   Stage stage;
+  strata::Machine<Player>& machine = stage.player_machine;
+  const Player& player = stage.world.player;
 };
 
 TEST_F(OverlayTest, ShowsStatesTimersTransitionsAndVariables) {

@@ -9,7 +9,8 @@ strata_compile_options(platformer_sim)
 target_include_directories(platformer_sim PUBLIC .)
 target_compile_definitions(platformer_sim PUBLIC
   PLATFORMER_CHARTS="${PROJECT_SOURCE_DIR}/charts/platformer")
-target_link_libraries(platformer_sim PUBLIC strata::strata PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(platformer_sim
+  PUBLIC strata::strata PRIVATE strata::save nlohmann_json::nlohmann_json)
 
 file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp)
 add_executable(platformer ${app_sources})

@@ -63,6 +63,8 @@ int run(const Options& options) {
 
   int status = exit_fine;
   if (window) {
+    session.watch(options.charts);
+    session.save_file = user_folder() + "quicksave.json";
     play(*window, session);
   } else if (!play_script(session)) {
     status = exit_at_fault;

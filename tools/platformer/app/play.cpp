@@ -70,8 +70,11 @@ class Overlays {
 };
 
 /// Where the camera would like its top left corner: a little ahead, and inside the level.
-Vec framing(const World& world, Vec hero, Vec view) {
-  const Vec wanted = hero + Vec{world.player.velocity.x * 0.3F - view.x * 0.45F, -view.y * 0.68F};
+Vec framing(const World& world, Vec hero, Vec view, std::optional<Vec> now) {
+  Vec wanted = hero + Vec{world.player.velocity.x * 0.3F - view.x * 0.45F, -view.y * 0.68F};
+  // It lets the hero jump without following, so that the ground stays in sight.
+  if (now && !world.player.on_floor)
+    wanted.y = std::clamp(now->y, wanted.y, hero.y - view.y * 0.33F);
   const Vec room = world.grid.size() - view;
   return {within(wanted.x, 0, std::max(room.x, 0.0F)), std::min(wanted.y, room.y)};
 }
@@ -102,7 +105,7 @@ void play(Window& window, Session& session) {
                   .glide = lag / tick_seconds};
     const Player& player = game.world.player;
     const Vec wanted = framing(game.world, mix(player.previous, player.position, canvas.glide),
-                               {width / canvas.zoom, view_height});
+                               {width / canvas.zoom, view_height}, camera);
     camera = canvas.corner = mix(camera.value_or(wanted), wanted, dt * 6);
 
     draw_sky(canvas);

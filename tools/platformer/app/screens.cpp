@@ -16,6 +16,7 @@ struct Page {
   Vec size;
   Canvas canvas;  // in the window's own pixels
 
+  float wrap() const { return size.x - 60; }
   static Vec measure(ImFont* font, const std::string& text, float wrap = 0) {
     const ImVec2 extent = font->CalcTextSizeA(font->FontSize, FLT_MAX, wrap, text.c_str());
     return {extent.x, extent.y};
@@ -28,11 +29,10 @@ struct Page {
   /// Centred text on a plate.
   void caption(ImFont* font, float top, const std::string& text, Colour colour,
                Colour plate) const {
-    const float wrap = size.x - 60;
-    const Vec extent = measure(font, text, wrap);
+    const Vec extent = measure(font, text, wrap());
     const Vec corner{(size.x - extent.x) / 2, top};
     canvas.box(Box{-14, -8, extent.x + 14, extent.y + 8}.moved(corner), plate, 8);
-    write(font, corner, text, colour, wrap);
+    write(font, corner, text, colour, wrap());
   }
   void banner(const std::string& title, std::uint32_t colour, const std::string& detail,
               const std::string& prompt) const {
@@ -145,9 +145,11 @@ void draw_screens(const Session& session, const Fonts& fonts, float width) {
     page.caption(fonts.small, page.size.y - legend_height - 26, session.swarm->timing(),
                  rgb(ink::mint), rgb(ink::night, 0.9F));
   const Notices& notices = session.notices;
-  if (notices.ticks_left > 0)
-    page.caption(fonts.small, page.size.y - legend_height - 66, notices.latest, rgb(ink::cream),
-                 rgb(ink::night, 0.9F));
+  if (notices.ticks_left > 0) {
+    const float height = Page::measure(fonts.small, notices.latest, page.wrap()).y;
+    page.caption(fonts.small, page.size.y - legend_height - 50 - height, notices.latest,
+                 rgb(ink::cream), rgb(ink::night, 0.9F));
+  }
   if (!notices.chart_errors.empty())
     page.caption(fonts.small, 180, notices.chart_errors, rgb(0xffffff), rgb(0x8c1f35, 0.95F));
 }

@@ -2,7 +2,9 @@
 
 #include <backends/imgui_impl_sdl.h>
 
+#include <memory>
 #include <string_view>
+#include <utility>
 
 namespace platformer {
 namespace {
@@ -35,6 +37,12 @@ void render(SDL_Renderer* renderer, SDL_Texture* atlas, const ImDrawList& list) 
 }
 
 }  // namespace
+
+std::string user_folder() {
+  const std::unique_ptr<char, void (*)(void*)> folder(SDL_GetPrefPath("strata", "platformer"),
+                                                      SDL_free);
+  return folder ? folder.get() : "./";
+}
 
 Window::Window() {
   if (SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER) != 0) {

@@ -36,6 +36,9 @@ class Window {
   Uint64 last_frame_ = 0;  // milliseconds
 };
 
+/// Where this user's saves belong. It ends with a separator.
+std::string user_folder();
+
 /// Runs the game until the window is closed.
 void play(Window& window, Session& session);
 

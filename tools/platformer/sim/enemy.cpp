@@ -16,7 +16,7 @@ template <int Side>
 struct Follow {
   static void step(Enemy& enemy, float dt) {
     const int wanted = Side * enemy.player_side;
-    if (enemy.facing == wanted) return Advance::step(enemy, dt);
+    if (wanted != -enemy.facing) return Advance::step(enemy, dt);
     // It has not yet looked where it would tread.
     enemy.facing = wanted;
     enemy.velocity.x = 0;
@@ -32,7 +32,8 @@ struct Halt {
 void Enemy::sense(const Grid& grid, Vec player) {
   const Vec offset = player - position;
   distance = std::abs(offset.y) < 2.5F * tile_size ? length(offset) : out_of_sight;
-  if (std::abs(offset.x) > width / 2) player_side = offset.x < 0 ? -1 : 1;
+  player_side = offset.x < 0 ? -1 : 1;
+  if (std::abs(offset.x) < width / 2) player_side = 0;
 
   const Vec toe = position + Vec{forward() * (width / 2 + 6), -1};
   const Tile ahead = grid.at(cell_at(toe));

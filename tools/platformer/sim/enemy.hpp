@@ -11,7 +11,7 @@ struct Enemy : Body {
   int damage = 0;
 
   float distance = 0;    // to the player, if he is at about the same height
-  int player_side = 1;   // -1 when he is to the left
+  int player_side = 0;   // -1 when he is to the left, 0 when right here
   bool blocked = false;  // by a wall, a drop or spikes
 
   void sense(const Grid& grid, Vec player);

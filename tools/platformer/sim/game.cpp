@@ -30,9 +30,9 @@ strata::Result<strata::Program<T>> link_file(const std::string& path,
 }  // namespace
 
 strata::Result<Programs> load_programs(const std::string& folder, const strata::LogSink& log) {
-  const auto player = link_file(folder + "/player.scxml", player_bindings(), log);
-  const auto enemy = link_file(folder + "/enemy.scxml", enemy_bindings(), log);
-  const auto flow = link_file(folder + "/flow.scxml", flow_bindings(), log);
+  const auto player = link_file(folder + '/' + player_file, player_bindings(), log);
+  const auto enemy = link_file(folder + '/' + enemy_file, enemy_bindings(), log);
+  const auto flow = link_file(folder + '/' + flow_file, flow_bindings(), log);
   std::vector<strata::Diagnostic> problems;
   for (const auto* some : {&player.diagnostics(), &enemy.diagnostics(), &flow.diagnostics()})
     problems.insert(problems.end(), some->begin(), some->end());

@@ -14,6 +14,10 @@ namespace platformer {
 inline constexpr int ticks_per_second = 60;
 inline constexpr strata::Duration tick_length = 1.0 / ticks_per_second;
 
+inline constexpr const char* player_file = "player.scxml";
+inline constexpr const char* enemy_file = "enemy.scxml";
+inline constexpr const char* flow_file = "flow.scxml";
+
 struct Game;
 
 struct Programs {

@@ -1,11 +1,13 @@
 // A game, and the things around it that are no part of its state.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 
 #include "sim/autoplay.hpp"
 #include "sim/game.hpp"
+#include "sim/moment.hpp"
 #include "sim/swarm.hpp"
 
 namespace platformer {
@@ -32,6 +34,8 @@ class Session {
  public:
   Session(Programs programs, Level level, Notices& board);
 
+  /// From now on, the charts in `folder` are reloaded whenever one of them changes.
+  void watch(std::string folder);
   /// One fixed step. Any move by the player ends autoplay.
   void tick(Buttons buttons);
 
@@ -42,10 +46,19 @@ class Session {
   Notices& notices;
   std::optional<Autoplay> autoplay;
   std::optional<Swarm> swarm;
+  std::string save_file;
 
  private:
+  void advance(Buttons buttons);
+  void step_back();
+  void reload_if_edited();
+
   Buttons held_ = button::none;
   Buttons pressed_ = button::none;
+  std::deque<Moment> past_;  // oldest first
+  std::string folder_;
+  std::string charts_on_disk_;
+  int ticks_since_look_ = 0;
 };
 
 }  // namespace platformer

@@ -67,8 +67,9 @@ void land_blow(Game& game) {
   Player& player = world.player;
   const int damage = std::exchange(player.blow, 0);
   if (damage == 0) return;
-  const Vec middle = player.position + Vec{player.forward() * sword_reach / 2, 0};
-  const Box arc = standing_box(middle, sword_reach + player.width, tallest_body + 10);
+  // From a little below the feet to a little above the head.
+  const Vec middle = player.position + Vec{player.forward() * sword_reach / 2, tile_size / 2};
+  const Box arc = standing_box(middle, sword_reach + player.width, tallest_body + tile_size);
   smash(game, arc, Tile::crate, Cue::Kind::splinters);
   for (std::size_t i = 0; i < world.enemies.size(); ++i) {
     Enemy& enemy = world.enemies[i];

@@ -1,0 +1,24 @@
+// Rewinding: a copy of the world, and a snapshot of each machine.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "sim/game.hpp"
+
+namespace platformer {
+
+struct Moment {
+  using Snapshot = std::vector<std::byte>;
+
+  explicit Moment(const Game& game);
+  /// `game` must have the same level and charts as the one that this was taken from.
+  void restore(Game& game) const;
+
+  World world;
+  Snapshot player;
+  Snapshot flow;
+  std::vector<Snapshot> enemies;
+};
+
+}  // namespace platformer

@@ -85,7 +85,8 @@ void Transcript::add_text(const Command* command, const Report& report, const Vi
   if (may_have_moved(command, report) || command->kind == CommandKind::send ||
       command->kind == CommandKind::step) {
     text_ += machine.status() == Status::finished ? "  finished, at " : "  active at ";
-    text_.append(seconds_).append("s:").append(active_) += '\n';
+    text_.append(seconds_).append("s:").append(active_.empty() ? std::string_view(" nothing")
+                                                               : active_) += '\n';
   } else if (format_ == Format::answers && report.ending == Ending::ok) {
     text_ += "  ok\n";
   }

@@ -35,6 +35,7 @@ void add_switch(Cases& cases);
 void add_strata(Cases& cases);
 void add_features(Cases& cases);
 void add_scale(Cases& cases);
+void add_saving(Cases& cases);
 void add_boost_msm(Cases& cases);
 void add_boost_statechart(Cases& cases);
 void add_qt_scxml(Cases& cases);

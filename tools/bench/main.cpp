@@ -33,6 +33,7 @@ Cases all_cases() {
   add_strata(cases);
   add_features(cases);
   add_scale(cases);
+  add_saving(cases);
 #ifdef STRATA_BENCH_BOOST
   add_boost_msm(cases);
   add_boost_statechart(cases);

@@ -33,6 +33,7 @@ static_assert(names_of(Tag{}).size() == static_cast<std::size_t>(Tag::offset) + 
 void describe(auto& io, StateImage& state) {
   io.need("name", state.name);
   io("elapsed", state.elapsed);
+  io("leaf", state.leaf);
   io("final", state.final);
 }
 

@@ -26,7 +26,7 @@ void capture_states(const Instance& instance, Purpose purpose, Image& image) {
   for (const Index index : active) {
     const State& state = chart.states[index];
     image.states.push_back({state.name, span_of(timed ? time_in(instance, index) : 0),
-                            state.kind == StateKind::final});
+                            state.is_leaf(), state.kind == StateKind::final});
     if (purpose == Purpose::reload) image.states.back().behaviour = state.behaviour;
   }
 }

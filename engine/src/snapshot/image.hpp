@@ -29,6 +29,7 @@ struct HeldValue {
 struct StateImage {
   std::string name;
   Duration elapsed;
+  bool leaf = false;
   bool final = false;
   std::optional<std::string> behaviour;  // only in a reload
 };

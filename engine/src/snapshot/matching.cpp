@@ -26,8 +26,6 @@ bool claim(const ChartData& chart, Configuration lanes, Index state) {
 
 // `states` were in document order, so their reverse has each one before its former ancestors.
 void claim_all(const ChartData& chart, Configuration lanes, std::span<const Index> states) {
-  for (const Index state : states)
-    if (state != no_index && chart.states[state].is_leaf()) claim(chart, lanes, state);
   for (auto state = states.rbegin(); state != states.rend(); ++state)
     if (*state != no_index) claim(chart, lanes, *state);
 }
@@ -119,6 +117,9 @@ Survivors match_states(const Image& image, const ChartData& chart) {
     survivors.kept.push_back(find_state(chart, state.name));
   std::vector<Index> claimed(chart.lane_count, no_index);
   claimed[0] = survivors.configuration[0] = 0;
+  for (std::size_t at = 0; at < survivors.kept.size(); ++at)
+    if (image.states[at].leaf && survivors.kept[at] != no_index)
+      claim(chart, claimed, survivors.kept[at]);
   claim_all(chart, claimed, survivors.kept);
 
   for (std::size_t at = 0; at < survivors.kept.size(); ++at) {

@@ -1,0 +1,197 @@
+// Hot reload.
+#include <memory>
+
+#include "saving/ranger.hpp"
+
+namespace strata::test {
+namespace {
+
+/// A started machine, whose bindings trace the states of both charts.
+struct Edit : Rig {
+  Edit(std::string_view before, std::string_view after, std::string_view attributes = {})
+      : Rig(before, attributes), next(chart_of(after, attributes)) {
+    bind = {};
+    for (const std::string name : {"A", "B", "C", "P", "Q", "R"}) {
+      bind.on_enter(name, [name](Actor& own) { own.trace.add('+' + name); });
+      bind.on_exit(name, [name](Actor& own) { own.trace.add('-' + name); });
+    }
+    options.allow_unused_bindings = true;
+  }
+
+  std::string apply() {
+    if (machine().status() == Status::unstarted) start();
+    const auto result = reload(machine(), actor, next);
+    EXPECT_TRUE(result) << result.report();
+    return actor.trace.take();
+  }
+
+  Chart next;
+};
+
+TEST(Reload, ExitsAndEntersOnlyWhatItMust) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {R"(<state id="P"><state id="A"/></state>)",
+       R"(<state id="Q"/><state id="P"><state id="B"/><state id="A"/></state>)", ""},
+      {R"(<state id="P"><state id="Q"><state id="A"><onexit><log label="bye"/></onexit></state></state></state>)",
+       R"(<state id="P" initial="C"><state id="B"/><state id="C"/></state>)", "-A bye -Q +C"},
+      {R"(<parallel id="P"><state id="A"/></parallel>)",
+       R"(<parallel id="P"><state id="Q"><state id="B"/></state><state id="A"/></parallel>)", "+Q +B"},
+      {R"(<state id="A"/>)", R"(<state id="P"><state id="B"/><state id="A"/></state>)", "+P"},
+      {R"(<state id="P"><state id="A"/></state>)", R"(<state id="B"/><state id="A"/>)", "-P"},
+      {R"(<state id="P"><state id="A"/></state><state id="Q"/>)",
+       R"(<state id="P"/><state id="Q"><state id="B"/><state id="A"/></state>)", "-P +Q"},
+      {R"(<parallel id="P"><state id="A"/><state id="B"/></parallel>)",
+       R"(<state id="P"><state id="B"/><state id="A"/></state>)", "-B"},
+      {R"(<state id="A"/>)", R"(<state id="A"><state id="B"/></state>)", "+B"},
+      {R"(<state id="P"><state id="A"/></state>)",
+       R"(<state id="P"><transition event="done" target="B"/><final id="A"/></state><state id="B"/>)",
+       "-A +A -A -P +B"},
+      {R"(<state id="A"/>)", R"(<final id="A"/>)", "-A +A -A"},
+      {R"(<state id="A" game:behaviour="P"><state id="B"/></state>)",
+       R"(<state id="A" game:behaviour="Q"><state id="B"/></state>)", "-A -P +A +Q"},
+      {R"(<state id="A"><onexit><raise event="gone"/></onexit></state>)",
+       R"(<state id="B"><transition event="gone" target="C"/></state><state id="C"/>)",
+       "-A +B -B +C"}};
+  for (const auto& [before, after, story] : cases) EXPECT_EQ(Edit(before, after).apply(), story) << after;
+}
+
+TEST(Reload, TimersKeepTheirTimeAndNewOnesStart) {
+  Edit edit(R"(<state id="A"><transition game:after="1s" target="B"/></state><state id="B"/>)",
+            R"(<state id="A"><transition game:after="3s" cond="false" target="B"/>
+      <transition game:after="100ms" cond="false" target="C"/>
+      <transition game:after="1s" target="C"/></state><state id="B"/><state id="C"/>)");
+  edit.start();
+  edit.step(0.75);
+  edit.apply();
+  std::vector<Duration> remaining;
+  for (const Timer& timer : edit.view().timers()) remaining.push_back(timer.remaining);
+  EXPECT_THAT(remaining, testing::ElementsAre(0.1, 0.25, 1.0));
+  EXPECT_EQ(edit.step(1.0), "-A +C");
+}
+
+TEST(Reload, KeepsVariablesButAppliesEditedValuesAndOperands) {
+  const std::string chart = R"(<datamodel><data id="hp" expr="3"/><data id="boost" expr="2.0"/>
+      <data id="speed" expr="10.0"/></datamodel>
+    <state id="A"><game:modify location="speed" scale="boost"/>
+      <game:modify location="speed" add="hp"/></state>)";
+  const std::string modifiers = chart.substr(chart.find("<game:modify"));
+  const std::vector<std::pair<std::string, double>> cases{
+      {chart, 26},
+      {edited(chart, "10.0", "20.0"), 46},
+      {edited(chart, "2.0", "3.0"), 39},
+      {edited(chart, R"(add="hp")", R"(add="hp * 5")"), 30},
+      {edited(chart, "</state>", R"(<game:modify location="speed" set="7"/></state>)"), 7},
+      {edited(chart, modifiers, "</state>"), 10},
+      {R"(<datamodel><data id="hp" expr="3"/></datamodel><state id="A"/>)", 10}};
+  for (const auto& [after, speed] : cases) {
+    Edit edit(chart, after);
+    edit.bind.variable("speed", &Actor::speed);
+    edit.start();
+    edit.set("hp", 1);
+    EXPECT_EQ(edit.apply(), "");
+    EXPECT_EQ(edit.actor.speed, speed) << after;
+    EXPECT_EQ(edit.get("hp"), "1");
+  }
+}
+
+TEST(Reload, InitialisesLateDataOnlyOnceItsStateWasEntered) {
+  const std::string chart = R"(<state id="A"><transition event="go" target="B"/></state>
+    <state id="B"><datamodel><data id="b" expr="1"/></datamodel></state>)";
+  Edit edit(chart,
+            edited(edited(chart, R"("1")", R"("2")"), "<transition",
+                   R"(<datamodel><data id="a" expr="5"/></datamodel><transition)"),
+            R"(binding="late")");
+  edit.apply();
+  EXPECT_EQ(edit.get("a") + edit.get("b"), "50");
+  edit.send("go");
+  EXPECT_EQ(edit.get("b"), "2");
+}
+
+TEST(Reload, CarriesChildrenServicesHistoryAndBehaviourData) {
+  Ranger original;
+  Ranger reloaded;
+  original.get_bitten();
+  reloaded.get_bitten();
+  const std::string text = edited(ranger_text(), R"(<state id="Idle">)", R"(<state id="Swim"/><state id="Idle">)");
+  EXPECT_EQ(reload(reloaded.machine(), reloaded.actor, load_text(text)).report(), "");
+  EXPECT_EQ(reloaded.play_on(), original.play_on());
+}
+
+TEST(Reload, EditsChildrenAndRestartsEditedInvocations) {
+  Ranger ranger;
+  ranger.start();
+  const std::string text = edited(edited(ranger_text(), "Sniff", "Dig"), "theme", "finale");
+  EXPECT_TRUE(reload(ranger.machine(), ranger.actor, load_text(text)));
+  EXPECT_EQ(ranger.actor.trace.take(), "hush -Sniff play");
+  EXPECT_EQ(ranger.step(0.6), "+Bark");
+}
+
+TEST(Reload, OntoABrokenChartChangesNothing) {
+  Ranger ranger;
+  ranger.get_bitten();
+  const std::uint64_t hash = ranger.hash();
+  for (const auto& [text, code] :
+       {std::pair(edited(ranger_text(), R"(target="Run")", R"(target="Rnu")"), "[unknown-target]"),
+        std::pair(edited(ranger_text(), R"(id="Run")", R"(id="Run" game:behaviour="New")"),
+                  "[unbound-behaviour]")}) {
+    const auto result = reload(ranger.machine(), ranger.actor, load_text(text));
+    EXPECT_FALSE(result);
+    EXPECT_THAT(result.report(), HasSubstr(code));
+    EXPECT_EQ(ranger.hash(), hash);
+  }
+}
+
+TEST(Reload, IdsStayRightOrFailLoudly) {
+  Edit edit(R"(<state id="A"><transition event="go old" target="B"/></state><state id="B"/>)",
+            R"(<state id="C"/><state id="A"><transition event="new go" target="C"/></state>)");
+  edit.apply();
+  EXPECT_TRUE(edit.machine().active(edit.chart.state("A")));
+  EXPECT_EQ(edit.send(edit.chart.event("old")), "!misuse (refused)");
+  EXPECT_EQ(edit.send(edit.chart.event("go")), "-A +C");
+}
+
+TEST(Reload, AnExitHookMayStopMoveOrDestroyTheMachine) {
+  using Owned = std::unique_ptr<Machine<Actor>>;
+  const std::vector<std::pair<void (*)(Owned&, Actor&), std::string>> cases{
+      {[](Owned& machine, Actor& actor) { machine->stop(actor); }, "-A -P"},
+      {[](Owned& machine, Actor&) { machine = std::make_unique<Machine<Actor>>(std::move(*machine)); },
+       "-A +B"},
+      {[](Owned& machine, Actor&) { machine.reset(); }, "-A"}};
+  for (const auto& [deed, story] : cases) {
+    Edit edit(R"(<state id="P"><state id="A"/></state>)", R"(<state id="P"><state id="B"/></state>)");
+    Owned machine;
+    edit.bind.on_exit("A", [&, act = deed](Actor& actor) { act(machine, actor); });
+    machine = std::make_unique<Machine<Actor>>(value_of(edit.bind.link(edit.chart, edit.options)));
+    machine->start(edit.actor);
+    edit.actor.trace.take();
+    EXPECT_TRUE(reload(*machine, edit.actor, edit.next));
+    EXPECT_EQ(edit.actor.trace.take(), story);
+    if (machine) {
+      EXPECT_TRUE(machine->view(edit.actor).chart().state("B"));
+    }
+  }
+}
+
+TEST(Reload, CallbacksOfACrowdMaySendToAndRemoveMembers) {
+  Edit edit(R"(<state id="P"><state id="A"/></state>)",
+            R"(<state id="P"><state id="B"><transition event="go" target="C"/></state><state id="C"/></state>)");
+  std::vector<Actor> actors(3);
+  std::optional<Crowd<Actor>> crowd;
+  edit.bind.on_exit("A", [&](Actor& actor) {
+    if (&actor != &actors[1]) return;
+    crowd->send(actors, crowd->member_at(0), "go");
+    crowd->remove(actors, crowd->member_at(2));
+    EXPECT_FALSE(crowd->add(actors, 2));
+  });
+  crowd.emplace(value_of(edit.bind.link(edit.chart, edit.options)));
+  for (std::size_t index = 0; index < actors.size(); ++index) crowd->add(actors, index);
+  const Member first = crowd->member_at(0);
+  EXPECT_TRUE(reload(*crowd, actors, edit.next));
+  EXPECT_EQ(actors[0].trace.take(), "+P +A -A +B -B +C");
+  EXPECT_EQ(actors[1].trace.take(), "+P +A -A +B");
+  EXPECT_EQ(actors[2].trace.take(), "+P +A -A -P");
+  EXPECT_TRUE(crowd->active(first, "C"));
+}
+
+}  // namespace
+}  // namespace strata::test

@@ -5,6 +5,7 @@
 #include "analysis/findings.hpp"
 #include "strata/crowd.hpp"
 #include "strata/recorder.hpp"
+#include "strata/save.hpp"
 #include "support/process.hpp"
 
 namespace strata::test {
@@ -137,6 +138,15 @@ std::string run_cpp(const Manual& manual, const std::string& example) {
   EXAMPLE(machine.evaluate(player, *compile_expression(other_chart, "hp")))
   EXAMPLE(auto other = std::move(machine);
           machine.start(player))  // NOLINT(bugprone-use-after-move)
+  const auto show = [&](const std::string& report) { game.said += report; };
+  const std::string save_of_version_2 = R"({"format": "strata-save", "version": 2})";
+  EXAMPLE(std::array<std::byte, 8> few{}; snapshot(machine, few))
+  EXAMPLE(restore(machine, player, std::vector<std::byte>(64)))
+  EXAMPLE(show(load_from_text(machine, player, "{").report()))
+  EXAMPLE(show(load_from_text(machine, player, "{}").report()))
+  EXAMPLE(show(load_from_text(machine, player, save_of_version_2).report()))
+  EXAMPLE(show(save_to_file(machine, player, ".").report()))
+  EXAMPLE(show(reload(machine, player, chart_of("<state id='New'/>")).report()))
 #undef EXAMPLE
   return game.said;
 }
@@ -158,7 +168,8 @@ std::string run_example(const Manual& manual, const std::string& example) {
     return game.said;
   }
   if (example.find("strata ") != std::string::npos) return run_shell(manual, example);
-  if (example.find('.') != std::string::npos) return run_cpp(manual, example);
+  if (example.find('.') != std::string::npos || example.find("(machine") != std::string::npos)
+    return run_cpp(manual, example);
   Simulation simulation = value_of(Simulation::create(value_of(load_text(manual.host))));
   simulation.start();
   return to_string(simulation.execute(example).diagnostics);

@@ -13,11 +13,13 @@ namespace {
 /// Traces any state that a random chart or an edit of one may have.
 Program<Subject> subject_program(const Chart& chart, std::size_t cache_bytes) {
   std::string states;
-  for (std::size_t state = 1; state < 64; ++state) states += "<state id='" + model::name_of(state) + "'/>";
+  for (std::size_t state = 1; state < 64; ++state)
+    states += "<state id='" + model::name_of(state) + "'/>";
   static const Bindings<Subject> bind = subject_bindings(chart_of(states));
-  return value_of(bind.link(chart, {.log = [](const LogEntry& entry) { ADD_FAILURE() << to_string(entry); },
-                                    .allow_unused_bindings = true,
-                                    .cache_bytes = cache_bytes}));
+  return value_of(
+      bind.link(chart, {.log = [](const LogEntry& entry) { ADD_FAILURE() << to_string(entry); },
+                        .allow_unused_bindings = true,
+                        .cache_bytes = cache_bytes}));
 }
 
 struct Loner {
@@ -115,7 +117,8 @@ TYPED_TEST(SavingProperties, ResumingFromASaveGivesTheSameTrace) {
     const std::string text = value_of(save_to_text(world.runner, world.objects()));
     for (std::size_t index = 0; index < world.subjects.size(); ++index) {
       other.subjects[index].questions = world.subjects[index].questions;
-      if (world.view(index).status() == Status::stopped) other.subjects[index] = world.subjects[index];
+      if (world.view(index).status() == Status::stopped)
+        other.subjects[index] = world.subjects[index];
     }
     ASSERT_EQ(load_from_text(other.runner, other.objects(), text).report(), "") << text;
     world = std::move(other);
@@ -146,7 +149,8 @@ std::string randomly_edited(const std::string& xml, Dice& dice) {
     case 1:
       return rename(xml, one, model::name_of(50 + dice.below(10)));
     case 2:
-      return rename(rename(rename(xml, "<parallel", "<state"), "\"deep", "\"shallow"), "10ms", "40ms");
+      return rename(rename(rename(xml, "<parallel", "<state"), "\"deep", "\"shallow"), "10ms",
+                    "40ms");
     default:
       return random_chart(dice.below(1000)).xml;
   }
@@ -187,7 +191,8 @@ TYPED_TEST(SavingProperties, ReloadingAnEditedChartLeavesItLegalAndBalanced) {
       world.apply(input);
       if (!dice.one_in(8)) continue;
       std::string next = randomly_edited(xml, dice);
-      if (next.find("<parallel") == std::string::npos && next.find("</parallel") != std::string::npos)
+      if (next.find("<parallel") == std::string::npos &&
+          next.find("</parallel") != std::string::npos)
         next = edited(next, "</parallel", "</state");
       if (!reload(world.runner, world.objects(), load_text(next))) continue;
       ++reloads;

@@ -35,7 +35,8 @@ TEST(Reload, ExitsAndEntersOnlyWhatItMust) {
       {R"(<state id="P"><state id="Q"><state id="A"><onexit><log label="bye"/></onexit></state></state></state>)",
        R"(<state id="P" initial="C"><state id="B"/><state id="C"/></state>)", "-A bye -Q +C"},
       {R"(<parallel id="P"><state id="A"/></parallel>)",
-       R"(<parallel id="P"><state id="Q"><state id="B"/></state><state id="A"/></parallel>)", "+Q +B"},
+       R"(<parallel id="P"><state id="Q"><state id="B"/></state><state id="A"/></parallel>)",
+       "+Q +B"},
       {R"(<state id="A"/>)", R"(<state id="P"><state id="B"/><state id="A"/></state>)", "+P"},
       {R"(<state id="P"><state id="A"/></state>)", R"(<state id="B"/><state id="A"/>)", "-P"},
       {R"(<state id="P"><state id="A"/></state><state id="Q"/>)",
@@ -52,7 +53,8 @@ TEST(Reload, ExitsAndEntersOnlyWhatItMust) {
       {R"(<state id="A"><onexit><raise event="gone"/></onexit></state>)",
        R"(<state id="B"><transition event="gone" target="C"/></state><state id="C"/>)",
        "-A +B -B +C"}};
-  for (const auto& [before, after, story] : cases) EXPECT_EQ(Edit(before, after).apply(), story) << after;
+  for (const auto& [before, after, story] : cases)
+    EXPECT_EQ(Edit(before, after).apply(), story) << after;
 }
 
 TEST(Reload, TimersKeepTheirTimeAndNewOnesStart) {
@@ -112,7 +114,8 @@ TEST(Reload, CarriesChildrenServicesHistoryAndBehaviourData) {
   Ranger reloaded;
   original.get_bitten();
   reloaded.get_bitten();
-  const std::string text = edited(ranger_text(), R"(<state id="Idle">)", R"(<state id="Swim"/><state id="Idle">)");
+  const std::string text =
+      edited(ranger_text(), R"(<state id="Idle">)", R"(<state id="Swim"/><state id="Idle">)");
   EXPECT_EQ(reload(reloaded.machine(), reloaded.actor, load_text(text)).report(), "");
   EXPECT_EQ(reloaded.play_on(), original.play_on());
 }
@@ -154,11 +157,14 @@ TEST(Reload, AnExitHookMayStopMoveOrDestroyTheMachine) {
   using Owned = std::unique_ptr<Machine<Actor>>;
   const std::vector<std::pair<void (*)(Owned&, Actor&), std::string>> cases{
       {[](Owned& machine, Actor& actor) { machine->stop(actor); }, "-A -P"},
-      {[](Owned& machine, Actor&) { machine = std::make_unique<Machine<Actor>>(std::move(*machine)); },
+      {[](Owned& machine, Actor&) {
+         machine = std::make_unique<Machine<Actor>>(std::move(*machine));
+       },
        "-A +B"},
       {[](Owned& machine, Actor&) { machine.reset(); }, "-A"}};
   for (const auto& [deed, story] : cases) {
-    Edit edit(R"(<state id="P"><state id="A"/></state>)", R"(<state id="P"><state id="B"/></state>)");
+    Edit edit(R"(<state id="P"><state id="A"/></state>)",
+              R"(<state id="P"><state id="B"/></state>)");
     Owned machine;
     edit.bind.on_exit("A", [&, act = deed](Actor& actor) { act(machine, actor); });
     machine = std::make_unique<Machine<Actor>>(value_of(edit.bind.link(edit.chart, edit.options)));
@@ -173,8 +179,9 @@ TEST(Reload, AnExitHookMayStopMoveOrDestroyTheMachine) {
 }
 
 TEST(Reload, CallbacksOfACrowdMaySendToAndRemoveMembers) {
-  Edit edit(R"(<state id="P"><state id="A"/></state>)",
-            R"(<state id="P"><state id="B"><transition event="go" target="C"/></state><state id="C"/></state>)");
+  Edit edit(
+      R"(<state id="P"><state id="A"/></state>)",
+      R"(<state id="P"><state id="B"><transition event="go" target="C"/></state><state id="C"/></state>)");
   std::vector<Actor> actors(3);
   std::optional<Crowd<Actor>> crowd;
   edit.bind.on_exit("A", [&](Actor& actor) {

@@ -30,7 +30,8 @@ TEST(SaveFile, OfVersion1Resumes) {
 }
 
 TEST(SaveFile, LoadsAfterStatesAndTransitionsWereAddedAndReordered) {
-  const std::string jump = R"(<state id="Jump"><transition game:after="400ms" target="Resume"/></state>)";
+  const std::string jump =
+      R"(<state id="Jump"><transition game:after="400ms" target="Resume"/></state>)";
   std::string text = edited(ranger_text(), jump, "");
   text = edited(text, R"(<state id="Body">)", R"(<state id="Body" initial="Ground">)" + jump);
   text = edited(text, R"(<state id="Idle">)", R"(<state id="Swim"/><state id="Idle">)");
@@ -49,8 +50,9 @@ TEST(SaveFile, ReportsWhatCannotBeKept) {
   Ranger loaded(edited(edited(text, R"( game:cooldown="1s")", ""), R"(id="dog")", R"(id="cat")"));
   const auto result = load_from_file(loaded.machine(), loaded.actor, version1);
   ASSERT_TRUE(result);
-  for (const char* loss : {"state 'Hurt'", "variable 'title'", "history of 'Ground'", "event 'jump'",
-                           "game:cooldown of 'Ground'", "invocation 'dog'", "[not-kept]"})
+  for (const char* loss :
+       {"state 'Hurt'", "variable 'title'", "history of 'Ground'", "event 'jump'",
+        "game:cooldown of 'Ground'", "invocation 'dog'", "[not-kept]"})
     EXPECT_THAT(result.report(), HasSubstr(loss));
   EXPECT_EQ(loaded.actor.trace.take(), "+Ground +Idle +Sniff");
   EXPECT_EQ(loaded.actor.speed, 100);
@@ -227,7 +229,8 @@ TEST(SaveFile, KeepsAChartThatWasChosenWhileRunning) {
         target="End"/></state><final id="End"/>)")};
   }};
   const Chart chart = value_of(load_text(scxml(R"(<state id="A"><invoke srcexpr="'ki' + 'd'"/>
-      <transition event="done.invoke" target="B"/></state><state id="B"/>)"), "parent", files));
+      <transition event="done.invoke" target="B"/></state><state id="B"/>)"),
+                                         "parent", files));
   Rig original(chart);
   original.start();
   original.step(0.75);

@@ -87,7 +87,9 @@ TEST(Snapshot, TakesNoMemoryOnceWarm) {
     void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
       std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
     }
-    bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+    bool do_is_equal(const memory_resource& other) const noexcept override {
+      return this == &other;
+    }
     int allocations = 0;
   } memory;
   Ranger ranger;
@@ -224,7 +226,8 @@ TEST(CrowdSnapshot, ForgetsMembersThatCameLaterAndKeepsObservers) {
   Bytes bytes;
   snapshot(troop.crowd, bytes);
   Replacements observer;
-  for (const Member member : {first, troop.crowd.add(troop.actors, 1), troop.crowd.add(troop.actors, 1030)})
+  for (const Member member :
+       {first, troop.crowd.add(troop.actors, 1), troop.crowd.add(troop.actors, 1030)})
     troop.crowd.observe(member, observer);
   ASSERT_EQ(restore(troop.crowd, troop.actors, bytes), Outcome::ok);
   EXPECT_EQ(troop.crowd.size(), 1U);

@@ -89,7 +89,8 @@ struct Horde {
 
   template <class Work>
   Result repeat(Work work) {
-    Result result = time_frames(50, size, [] {}, work);
+    Result result = time_frames(
+        50, size, [] {}, work);
     result.checksum = strata::state_hash(crowd);
     result.bytes = static_cast<double>(bytes.size()) / size;
     return result;

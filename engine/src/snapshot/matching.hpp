@@ -25,8 +25,8 @@ struct Survivors {
   bool has_all() const { return std::find(kept.begin(), kept.end(), no_index) == kept.end(); }
 };
 
-/// Where states now exclude each other, those that were leaves prevail over other states, and earlier leaves over
-/// later ones.
+/// Where states now exclude each other, those that were leaves prevail over other states, and
+/// earlier leaves over later ones.
 Survivors match_states(const Image& image, const ChartData& chart);
 
 /// Writes the history records of `configuration`, with defaults in place of states that are gone.

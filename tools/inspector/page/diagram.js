@@ -35,7 +35,7 @@ function shape(tag, attributes, text = "") {
  * @param {Finding} finding
  */
 function addBadge(part, { severity, message }) {
-  const anchor = part.querySelector(".box, .plate, .head") ?? part;
+  const anchor = part.querySelector(".box, .plate") ?? part.querySelector(".head") ?? part;
   const { x, y, width } = /** @type {SVGGraphicsElement} */ (anchor).getBBox();
   const badge = shape("g", {
     class: `badge ${severity}`,

@@ -84,7 +84,7 @@ function aboutMoment(scene, moment) {
     event !== undefined && !transitions.length && note("No transition listens to this event."),
     list("Left", change?.exited),
     list("Entered", change?.entered),
-    list("Found in", change?.active),
+    list("Now in", change?.active),
     logs.map(({ kind, label, value }) =>
       h(kind === "log" ? "p.log" : "p.log.error", {}, `${label && `${label}: `}${show(value)}`),
     ),

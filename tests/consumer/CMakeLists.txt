@@ -31,7 +31,7 @@ add_test(NAME consumer_game COMMAND game WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
 add_library(game_plugin MODULE game.cpp)
 target_link_libraries(game_plugin PRIVATE strata::strata)
 
-if(TARGET strata::save)
+if(TARGET strata::analysis)
   add_executable(game_parts parts.cpp)
   target_link_libraries(game_parts PRIVATE
     strata::analysis strata::ecmascript strata::imgui strata::recorder strata::save strata::scenario)

@@ -107,9 +107,11 @@ TEST(CrowdProperty, MoreConfigurationsThanAPartHasMembers) {
   for (int at = 0; at < 13; ++at) {
     const std::string id = std::to_string(at);
     events.push_back('t' + id);
-    regions += "<state><state id='off" + id + "'><transition event='t" + id + "' target='on" + id +
-               "'/></state>" + "<state id='on" + id + "'><transition event='t" + id +
-               "' target='off" + id + "'/></state></state>";
+    const auto state = [&](const char* name, const char* target) {
+      return "<state id='" + (name + id) + "'><transition event='t" + id + "' target='" + target +
+             id + "'/></state>";
+    };
+    regions += "<state>" + state("off", "on") + state("on", "off") + "</state>";
   }
   Bindings<Actor> bind;
   bind.on_step("on0", [](Actor& actor, float /*dt*/) { ++actor.count; });

@@ -203,7 +203,7 @@ Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {
   for (std::size_t at = 0, count = crowd.chunks.size(); at < count; ++at) {
     Chunk& chunk = *crowd.chunks[at];
     point_at(chunk, crowd.objects);
-    for (Seat seat = 0; seat < chunk.extent; ++seat) {
+    for (Seat seat = 0; seat < static_cast<Seat>(chunk.extent); ++seat) {
       if (queues) {
         if (chunk.occupied(seat)) outcome = worse(outcome, post(crowd, chunk, seat, message));
       } else if (!chunk.skipped[seat] &&

@@ -10,7 +10,10 @@ if(NOT TARGET QuickJS::QuickJS)
     SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(quickjs)
   add_subdirectory(${quickjs_SOURCE_DIR} ${quickjs_BINARY_DIR} EXCLUDE_FROM_ALL SYSTEM)
-  add_library(QuickJS::QuickJS ALIAS qjs)
+  # An alias would oblige us to export QuickJS's own target along with ours.
+  add_library(QuickJS::QuickJS INTERFACE IMPORTED)
+  target_link_libraries(QuickJS::QuickJS INTERFACE qjs)
+  set_target_properties(qjs PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
 
 strata_add_library(ecmascript .)

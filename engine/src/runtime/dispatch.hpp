@@ -9,7 +9,7 @@ namespace strata::detail {
 const Plan& plan_start(Run& run);
 
 /// Appends the calls of leaving a state, or of a whole microstep.
-void append_exit(const ProgramData& program, Index state, bool watched,
+void append_exit(const ProgramData& program, Index index, bool watched,
                  std::pmr::vector<Call>& calls);
 void append_calls(const ProgramData& program, const Microstep& step, bool watched,
                   std::pmr::vector<Call>& calls);

@@ -174,8 +174,8 @@ const Microstep& Planner::take(const ChartData& chart, Configuration configurati
   }
 
   step_.exits.clear();
-  for (auto at = domains_.rbegin(); at != domains_.rend(); ++at)
-    if (*at != no_index) exit_below(chart, configuration, *at, step_);
+  for (std::size_t at = domains_.size(); at-- > 0;)
+    if (domains_[at] != no_index) exit_below(chart, configuration, domains_[at], step_);
 
   Entrance entrance(*this, chart, configuration);
   for (std::size_t at = 0; at < domains_.size(); ++at) {

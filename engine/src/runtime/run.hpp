@@ -151,7 +151,7 @@ void assign(Run& run, const Expr& location, Value value);
 /// Gives the bound members that states modify their values, after the block was replaced.
 void refresh_modified_members(const Instance& instance, void* object);
 /// While a chart starts, `Run::message` holds what its <invoke> passed.
-void initialize(Run& run, Index variable);
+void initialize(Run& run, Index index);
 
 // actions.cpp
 void run_block(Run& run, const Block& block);

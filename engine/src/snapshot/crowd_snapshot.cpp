@@ -168,8 +168,8 @@ class ChunkReader {
 void finish_members(CrowdData& crowd, Objects objects) {
   const bool modifies = !crowd.program->modified_members.empty();
   CrowdCall call(crowd, objects);
-  for (std::size_t at = 0; at < crowd.chunks.size(); ++at) {
-    Chunk& chunk = *crowd.chunks[at];
+  for (Chunk* const part : crowd.chunks) {
+    Chunk& chunk = *part;
     point_at(chunk, objects);
     for (Seat seat = 0; (modifies || !chunk.extras.empty()) && seat < chunk.extent; ++seat) {
       if (!chunk.occupied(seat) || (!modifies && chunk.extras[seat] == nullptr)) continue;

@@ -26,8 +26,8 @@ bool claim(const ChartData& chart, Configuration lanes, Index state) {
 
 // `states` were in document order, so their reverse has each one before its former ancestors.
 void claim_all(const ChartData& chart, Configuration lanes, std::span<const Index> states) {
-  for (auto state = states.rbegin(); state != states.rend(); ++state)
-    if (*state != no_index) claim(chart, lanes, *state);
+  for (std::size_t at = states.size(); at-- > 0;)
+    if (states[at] != no_index) claim(chart, lanes, states[at]);
 }
 
 // Entering a final state has effects of its own, and each behaviour's hooks must balance.

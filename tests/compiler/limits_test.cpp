@@ -45,7 +45,8 @@ TEST(LoadLimits, Sizes) {
                limits::name_bytes);
   expect_limit(guarded("\"\" == \"" + std::string(limits::string_bytes + 1, 'a') + '"'),
                limits::string_bytes);
-  expect_limit(std::string(limits::chart_parts + 1, '<'), limits::chart_parts);
+  expect_limit(std::string(limits::xml_nodes + 1, '<'), limits::xml_nodes);
+  expect_limit(repeat("= \n'", limits::xml_nodes + 1), limits::xml_nodes);
   expect_limit(std::string(limits::source_lines + 1, '\n'), limits::source_lines);
   expect_limit(document("<state><transition event='a" + repeat(".a", limits::event_name_dots + 1) +
                         "'/></state>"),

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "draw/graphviz.hpp"
+#include "draw/text.hpp"
 
 namespace strata::draw {
 namespace {
@@ -110,6 +111,7 @@ void write_graph(std::ostream& out, const Graph& graph, std::size_t rows_crossed
 bool read_graph(std::istream& in, Graph& graph) {
   for (std::string line; std::getline(in, line) && line != "stop";) {
     std::istringstream words(line);
+    words.imbue(std::locale::classic());
     const auto point = [&] {
       Point read;
       words >> read.x >> read.y;
@@ -142,7 +144,7 @@ bool read_graph(std::istream& in, Graph& graph) {
 
 Result<std::vector<Graph>> arrange(std::vector<Graph> graphs) {
   if (graphs.empty()) return graphs;
-  std::ostringstream input;
+  std::ostringstream input = number_writer();
   for (const Graph& graph : graphs) {
     const std::size_t rows_crossed = count_rows_crossed(graph);
     if (rows_crossed > max_rows_crossed)

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "draw/diagram.hpp"
+#include "draw/text.hpp"
 
 namespace strata::draw {
 namespace {
@@ -64,7 +65,7 @@ void write_arrow(std::ostream& out, const Diagram& diagram, const Arrow& arrow) 
 
 std::string to_dot(const Diagram& diagram) {
   const Box& page = diagram.boxes[0];
-  std::ostringstream out;
+  std::ostringstream out = number_writer();
   out << "digraph {\n"
       << "  graph [compound=true, newrank=true, fontname=Helvetica, fontsize=12, labelloc=t, "
       << label(page.title, page.details) << "];\n"

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "draw/diagram.hpp"
+#include "draw/text.hpp"
 
 namespace strata::draw {
 namespace {
@@ -91,7 +92,7 @@ class Writer {
   const Diagram& diagram_;
   std::vector<bool> stand_ins_;
   std::vector<std::vector<const Arrow*>> arrows_in_;  // by the box whose block mentions them
-  std::ostringstream out_;
+  std::ostringstream out_ = number_writer();
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "draw/graphviz.hpp"
 #include "draw/scene.hpp"
+#include "draw/text.hpp"
 
 namespace strata::draw {
 namespace {
@@ -36,7 +37,7 @@ void write_figure(std::ostream& out, const Figure& figure, double height) {
 }  // namespace
 
 Result<std::string> to_png(const Scene& scene) {
-  std::ostringstream out;
+  std::ostringstream out = number_writer();
   out << "graph{pad=0;notranslate=true;dpi=" << 72 * pixels_per_point(scene.size)
       << ";_background=\"\"";
   for (const Group& group : scene.groups)

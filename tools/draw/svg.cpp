@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "draw/scene.hpp"
+#include "draw/text.hpp"
 
 namespace strata::draw {
 namespace {
@@ -34,7 +35,7 @@ void write_text(std::ostream& out, const Text& text) {
 }  // namespace
 
 std::string to_svg(const Scene& scene) {
-  std::ostringstream out;
+  std::ostringstream out = number_writer();
   out << R"(<svg xmlns="http://www.w3.org/2000/svg" width=")" << scene.size.x << "\" height=\""
       << scene.size.y << "\" viewBox=\"0 0 " << scene.size.x << ' ' << scene.size.y
       << R"(" font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round" stroke-width=")"

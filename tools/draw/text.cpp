@@ -98,6 +98,12 @@ std::string joined(const std::vector<Line>& lines, std::string_view separator) {
   return text;
 }
 
+std::ostringstream number_writer() {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  return out;
+}
+
 std::string xml_escaped(std::string_view text) {
   std::string result;
   for (const char byte : text) {

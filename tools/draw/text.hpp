@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,9 @@ double height_of(const Line& line);
 std::vector<std::string> wrap(std::string_view text, std::size_t columns);
 /// The texts of `lines`, with `separator` between them.
 std::string joined(const std::vector<Line>& lines, std::string_view separator);
+
+/// A stream that writes numbers as files need them, whatever the global locale.
+std::ostringstream number_writer();
 
 std::string xml_escaped(std::string_view text);
 /// For the inside of a quoted Graphviz label.

@@ -19,7 +19,9 @@ namespace strata {
 
 namespace limits {
 inline constexpr std::size_t scenario_line_bytes = std::size_t{4} << 20;
-}
+/// The changes, log and warnings of one Report. Past it, the rest are left out with a warning.
+inline constexpr std::size_t report_bytes = std::size_t{128} << 20;
+}  // namespace limits
 
 /// A Value that owns its text.
 class Literal {

@@ -7,6 +7,8 @@ namespace strata::detail::analysis {
 Facts::Split Facts::split(FactSet known, Term condition) {
   if (condition <= unknown)
     return {condition == never ? no_index : known, condition == always ? no_index : known};
+  // One selection may meet thousands of guards, each dearer than the last.
+  if (budget_.left() == 0) return {known, known};
   const auto [answer, is_new] = answers_.try_emplace(pack(known, condition));
   if (!is_new) return answer->second;
 

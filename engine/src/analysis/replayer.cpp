@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "chart/text.hpp"
+#include "strata/limits.hpp"
 
 namespace strata::detail::analysis {
 namespace {
@@ -32,7 +33,8 @@ bool Replayer::start() {
 bool Replayer::execute(const Command& command) { return shows_bug(simulation_.execute(command)); }
 
 bool Replayer::shows_bug(const Report& report) {
-  study_.budget.spend(4 * Budget::step + study_.chart.lane_count);
+  study_.budget.spend(4 * Budget::step + study_.chart.lane_count + study_.chart.invariants.size());
+  if (report.ending == Ending::runaway) study_.budget.spend(limits::microsteps * Budget::step / 4);
   const std::size_t turns = std::exchange(turns_, 0);
   if (bug_.is_loop) return report.ending == Ending::runaway && turns >= many_turns;
   if (report.ending != Ending::invariant) return false;

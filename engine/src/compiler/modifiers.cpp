@@ -16,6 +16,7 @@ struct Formula {
   std::vector<Expr> factors;
   std::vector<Expr> overrides;  // a value and then its flag, for each `set`
   std::map<Index, std::size_t> count_by_state;
+  std::size_t modifiers = 0;
 
   Expr build(Type type) {
     factors.insert(factors.begin(), chain(Op::add, type, std::move(terms)));
@@ -86,6 +87,8 @@ class ModifierWalk {
       return read;
     };
     Formula& formula = formulas_[variable];
+    if (++formula.modifiers > limits::modifiers)
+      return report_.halt(element.place, limits::modifiers, join("modifiers of ", quote(name)));
     if (formula.terms.empty()) formula.terms.push_back(hidden("base", type, 0));
     const std::string owner =
         join(chart_.states[state].name, "#", std::to_string(formula.count_by_state[state]++), "#");

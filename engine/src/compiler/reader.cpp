@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <map>
 #include <pugixml.hpp>
 #include <utility>
@@ -24,11 +25,13 @@ struct File {
 };
 
 // The start tags and attributes, and whatever looks like them.
-std::size_t estimate_parts(const std::string& text) {
-  std::size_t parts = 0;
-  for (const char* at = text.c_str(); *at != '\0'; ++at)
-    if (*at == '=' || (*at == '<' && at[1] != '/')) ++parts;
-  return parts;
+std::size_t count_nodes(const std::string& text) {
+  std::size_t nodes = 0;
+  for (const char* at = text.c_str(); *at != '\0'; ++at) {
+    const char next = *at == '=' ? at[1 + std::strspn(at + 1, xml_spaces.data())] : at[1];
+    if (*at == '=' ? next == '"' || next == '\'' : *at == '<' && next != '/') ++nodes;
+  }
+  return nodes;
 }
 
 pugi::xml_parse_result parse(File& file, pugi::xml_document& document) {
@@ -84,8 +87,7 @@ class Reader {
     if (!files_.use(source, wanted_at)) return;
     File file{source, std::string(files_.text(source))};
     // Refuses a flood of tags before pugixml has allocated for each.
-    const std::size_t parts = estimate_parts(file.buffer);
-    if (parts > limits::chart_parts && !report_.spend(wanted_at, parts)) return;
+    if (!report_.spend_nodes(wanted_at, count_nodes(file.buffer))) return;
 
     pugi::xml_document document;
     const pugi::xml_parse_result result = parse(file, document);

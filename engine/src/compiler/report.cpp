@@ -49,6 +49,12 @@ bool Report::spend(Place place, std::size_t parts) {
   return !halted_;
 }
 
+bool Report::spend_nodes(Place place, std::size_t nodes) {
+  nodes_ += nodes;
+  if (nodes_ > limits::xml_nodes) halt(place, limits::xml_nodes, "tags and attributes in a chart");
+  return !halted_;
+}
+
 bool Report::may_search(std::size_t candidates) {
   if (candidates > candidates_left_) return false;
   candidates_left_ -= candidates;

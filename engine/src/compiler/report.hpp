@@ -28,6 +28,8 @@ class Report {
   void halt(Place place, std::size_t limit, std::string_view what);
   /// Counts towards `limits::chart_parts`. False once the load has ended.
   bool spend(Place place, std::size_t parts = 1);
+  /// The same for `limits::xml_nodes`.
+  bool spend_nodes(Place place, std::size_t nodes);
 
   bool failed() const { return errors_ > 0; }
   bool halted() const { return halted_; }
@@ -52,6 +54,7 @@ class Report {
   std::vector<Problem> problems_;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
+  std::size_t nodes_ = 0;
   std::size_t parts_left_ = limits::chart_parts;
   std::size_t candidates_left_ = 1'000'000;
   bool halted_ = false;

@@ -23,6 +23,7 @@ class Heap {
   /// A runtime that lives on this heap, or null.
   JSRuntime* new_runtime();
 
+  std::size_t used() const { return used_; }
   /// Whether nothing needs a `review`.
   bool at_ease() const { return used_ <= limit_ && allowed_ == limit_ && !refused_; }
   /// Whether an allocation was refused, or too much is in use even after collecting garbage.

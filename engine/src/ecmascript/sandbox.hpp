@@ -31,6 +31,7 @@ class Sandbox {
   /// Null when there was not enough memory.
   JSContext* context() const { return context_.get(); }
   Heap& heap() { return heap_; }
+  std::size_t bytes() const { return heap_.used(); }
   /// Null while scripts run cut off from any machine.
   ScriptHost* host() const { return host_; }
 

@@ -92,6 +92,8 @@ class Session final : public ScriptSession {
     });
   }
 
+  std::size_t bytes() const override { return sandbox_.bytes(); }
+
   std::vector<std::string> export_data(std::vector<ScriptDatum>& data) override {
     std::set<std::string> refused;
     without_machine([&] {

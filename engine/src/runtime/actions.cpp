@@ -44,7 +44,8 @@ struct Performer {
 
   void operator()(const Log& log) const {
     const Value value = evaluate(run, log.value);
-    if (!run.aborted()) write_log(run, LogKind::log, log.label, value, &place);
+    if (!run.aborted() && spend_on_text(run, value.text(), place))
+      write_log(run, LogKind::log, log.label, value, &place);
   }
 
   void operator()(const Send& send) const { run_send(run, send, place); }
@@ -88,6 +89,7 @@ struct Performer {
 void run_actions(Run& run, const Block& block) {
   for (const Action& action : block) {
     if (run.aborted()) return;
+    ++run.spent;
     const TextScope texts(run);
     std::visit(Performer{run, action.place}, action.what);
   }
@@ -101,6 +103,7 @@ void run_block(Run& run, const Block& block) {
 }
 
 void add_data(Run& run, const Data& data, Message& message) {
+  run.spent += std::ssize(data.arguments);
   for (const Argument& argument : data.arguments)
     message.add(Tag::field, evaluate(run, argument.value), argument.name);
   if (!data.content.absent()) message.add(Tag::content, evaluate(run, data.content));

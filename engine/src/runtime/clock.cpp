@@ -6,7 +6,7 @@
 namespace strata::detail {
 namespace {
 
-constexpr std::int64_t budget_period = 1'000'000;  // the microstep limit starts afresh this often
+constexpr std::int64_t nanoseconds_per_microstep = 1000;  // what game time adds to the budget
 
 bool is_eventless(const ChartData& chart, Index alarm) {
   return chart.transitions[chart.alarms[alarm].transition].events.empty();
@@ -98,17 +98,15 @@ std::int64_t earliest_due(const Instance& instance) {
 
 void advance_clock(Run& run, std::int64_t target) {
   for_each_session(*run.instance, [&](const Instance& session) {
-    if (session.extras != nullptr) run.spent -= 4 * std::ssize(session.extras->timers.pending());
+    if (session.extras != nullptr)
+      run.spent -= 4 * microstep_work * std::ssize(session.extras->timers.pending());
   });
-  std::int64_t period_start = run.instance->now;
   while (!run.halted && !run.runaway) {
     const std::int64_t due = std::max(next_due(*run.instance), run.instance->now);
     if (due > target) break;
-    if (due - period_start >= budget_period) {
-      period_start = due;
-      run.spent = std::min<std::int64_t>(run.spent, 0);
-    }
     const std::int64_t since = run.instance->now;
+    run.spent -= std::clamp<std::int64_t>(
+        run.spent, 0, (due - since) / nanoseconds_per_microstep * microstep_work);
     for_each_session(*run.instance, [&](Instance& session) { session.now = due; });
     take_due(run, since);
     spend(run, nullptr);

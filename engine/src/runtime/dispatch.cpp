@@ -106,6 +106,7 @@ const Plan* plan_afresh(Run& run, Index event, Trail trail) {
       scratch.planner.select(*program.chart, configuration_of(*run.instance), event, oracle,
                              program.lanes_with(HookKind::handle));
   if (run.halted) return nullptr;
+  run.spent += std::ssize(scratch.replies) + run.chart().lane_count / items_per_work;
   if (explanation) explanation->report(event, selected);
 
   const Plan* plan = nullptr;

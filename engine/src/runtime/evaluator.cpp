@@ -23,7 +23,9 @@ Value noted(Run& run, const Expr& expr, Value value) {
 Value read_variable(Run& run, const Expr& expr) {
   if (run.halted) return {};
   const Value value = load(*run.instance, run.object, expr.index);
-  return noted(run, expr, value.is_text() ? run.keep(value.text()) : value);
+  if (!value.is_text()) return noted(run, expr, value);
+  if (!spend_on_text(run, value.text(), expr.place)) return {};
+  return noted(run, expr, run.keep(value.text()));
 }
 
 double read_number(Run& run, const Expr& expr) {
@@ -90,10 +92,11 @@ Value concatenate(Run& run, const Expr& expr) {
               " bytes"));
     return {};
   }
-  return run.keep(text);
+  return spend_on_text(run, text, expr.place) ? run.keep(text) : Value();
 }
 
 const Expr& chosen(Run& run, const Expr& expr) {
+  run.spent += std::ssize(expr.operands);
   for (std::size_t at = 0; at + 1 < expr.operands.size(); at += 2)
     if (evaluate_number(run, expr.operands[at]) != 0) return expr.operands[at + 1];
   return expr.operands.back();
@@ -113,6 +116,7 @@ bool compare(Run& run, const Expr& expr) {
 
 template <class Combine>
 double fold(Run& run, const Expr& expr, Combine combine) {
+  run.spent += std::ssize(expr.operands);
   double result = evaluate_number(run, expr.operands[0]);
   for (std::size_t at = 1; at < expr.operands.size(); ++at)
     result = combine(result, evaluate_number(run, expr.operands[at]));
@@ -121,6 +125,7 @@ double fold(Run& run, const Expr& expr, Combine combine) {
 
 // Whether any operand is `wanted`; those after it are not evaluated.
 bool any_operand(Run& run, const Expr& expr, bool wanted) {
+  run.spent += std::ssize(expr.operands);
   for (const Expr& operand : expr.operands)
     if ((evaluate_number(run, operand) != 0) == wanted) return true;
   return false;

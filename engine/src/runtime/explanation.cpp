@@ -60,23 +60,22 @@ void Explanation::guard_answered(Index transition, Answer answer, const Expr* la
 void Explanation::handled(Index state) { handlers_.push_back(state); }
 void Explanation::preempted(Index loser, Index winner) { conflicts_.emplace_back(loser, winner); }
 
-// Why the selection never reached a transition.
-Candidate Explanation::passed_over(Index transition, std::span<const Candidate> known) const {
+// Why the selection never reached a transition. `fired` is in order, and includes the preempted.
+Candidate Explanation::passed_over(Index transition, std::span<const Index> fired) const {
   const ChartData& chart = run_.chart();
   const Index source = chart.transitions[transition].source;
   const auto is_inside = [&](Index state) {
     return state == source || chart.contains(source, state);
   };
-  Index consumer = no_index;
-  for (const Candidate& other : known) {
-    if (other.verdict != Verdict::taken && other.verdict != Verdict::conflict) continue;
-    const Transition& rival = chart.transitions[other.transition];
-    if (is_inside(rival.source)) return {transition, Verdict::shadowed, other.transition};
-    if (rival.consume) consumer = other.transition;
-  }
+  const auto rival =
+      std::lower_bound(fired.begin(), fired.end(), chart.states[source].first_transition);
+  if (rival != fired.end() && is_inside(chart.transitions[*rival].source))
+    return {transition, Verdict::shadowed, *rival};
   const auto handler = std::find_if(handlers_.begin(), handlers_.end(), is_inside);
   if (handler != handlers_.end()) return {transition, Verdict::handled, *handler};
-  return {transition, Verdict::consumed, consumer};
+  const auto consumer = std::find_if(fired.rbegin(), fired.rend(),
+                                     [&](Index other) { return chart.transitions[other].consume; });
+  return {transition, Verdict::consumed, consumer == fired.rend() ? no_index : *consumer};
 }
 
 void Explanation::report(Index event, std::span<const Index> selected) {
@@ -94,6 +93,11 @@ void Explanation::report(Index event, std::span<const Index> selected) {
     find(known_, loser)->by = winner;
   }
 
+  std::pmr::vector<Index> fired(arena_.get());
+  for (const Candidate& known : known_)
+    if (known.verdict == Verdict::taken || known.verdict == Verdict::conflict)
+      fired.push_back(known.transition);
+
   scratch_.candidates.clear();
   for (const Index state : configuration_of(*run_.instance).first(chart.lane_count)) {
     if (state == no_index) continue;
@@ -101,7 +105,7 @@ void Explanation::report(Index event, std::span<const Index> selected) {
          index < chart.states[state].end_transition; ++index) {
       if (!chart.matches(chart.transitions[index], event)) continue;
       const Candidate* const known = find(known_, index);
-      scratch_.candidates.push_back(known != nullptr ? *known : passed_over(index, known_));
+      scratch_.candidates.push_back(known != nullptr ? *known : passed_over(index, fired));
     }
   }
   notify(run_, &Observer::on_select, event == no_index ? Event() : run_.event(),

@@ -22,7 +22,7 @@ class Explanation {
   void report(Index event, std::span<const Index> selected);
 
  private:
-  Candidate passed_over(Index transition, std::span<const Candidate> known) const;
+  Candidate passed_over(Index transition, std::span<const Index> fired) const;
 
   Run& run_;
   Scratch& scratch_;

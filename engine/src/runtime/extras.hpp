@@ -35,6 +35,7 @@ struct Scratch {
   Plan plan;  // one that was made afresh
 
   std::pmr::vector<std::pmr::vector<char>> texts;  // `Run::texts_used` of them are in use
+  std::size_t text_bytes = 0;
   std::pmr::string failure;
   Place failure_place;
   std::pmr::string failed_send;  // the id of the <send> that failed
@@ -43,7 +44,7 @@ struct Scratch {
   std::pmr::vector<Candidate> candidates;
   std::pmr::vector<Field> readings;
 
-  /// The last transitions before the microstep limit.
+  /// The last distinct transitions before the microstep limit.
   std::pmr::vector<std::pair<const ChartData*, Index>> cycle;
 };
 
@@ -57,7 +58,8 @@ struct Child {
   std::pmr::string id;
   std::pmr::string type;    // of a service
   std::pmr::string source;  // `src`, or the text of a chart that `content expr` gave
-  bool ended = false;  // it finished or is being cancelled, so nothing more is accepted from it
+  bool ended = false;     // it finished or is being cancelled, so nothing more is accepted from it
+  std::size_t bytes = 0;  // what its session held when it last ran
   std::optional<Core> session;
 };
 
@@ -90,7 +92,9 @@ struct Extras {
   std::size_t rejoin_wait = 0;            // microsteps until it is looked up in a full cache again
   std::pmr::vector<Index> to_invoke;      // empty between calls
   std::pmr::list<Child> children;         // in the order they started
-  std::uint64_t serial = 0;  // the last one given to a send id, or by the root to a Child
+  std::uint64_t serial = 0;         // the last one given to a send id, or by the root to a Child
+  std::size_t invocation_room = 0;  // of the root: how many may start before they are counted
+  std::size_t children_bytes = 0;   // of the root: at least what all invoked charts hold
   std::unique_ptr<ScriptSession> script;
   std::pmr::vector<Observer*> observers;
   Scratch* scratch = nullptr;

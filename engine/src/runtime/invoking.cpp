@@ -16,18 +16,22 @@ void check_limits(Run& run, Place place) {
   std::size_t depth = 0;
   for (const Run* outer = run.parent; outer != nullptr; outer = outer->parent) ++depth;
   if (depth >= limits::invoke_depth)
-    fail(run, place,
-         join("invocations are nested deeper than the limit of ",
-              std::to_string(limits::invoke_depth)));
+    return fail(run, place,
+                join("invocations are nested deeper than the limit of ",
+                     std::to_string(limits::invoke_depth)));
 
-  // There cannot be more than have ever been started.
   Run& root = run.root();
-  if (root.extras().serial <= limits::invocations) return;
-  std::size_t count = 0;
-  for_each_session(*root.instance, [&](const Instance& session) {
-    if (session.extras != nullptr) count += session.extras->children.size();
-  });
-  if (count < limits::invocations) return;
+  std::size_t& room = root.extras().invocation_room;
+  if (room == 0) {
+    room = limits::invocations;
+    for_each_session(*root.instance, [&](const Instance& session) {
+      if (session.extras != nullptr) room -= std::min(room, session.extras->children.size());
+    });
+  }
+  if (room > 0) {
+    --room;
+    return;
+  }
   run_away(run, join("more than ", std::to_string(limits::invocations), " invocations are running"),
            &place);
 }

@@ -7,38 +7,6 @@
 namespace strata::detail {
 namespace {
 
-constexpr auto microstep_limit = static_cast<std::int64_t>(limits::microsteps);
-constexpr std::int64_t cycle_window = 256;  // the last microsteps, in which a cycle is looked for
-constexpr std::size_t cycle_shown = 8;
-
-// Names the distinct transitions of the last microsteps, from the first in document order.
-void report_cycle(Run& run) {
-  auto& recent = run.root().scratch().cycle;
-  std::vector<std::pair<const ChartData*, Index>> cycle;
-  const auto earlier = [](const auto& a, const auto& b) { return a.second < b.second; };
-  std::rotate(recent.begin(), std::min_element(recent.begin(), recent.end(), earlier),
-              recent.end());
-  for (const auto& taken : recent)
-    if (std::find(cycle.begin(), cycle.end(), taken) == cycle.end()) cycle.push_back(taken);
-  recent.clear();
-
-  std::string why =
-      join("the chart did not come to rest in ", std::to_string(limits::microsteps), " microsteps");
-  if (cycle.empty())
-    return run_away(run, join(why, "; it keeps receiving '", run.event().name(), "'"), nullptr);
-  why += "; it repeats ";
-  for (std::size_t at = 0; at < std::min(cycle.size(), cycle_shown); ++at) {
-    const ChartData& chart = *cycle[at].first;
-    const Transition& transition = chart.transitions[cycle[at].second];
-    why += join(at == 0 ? "" : ", ", chart.states[transition.source].name);
-    for (const Index target : transition.targets) why += " -> " + chart.states[target].name;
-    if (!transition.event.empty()) why += join(" on '", transition.event, "'");
-  }
-  if (cycle.size() > cycle_shown) why += ", ...";
-  const bool own = cycle[0].first == &run.chart();
-  run_away(run, why, own ? &run.chart().transitions[cycle[0].second].place : nullptr);
-}
-
 // Offers `Extras::current` to the chart. Returns whether a transition or a hook took it.
 bool offer(Run& run) {
   const Message& message = run.instance->extras->current;
@@ -103,6 +71,7 @@ bool take_buffered(Run& run) {
 }
 
 void check_invariants(Run& run) {
+  run.spent += std::ssize(run.chart().invariants);
   for (const Invariant& invariant : run.chart().invariants) {
     const TextScope texts(run);
     const bool holds = evaluate(run, invariant.holds).truth();
@@ -178,19 +147,6 @@ void reset(Run& run) {
 
 }  // namespace
 
-bool spend(Run& run, const Plan* plan) {
-  Run& root = run.root();
-  if (++root.spent > microstep_limit - cycle_window && !run.halted) [[unlikely]] {
-    auto& recent = root.scratch().cycle;
-    if (root.spent == microstep_limit - cycle_window + 1) recent.clear();
-    if (plan != nullptr)
-      for (const Index transition : plan->transitions)
-        recent.emplace_back(&run.chart(), transition);
-    if (root.spent > microstep_limit) report_cycle(run);
-  }
-  return !root.runaway;
-}
-
 void begin(Run& run, const Message* arguments) {
   reset(run);
   if (run.program().script != nullptr && run.extras().script == nullptr) {
@@ -205,14 +161,15 @@ void begin(Run& run, const Message* arguments) {
   }
   run.message = nullptr;
   execute(run, plan_start(run));
-  if (run.instance->extras != nullptr)
-    run.spent -= 2 * static_cast<std::int64_t>(run.instance->extras->external.messages().size());
+  if (run.instance->extras != nullptr && run.parent == nullptr)
+    run.spent -= 2 * microstep_work * std::ssize(run.instance->extras->external.messages());
   settle(run, true);
 }
 
 void take_external(Run& run) {
   Extras& extras = *run.instance->extras;
   make_current(run);
+  run.spent += std::ssize(extras.children) / items_per_work;
   if (!extras.children.empty()) preview_event(run, extras.current);
   if (!run.halted) offer_new(run);
 }

@@ -21,6 +21,7 @@ Recycler::~Recycler() {
 }
 
 void* Recycler::do_allocate(std::size_t bytes, std::size_t alignment) {
+  bytes_ += bytes;
   const std::size_t size = size_class(bytes);
   if (size >= spares_.size()) return upstream_->allocate(bytes, alignment);
   Spare*& spare = spares_[size];
@@ -29,6 +30,7 @@ void* Recycler::do_allocate(std::size_t bytes, std::size_t alignment) {
 }
 
 void Recycler::do_deallocate(void* block, std::size_t bytes, std::size_t alignment) {
+  bytes_ -= bytes;
   const std::size_t size = size_class(bytes);
   if (size >= spares_.size()) return upstream_->deallocate(block, bytes, alignment);
   spares_[size] = new (block) Spare{spares_[size]};

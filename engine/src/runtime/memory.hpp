@@ -19,6 +19,8 @@ class Recycler final : public std::pmr::memory_resource {
   ~Recycler() override;
 
   std::pmr::memory_resource* upstream() const { return upstream_; }
+  /// What has been allocated and not given back.
+  std::size_t bytes() const { return bytes_; }
 
  private:
   struct Spare {
@@ -30,6 +32,7 @@ class Recycler final : public std::pmr::memory_resource {
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   std::pmr::memory_resource* upstream_;
+  std::size_t bytes_ = 0;
   std::array<Spare*, 8> spares_{};  // by size, doubling
 };
 

@@ -332,7 +332,9 @@ Value Context::keep(std::string_view text) {
   auto& texts = run.scratch().texts;
   if (run.texts_used == texts.size()) texts.emplace_back();
   std::pmr::vector<char>& kept = texts[run.texts_used++];
+  const std::size_t capacity = kept.capacity();
   if (text.data() != kept.data()) kept.assign(text.begin(), text.end());
+  run.scratch().text_bytes += kept.capacity() - capacity;
   return std::string_view(kept.data(), text.size());
 }
 

@@ -16,6 +16,16 @@
 
 namespace strata::detail {
 
+/// Work is counted in about what it takes to enter a state, run an action or apply an operator.
+inline constexpr std::int64_t microstep_work = 128;
+inline constexpr std::int64_t work_limit = limits::microsteps * microstep_work;
+/// Regions or invocations that are looked over, or bytes that are copied.
+inline constexpr std::int64_t items_per_work = 16;
+
+constexpr std::int64_t work_of_copying(std::size_t bytes) {
+  return static_cast<std::int64_t>(bytes) / items_per_work;
+}
+
 /// Lives on the stack. User code may stop, move or destroy the machine, so after calling any, check
 /// `halted` before touching the object or anything that was fetched from `instance`.
 class Run : public Context {
@@ -57,10 +67,11 @@ class Run : public Context {
   bool finishing = false;   // a top-level final state was entered
   bool restart = false;     // `start` followed `stop` in a callback
   bool runaway = false;     // of the root: a limit was passed, so all must unwind
+  bool circling = false;    // of the root: so near the limit that its transitions are noted
   bool explaining = false;  // note what guards read
   bool completed = false;   // unset if an exception unwinds the call
 
-  std::int64_t spent = 0;  // of the root: microsteps, less the allowance for work queued earlier
+  std::int64_t spent = 0;  // work, less the allowance for earlier events; see `work_done`
   Run* parent = nullptr;
   Child* child = nullptr;  // what this machine is to `parent`
   Core* grave = nullptr;   // keeps a destroyed machine's memory until the call has unwound
@@ -85,11 +96,22 @@ class TextScope {
   std::uint32_t used_;
 };
 
+// budget.cpp
+/// The work of the whole call. An invoked chart's run hands what it has spent to the root's.
+std::int64_t work_done(Run& run);
+/// Counts a microstep against the limit. False once the run must unwind.
+bool spend(Run& run, const Plan* plan);
+/// Counts a copy. Fails far past the limit, which a single microstep can reach only in this way.
+bool spend_on_text(Run& run, std::string_view text, Place place);
+/// Counts the work and the memory of an invoked chart whose run is ending.
+void close_account(Run& inner);
+
 /// Runs `work` on an invoked chart. False if the parent was halted meanwhile.
 template <class Work>
 bool within_child(Run& run, Child& child, const Work& work) {
   Run inner(run, child);
   work(inner);
+  close_account(inner);
   inner.completed = true;
   return !run.halted;
 }
@@ -111,14 +133,13 @@ void begin(Run& run, const Message* arguments = nullptr);
 void take_external(Run& run);
 /// Runs to completion; with `poll`, beginning with the eventless transitions.
 void settle(Run& run, bool poll);
-/// Counts a microstep against the limit. False once the run must unwind.
-bool spend(Run& run, const Plan* plan);
 
 // stopping.cpp
 /// Exits what is still active, even in the middle of a microstep, and halts the run.
 /// `final_state` is the top-level one that a chart has finished in.
 void exit_all(Run& run, const Node& end, Index final_state = no_index);
-/// After a runaway: empties the queues of this machine and its children.
+/// After a runaway: empties the queues of this machine and its children, and cancels the
+/// children if they hold too much.
 void discard_work(Run& run);
 
 /// Frees all that a machine holds only while it runs. Calls no user code.

@@ -100,6 +100,9 @@ class ScriptSession {
   virtual void for_each(ScriptHost host, const ForEach& loop,
                         const std::function<bool()>& body) = 0;
 
+  /// The memory that it holds.
+  virtual std::size_t bytes() const = 0;
+
   /// Appends every global variable that holds data, in order of name. Returns the names of those
   /// that JSON cannot hold; functions that the chart's top-level scripts define do not count.
   virtual std::vector<std::string> export_data(std::vector<ScriptDatum>& data) = 0;

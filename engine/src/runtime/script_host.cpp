@@ -30,7 +30,8 @@ double ScriptHost::elapsed(std::string_view state) const {
 }
 
 bool ScriptHost::spend(std::int64_t microsteps) {
-  return (run_->root().spent += microsteps) <= static_cast<std::int64_t>(limits::microsteps);
+  run_->spent += microsteps * microstep_work;
+  return work_done(*run_) <= work_limit;
 }
 
 double ScriptHost::random() { return next_random(*run_->instance); }

@@ -115,6 +115,7 @@ void address(Run& run, std::string_view type, std::string_view target, Place pla
 
 void enqueue(Run& run, MessageQueue& queue, const Message& message) {
   for (Run* outer = &run; outer != nullptr; outer = outer->parent) outer->pending = true;
+  run.spent += work_of_copying(message.bytes.size());
   if (queue.push(message)) return;
   run_away(
       run,

@@ -74,6 +74,13 @@ void discard_work(Run& run) {
   // It is not at rest, so its next step cannot assume that no game:after is due.
   if (run.program().layout.wake != no_index) run.instance->block[run.program().layout.wake] = 0;
   within_children(run, discard_work);
+  Extras* const extras = run.instance->extras;
+  if (run.halted || extras == nullptr || extras->children_bytes <= limits::machine_bytes) return;
+  while (!run.halted && !extras->children.empty())
+    cancel_invocations(run, run.chart().invokes[extras->children.front().invoke].state);
+  if (run.halted) return;
+  extras->children_bytes = 0;
+  discard_events(run);
 }
 
 void clear_work(Instance& instance) {
@@ -90,6 +97,7 @@ void clear_work(Instance& instance) {
   extras->buffered.clear();
   extras->to_invoke.clear();
   extras->children.clear();
+  extras->invocation_room = extras->children_bytes = 0;
 }
 
 Run::Run(Run& outer, Child& as) : Run(as.session->instance, outer.object) {

@@ -36,6 +36,15 @@ void store_number(void* address, Storage storage, double number) {
   });
 }
 
+void write_string(Run& run, std::pmr::string& variable, std::string_view text, Place place) {
+  if (text.size() > variable.capacity() &&
+      run.extras().memory.bytes() + text.size() > limits::machine_bytes)
+    return fail(run, place,
+                join("the machine's strings and events would pass the limit of ",
+                     std::to_string(limits::machine_bytes >> 20), " MiB"));
+  variable = text;
+}
+
 void write(Run& run, Index variable, Value value, Place place) {
   if (run.aborted()) return;
   const Slot& slot = run.program().slots[variable];
@@ -47,7 +56,7 @@ void write(Run& run, Index variable, Value value, Place place) {
   } else if (slot.binding != nullptr && slot.binding->read_only) {
     fail(run, place, join("'", slot.binding->name, "' is const in C++"));
   } else if (slot.home == Home::strings) {
-    run.extras().strings[slot.offset] = value.text();
+    write_string(run, run.extras().strings[slot.offset], value.text(), place);
   } else if (slot.storage == Storage::string) {
     *static_cast<std::string*>(address_of(*run.instance, run.object, slot)) = value.text();
   } else {

@@ -35,6 +35,9 @@ class Simulation::Session : public Observer {
   Result<Program<StandIn>> link(const Chart& chart);
   void apply_waiting(std::string_view state, Context& context);
   void record(const LogEntry& entry);
+  void add_log(std::string_view label, Value value);
+  void add_change(bool entered, const View& machine, Index state);
+  bool has_room(std::size_t bytes);
   void on_exit(const View& machine, Index state) override;
   void on_transition(const View& machine, Index transition) override;
   void on_enter(const View& machine, Index state) override;
@@ -75,6 +78,7 @@ class Simulation::Session : public Observer {
   const Command* command_ = nullptr;  // null during `start`
   Report report_;
   std::optional<Chart> replaced_;  // holds the names of the states that a reload exited
+  std::size_t report_bytes_ = 0;
   bool cleaning_up_ = false;
   bool took_transition_ = false;
   std::set<std::string> unknown_events_;

@@ -86,6 +86,7 @@ const Report& Simulation::Session::execute(const Command& command) {
 void Simulation::Session::begin(const Command* command) {
   command_ = command;
   cleaning_up_ = false;
+  report_bytes_ = 0;
   report_.ending = Ending::ok;
   report_.diagnostics.clear();
   report_.changes.clear();
@@ -177,6 +178,7 @@ void Simulation::Session::remark(Severity severity, std::string code, std::strin
 }
 
 void Simulation::Session::add(Ending ending, Diagnostic diagnostic) {
+  const bool is_worst = ending > report_.ending;
   report_.ending = std::max(report_.ending, ending);
   // An error on a timer or in a loop recurs, and once a command is enough.
   const auto is_same = [&diagnostic](const Diagnostic& known) {
@@ -186,7 +188,9 @@ void Simulation::Session::add(Ending ending, Diagnostic diagnostic) {
   constexpr std::size_t remembered = 16;
   const auto recent =
       std::span(report_.diagnostics).last(std::min(report_.diagnostics.size(), remembered));
-  if (std::none_of(recent.begin(), recent.end(), is_same))
+  if (std::any_of(recent.begin(), recent.end(), is_same)) return;
+  if (is_worst ||
+      has_room(sizeof diagnostic + diagnostic.message.size() + diagnostic.source_line.size()))
     report_.diagnostics.push_back(std::move(diagnostic));
 }
 

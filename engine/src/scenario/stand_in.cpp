@@ -59,7 +59,7 @@ Ending ending_of(LogKind kind) {
 Result<Program<StandIn>> Simulation::Session::link(const Chart& chart) {
   Bindings<StandIn> bindings;
   bindings.stand_in(result_of, [this](StandIn& /*game*/, const Request& element) {
-    report_.log.push_back({std::string(element.name), describe(element)});
+    add_log(element.name, describe(element).value());
   });
   for (Index state = 1; state < chart.state_count(); ++state) {
     const StateInfo& info = chart.state_info(state);
@@ -88,10 +88,7 @@ void Simulation::Session::apply_waiting(std::string_view state, Context& context
 }
 
 void Simulation::Session::record(const LogEntry& entry) {
-  if (!entry.is_problem()) {
-    report_.log.push_back({std::string(entry.label), entry.value});
-    return;
-  }
+  if (!entry.is_problem()) return add_log(entry.label, entry.value);
   const Ending ending = ending_of(entry.kind);
   Diagnostic diagnostic = entry.line == 0 && command_ != nullptr
                               ? diagnose(*command_, options_.file, command_->offset, {}, {})
@@ -102,9 +99,34 @@ void Simulation::Session::record(const LogEntry& entry) {
   add(ending, std::move(diagnostic));
 }
 
+void Simulation::Session::add_log(std::string_view label, Value value) {
+  if (has_room(sizeof(Logged) + label.size() + value.text().size()))
+    report_.log.push_back({std::string(label), value});
+}
+
+bool Simulation::Session::has_room(std::size_t bytes) {
+  if (report_bytes_ > limits::report_bytes) return false;
+  report_bytes_ += bytes;
+  if (report_bytes_ <= limits::report_bytes) return true;
+  report_.diagnostics.push_back(
+      {.file = options_.file,
+       .line = command_ == nullptr ? 0 : command_->line,
+       .severity = Severity::warning,
+       .code = "limit-exceeded",
+       .message = detail::join("the changes and the log of one command pass the limit of ",
+                               std::to_string(limits::report_bytes >> 20),
+                               " MiB; the rest are left out")});
+  return false;
+}
+
+void Simulation::Session::add_change(bool entered, const View& machine, Index state) {
+  const std::string_view name = machine.chart().state_info(state).name;
+  if (state != 0 && has_room(sizeof(Change) + name.size()))
+    report_.changes.push_back({entered, name});
+}
+
 void Simulation::Session::on_exit(const View& machine, Index state) {
-  if (state != 0 && !cleaning_up_)
-    report_.changes.push_back({false, machine.chart().state_info(state).name});
+  if (!cleaning_up_) add_change(false, machine, state);
 }
 
 void Simulation::Session::on_transition(const View& /*machine*/, Index /*transition*/) {
@@ -112,7 +134,7 @@ void Simulation::Session::on_transition(const View& /*machine*/, Index /*transit
 }
 
 void Simulation::Session::on_enter(const View& machine, Index state) {
-  if (state != 0) report_.changes.push_back({true, machine.chart().state_info(state).name});
+  add_change(true, machine, state);
 }
 
 void Simulation::Session::on_finish(const View& /*machine*/) { cleaning_up_ = true; }

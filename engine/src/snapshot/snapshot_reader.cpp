@@ -69,6 +69,7 @@ void install(const SessionHead& head, Instance& instance) {
   extras->timers.clear();
   extras->current.reset(no_index, Origin::game);
   extras->serial = 0;
+  extras->invocation_room = 0;
   extras->script.reset();
   if (head.grown) return;
   extras->strings.clear();

@@ -19,7 +19,7 @@ option(STRATA_BUILD_PLATFORMER "Build the platformer" ${STRATA_BUILD_TOOLS})
 option(STRATA_BUILD_BENCH "Build strata-bench" ${STRATA_BUILD_TOOLS})
 option(STRATA_BUILD_TESTS "Build the tests" ${STRATA_BUILD_TOOLS})
 set(STRATA_TESTS_NAMED "" CACHE STRING
-  "Build only the tests whose names hold one of these words, and which need no tool")
+  "Build only the tests whose names hold one of these words, and which run no other program")
 
 option(STRATA_WITH_ANALYSIS "Build strata::analysis" OFF)
 option(STRATA_WITH_ECMASCRIPT "Build strata::ecmascript" OFF)
@@ -42,7 +42,7 @@ macro(strata_option_needs option)
 endmacro()
 
 strata_option_needs(BUILD_TESTS BUILD_CLI BUILD_PLATFORMER)
-strata_option_needs(TESTS_NAMED WITH_ECMASCRIPT WITH_SAVE)
+strata_option_needs(TESTS_NAMED BUILD_PLATFORMER WITH_ECMASCRIPT)
 strata_option_needs(BUILD_BENCH BUILD_CLI)
 strata_option_needs(BUILD_CLI WITH_ANALYSIS WITH_ECMASCRIPT WITH_RECORDER)
 strata_option_needs(BUILD_PLATFORMER WITH_IMGUI WITH_RECORDER WITH_SAVE)

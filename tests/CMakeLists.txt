@@ -28,7 +28,8 @@ endfunction()
 
 # One small program in place of the suites, from the files that have a test with such a name.
 if(STRATA_TESTS_NAMED)
-  strata_add_tests(named strata::ecmascript strata::save Threads::Threads)
+  strata_add_tests(named strata::ecmascript strata::save platformer_sim Threads::Threads)
+  target_compile_options(named_test PRIVATE -fexceptions)
   file(GLOB all_sources CONFIGURE_DEPENDS */*.cpp)
   foreach(name IN LISTS STRATA_TESTS_NAMED)
     set(sources "")

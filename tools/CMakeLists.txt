@@ -1,5 +1,5 @@
-# The tools' libraries throw, also inside a game that compiles without exceptions.
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+# The tools use exceptions, also where the engine is compiled without them.
+if(NOT MSVC AND (NOT PROJECT_IS_TOP_LEVEL OR CMAKE_CXX_FLAGS MATCHES -fno-exceptions))
   add_compile_options(-fexceptions)
 endif()
 

@@ -124,6 +124,7 @@ void Loader::compile(const Element& root, ChartData& chart) {
   if (report_.halted()) return;
   declare_events_and_functions(outline, chart, report_);
   add_transitions(outline, chart, report_);
+  if (report_.halted()) return;
 
   Vocabulary vocabulary(chart);
   Unit unit{*this, files_, report_, chart, outline, vocabulary, Code(chart, vocabulary, report_)};

@@ -15,8 +15,10 @@ class TransitionWalk {
   void run() {
     for (Index state = 0; state < states_.size(); ++state) {
       states_[state].first_transition = count();
-      for (const Element& child : outline_.states[state]->children)
+      for (const Element& child : outline_.states[state]->children) {
+        if (report_.halted()) return;
         if (child.tag == Tag::transition && !states_[state].is_history()) add_written(child, state);
+      }
       states_[state].end_transition = count();
     }
     for (Index state = 0; state < states_.size(); ++state) {

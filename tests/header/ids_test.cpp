@@ -40,6 +40,18 @@ TEST(HeaderIds, AStaleHeaderIsCaughtAtLink) {
     EXPECT_THAT(program.report(), testing::HasSubstr(part));
 }
 
+TEST(HeaderIds, LetAReloadRenameAState) {
+  const Program<Door> program = value_of(
+      Bindings<Door>().link(chart_beside_test("door.scxml"), {.manifest = door_chart::manifest}));
+  Door door;
+  Machine<Door> machine(program);
+  machine.start(door);
+  const auto edited = reload(machine, door, chart_of("<state id='Ajar'/><state id='Closed'/>"));
+  ASSERT_TRUE(edited) << edited.report();
+  EXPECT_TRUE(machine.active(door_chart::state::Closed));
+  EXPECT_EQ(machine.send(door, door_chart::event::door_open), Outcome::refused);
+}
+
 TEST(HeaderIds, AwkwardNamesKeepTheirMeaning) {
   namespace state = game::awkward::state;
   namespace event = game::awkward::event;

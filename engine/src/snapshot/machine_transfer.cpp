@@ -37,6 +37,7 @@ Result<AnyProgram> relink(const ProgramData& program, const Result<Chart>& chart
   if (!chart) return chart.diagnostics();
   LinkOptions options = program.options();
   options.allow_unused_bindings = true;
+  options.manifest = {};  // it lists every name, so it would forbid any renaming
   const Result<AnyProgram> linked = link(*chart, program.linkage->bindings, options);
   std::vector<Diagnostic> all = chart.diagnostics();
   all.insert(all.end(), linked.diagnostics().begin(), linked.diagnostics().end());

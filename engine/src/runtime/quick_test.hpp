@@ -37,8 +37,9 @@ struct Trail {
   std::uintptr_t came_from = 0;        // the address of a Fork plus its Answer; 0 at the start
 
   const Fork* last_fork() const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is that of a Fork
     return reinterpret_cast<const Fork*>(came_from / alignof(Fork) * alignof(Fork));
-  }  // NOLINT(performance-no-int-to-ptr)
+  }
   Answer last_answer() const { return static_cast<Answer>(came_from % alignof(Fork)); }
 
   void follow(Answer given) {

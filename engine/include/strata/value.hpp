@@ -34,7 +34,7 @@ class Value {
  public:
   constexpr Value() = default;
   template <std::same_as<bool> B>
-  constexpr Value(B truth) : number_(truth ? 1 : 0), type_(Type::boolean) {}
+  constexpr Value(B truth) : number_(static_cast<double>(truth)), type_(Type::boolean) {}
   template <std::integral I>
   requires(!std::same_as<I, bool>) constexpr Value(I whole)
       : number_(static_cast<double>(whole)), type_(Type::integer) {}

@@ -35,7 +35,7 @@ Chunk::Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time)
       groups(1, Group{of.cache->stopped, chunk_size}, of.memory),
       due(of.has_timers ? chunk_size : 0, never, of.memory),
       extras(of.memory),
-      screens(of.memory),
+
       memory(of.memory),
       inbox(&memory),
       group_slots_(of.memory) {
@@ -167,13 +167,8 @@ void Chunk::tidy() {
     const ConstConfiguration right = b.node->configuration;
     return std::lexicographical_compare(left.begin(), left.end(), right.begin(), right.end());
   });
-  screens.clear();
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    const Node& node = *groups[group].node;
+  for (std::size_t group = 0; group < groups.size(); ++group)
     renumbered[groups[group].listed_from] = static_cast<std::uint16_t>(group);
-    screens.push_back(node.status == Status::running && !program.steps_plainly ? Screen::open()
-                                                                               : node.screen);
-  }
   for (std::size_t seat = 0; seat < extent; ++seat) group_of[seat] = renumbered[group_of[seat]];
   index_groups();
   tidy_ = true;

@@ -65,10 +65,8 @@ class Chunk {
   /// The visit that a member is being run in, if any.
   Visit* visit_of(Seat seat) const;
 
-  /// Numbers the groups by their configurations, so that the order in which members are run depends
-  /// on their states and not on how they got there, and brings `screens` up to date.
-  void tidy();
-  /// The same, and brings `order` up to date.
+  /// Brings `order` up to date. It numbers the groups by their configurations, so that the order in
+  /// which members are run depends on their states and not on how they got there.
   void sort();
   std::span<const Seat> members_of(const Group& group) const {
     return {order.data() + group.listed_from, group.listed};
@@ -100,7 +98,6 @@ class Chunk {
   std::uint64_t* blocks = nullptr;     // `chunk_size` of them, if the program has any
   std::pmr::vector<std::int64_t> due;  // `earliest_due` of each, if the program has timers
   std::pmr::vector<Extras*> extras;    // empty until a member has state in one
-  std::pmr::vector<Screen> screens;    // by group, as of the last `tidy`
   bool sorted = true;
 
   // Only during a call.
@@ -115,6 +112,7 @@ class Chunk {
  private:
   std::uint16_t group_for(const Node* node);
 
+  void tidy();
   void index_groups();
 
   std::pmr::vector<std::uint16_t> group_slots_;  // open addressing by node; `vacant` when unused

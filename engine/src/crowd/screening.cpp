@@ -59,56 +59,54 @@ class GroupTest {
   Marks& marks_;
 };
 
-// One pass in memory order, with each member's wires looked up by its group.
+// Appends the members that trip a wire or are marked, and returns the new end of the list.
 template <std::size_t Wires, class Marked>
-std::size_t list_tripped(const Chunk& chunk, SeatList& tripped, Marked marked) {
-  // Objects shorter than a word have no wires that read anything.
-  const std::uint32_t blank = 0;
-  const bool readable = chunk.object_bytes >= sizeof blank;
-  const auto* object =
-      static_cast<const std::byte*>(readable ? chunk.objects : static_cast<const void*>(&blank));
-  const std::size_t stride = readable ? chunk.object_bytes : 0;
-  const Screen* const screens = chunk.screens.data();
-  const std::size_t end = std::min(chunk.extent, chunk.object_count);
-  std::size_t count = 0;
+Seat* list_tripped(const Chunk& chunk, const Group& group, Seat* end, Marked marked) {
+  const auto* const objects = static_cast<const std::byte*>(chunk.objects);
+  const std::size_t stride = chunk.object_bytes;
+  const Screen screen = group.node->screen;
 #pragma GCC unroll 4
-  for (std::size_t seat = 0; seat < end; ++seat, object += stride) {
-    tripped[count] = static_cast<Seat>(seat);
-    count +=
-        static_cast<std::size_t>(screens[chunk.group_of[seat]].trips<Wires>(object)) | marked(seat);
+  for (const Seat seat : chunk.members_of(group)) {
+    *end = seat;
+    end += static_cast<std::size_t>(screen.trips<Wires>(objects + seat * stride)) | marked(seat);
   }
-  return count;
+  return end;
 }
 
 template <class Marked>
-std::size_t list_tripped(const Chunk& chunk, SeatList& tripped, std::size_t wires, Marked marked) {
-  if (wires == 0) return list_tripped<0>(chunk, tripped, marked);
-  return wires <= 2 ? list_tripped<2>(chunk, tripped, marked)
-                    : list_tripped<Screen::capacity>(chunk, tripped, marked);
+Seat* list_tripped(const Chunk& chunk, const Group& group, Seat* end, Marked marked) {
+  const std::size_t wires = group.node->screen.used();
+  if (wires == 0) return list_tripped<0>(chunk, group, end, marked);
+  return wires <= 2 ? list_tripped<2>(chunk, group, end, marked)
+                    : list_tripped<Screen::capacity>(chunk, group, end, marked);
+}
+
+Seat* screen_group(const Chunk& chunk, const Group& group, Seat* end) {
+  const Node& node = *group.node;
+  const std::span<const Seat> members = chunk.members_of(group);
+  if (runs_alone(chunk.program, node) || node.screen.is_open())
+    return std::copy(members.begin(), members.end(), end);
+  if (node.screen_tests.empty())
+    return list_tripped(chunk, group, end, [](Seat /*seat*/) { return 0U; });
+  Marks marks{};
+  for (const Test& test : node.screen_tests) GroupTest(chunk, group, marks).mark_passing(test);
+  return list_tripped(chunk, group, end, [&](Seat seat) { return marks[seat]; });
 }
 
 }  // namespace
 
 std::size_t screen_members(Chunk& chunk, SeatList& tripped) {
-  chunk.tidy();
-  std::size_t wires = 0;
-  bool has_tests = false;
-  for (std::size_t at = 1; at < chunk.groups.size(); ++at) {
-    if (chunk.groups[at].count == 0) continue;
-    wires = std::max(wires, chunk.screens[at].used());
-    has_tests = has_tests || !chunk.groups[at].node->screen_tests.empty();
-  }
-  if (!has_tests)
-    return wires == 0
-               ? 0
-               : list_tripped(chunk, tripped, wires, [](std::size_t /*seat*/) { return 0U; });
-
+  const auto is_polled = [&](const Group& group) {
+    const Node& node = *group.node;
+    return group.count > 0 && (node.screen.wires[0] != Tripwire() || !node.screen_tests.empty() ||
+                               runs_alone(chunk.program, node));
+  };
+  if (std::none_of(chunk.groups.begin(), chunk.groups.end(), is_polled)) return 0;
   chunk.sort();
-  Marks marks{};
+  Seat* end = tripped.data();
   for (const Group& group : chunk.groups)
-    for (const Test& test : group.node->screen_tests)
-      GroupTest(chunk, group, marks).mark_passing(test);
-  return list_tripped(chunk, tripped, wires, [&](std::size_t seat) { return marks[seat]; });
+    if (is_polled(group)) end = screen_group(chunk, group, end);
+  return static_cast<std::size_t>(end - tripped.data());
 }
 
 }  // namespace strata::detail

@@ -8,10 +8,15 @@
 
 namespace strata::detail {
 
+/// Whether a member needs all that a lone machine's step does.
+inline bool runs_alone(const ProgramData& program, const Node& node) {
+  return node.status == Status::running && (!program.steps_plainly || !node.interned());
+}
+
 using SeatList = std::array<Seat, chunk_size>;
 
-/// Lists the members that trip their screens, in order, and returns how many. It runs no user code,
-/// and takes no branch that depends on one member, since a processor could not predict it.
+/// Lists the members that trip their screens, group by group, and returns how many. It runs no user
+/// code, and takes no branch that depends on one member, since a processor could not predict it.
 std::size_t screen_members(Chunk& chunk, SeatList& tripped);
 
 }  // namespace strata::detail

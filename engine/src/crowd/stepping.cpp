@@ -55,7 +55,7 @@ class ChunkStep {
 
   void call_hooks(HookKind kind, Duration dt) {
     const auto has_hooks = [&](const Node& node) {
-      return runs_alone(node) || !hooks_of(node, kind).empty();
+      return runs_alone(chunk_.program, node) || !hooks_of(node, kind).empty();
     };
     if (!sort_if_any(has_hooks)) return;
     const auto has_loop = [](const Hook& hook) { return hook.loop != nullptr; };
@@ -63,7 +63,8 @@ class ChunkStep {
       const Group group = chunk_.groups[at];
       if (group.listed == 0) continue;
       const std::span<const Hook> hooks = hooks_of(*group.node, kind);
-      if (!runs_alone(*group.node) && std::all_of(hooks.begin(), hooks.end(), has_loop)) {
+      if (!runs_alone(chunk_.program, *group.node) &&
+          std::all_of(hooks.begin(), hooks.end(), has_loop)) {
         for (const Hook& hook : hooks)
           call_on_all(hook, chunk_.members_of(group), seconds_for_hooks(dt));
       } else {
@@ -76,11 +77,6 @@ class ChunkStep {
   Outcome outcome = Outcome::ok;
 
  private:
-  // Whether a member needs all that a lone machine's step does.
-  bool runs_alone(const Node& node) const {
-    return node.status == Status::running && (!chunk_.program.steps_plainly || !node.interned());
-  }
-
   // A chunk whose members all wait is not even sorted.
   template <class Wanted>
   bool sort_if_any(const Wanted& wanted) {
@@ -120,7 +116,7 @@ class ChunkStep {
   void look_closer(Seat seat) {
     if (begun_[seat] || chunk_.skipped[seat]) return;
     const Node& node = *chunk_.groups[chunk_.group_of[seat]].node;
-    if (runs_alone(node)) return begin_alone(seat);
+    if (runs_alone(chunk_.program, node)) return begin_alone(seat);
     if (node.status != Status::running) return;
     const Trail trail = trail_of({.node = &node, .now = chunk_.now, .block = chunk_.block_of(seat)},
                                  chunk_.object_of(seat), no_index);

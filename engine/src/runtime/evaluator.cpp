@@ -20,7 +20,7 @@ Value noted(Run& run, const Expr& expr, Value value) {
 }
 
 // A function may change a string while the expression still holds it, so it is copied.
-Value read_variable(Run& run, const Expr& expr) {
+[[gnu::noinline]] Value read_variable(Run& run, const Expr& expr) {
   if (run.halted) return {};
   const Value value = load(*run.instance, run.object, expr.index);
   if (!value.is_text()) return noted(run, expr, value);
@@ -28,19 +28,36 @@ Value read_variable(Run& run, const Expr& expr) {
   return noted(run, expr, run.keep(value.text()));
 }
 
-double read_number(Run& run, const Expr& expr) {
+[[gnu::always_inline]] inline double read_number(Run& run, const Expr& expr) {
   const Slot& slot = run.program().slots[expr.index];
-  if (!run.halted && !run.explaining) {
-    if (slot.home == Home::block) return load_as<double>(run.instance->block, slot.offset);
-    if (slot.home == Home::object)
-      return load_number(static_cast<const std::byte*>(run.object) + slot.offset, slot.storage);
-  }
-  return read_variable(run, expr).number();
+  if (run.halted || run.explaining || slot.home > Home::block) [[unlikely]]
+    return read_variable(run, expr).number();
+  const void* const base = slot.home == Home::block ? run.instance->block : run.object;
+  return load_number(static_cast<const std::byte*>(base) + slot.offset, slot.storage);
+}
+
+// Most operands are leaves, which need no call.
+[[gnu::always_inline]] inline double operand_number(Run& run, const Expr& expr) {
+  if (expr.op == Op::constant) return expr.number;
+  return expr.op == Op::variable ? read_number(run, expr) : evaluate_number(run, expr);
 }
 
 std::string_view event_name(const Run& run) {
   if (const Message* message = current_message(run)) return message->name(run.chart());
   return run.event().name();
+}
+
+[[gnu::noinline]] void fail_to_read(Run& run, const Expr& expr, Value value) {
+  const std::string what = expr.op == Op::event_field ? join("field '", expr.text, "'") : "content";
+  const std::string event = join("event '", event_name(run), "'");
+  if (event_name(run).empty()) {
+    fail(run, expr.place, join("there is no event to read ", what, " from"));
+  } else if (value.type() == Type::none) {
+    fail(run, expr.place, join(event, " came without ", what));
+  } else {
+    fail(run, expr.place,
+         join(what, " of ", event, " is ", a_type(value.type()), ", not ", a_type(expr.type)));
+  }
 }
 
 Value read_payload(Run& run, const Expr& expr) {
@@ -53,25 +70,11 @@ Value read_payload(Run& run, const Expr& expr) {
   if (expr.type == Type::integer && value.is_number() &&
       std::floor(value.number()) == value.number())
     return noted(run, expr, Value(Type::integer, value.number()));
-  const std::string what = is_field ? join("field '", expr.text, "'") : "content";
-  const std::string event = join("event '", event_name(run), "'");
-  if (event_name(run).empty()) {
-    fail(run, expr.place, join("there is no event to read ", what, " from"));
-  } else if (value.type() == Type::none) {
-    fail(run, expr.place, join(event, " came without ", what));
-  } else {
-    fail(run, expr.place,
-         join(what, " of ", event, " is ", a_type(value.type()), ", not ", a_type(expr.type)));
-  }
+  fail_to_read(run, expr, value);
   return {};
 }
 
-Value call(Run& run, const Expr& expr) {
-  std::array<Value, 4> few;
-  std::pmr::vector<Value> many(run.program().memory);
-  if (expr.operands.size() > few.size())
-    many = std::pmr::vector<Value>(expr.operands.size(), run.program().memory);
-  const std::span<Value> arguments(many.empty() ? few.data() : many.data(), expr.operands.size());
+Value call_using(Run& run, const Expr& expr, std::span<Value> arguments) {
   for (std::size_t at = 0; at < arguments.size(); ++at)
     arguments[at] = evaluate(run, expr.operands[at]);
   const Value result = call_function(run, expr.index, arguments, expr.place);
@@ -80,7 +83,20 @@ Value call(Run& run, const Expr& expr) {
   return result;
 }
 
-Value concatenate(Run& run, const Expr& expr) {
+[[gnu::noinline]] Value call_with_many(Run& run, const Expr& expr) {
+  StackArena arena(run.program().memory);
+  std::pmr::vector<Value> arguments(expr.operands.size(), arena.get());
+  return call_using(run, expr, arguments);
+}
+
+Value call(Run& run, const Expr& expr) {
+  if (expr.operands.empty()) return call_using(run, expr, {});
+  if (expr.operands.size() > 2) return call_with_many(run, expr);
+  std::array<Value, 2> few;
+  return call_using(run, expr, std::span(few).first(expr.operands.size()));
+}
+
+[[gnu::noinline]] Value concatenate(Run& run, const Expr& expr) {
   StackArena arena(&run.extras().memory);
   std::pmr::string text(arena.get());
   for (const Expr& operand : expr.operands) {
@@ -104,8 +120,8 @@ const Expr& chosen(Run& run, const Expr& expr) {
 
 bool compare(Run& run, const Expr& expr) {
   if (expr.operands[0].type < Type::string && expr.operands[1].type < Type::string) {
-    const double left = evaluate_number(run, expr.operands[0]);
-    return ordered(expr.op, left, evaluate_number(run, expr.operands[1]));
+    const double left = operand_number(run, expr.operands[0]);
+    return ordered(expr.op, left, operand_number(run, expr.operands[1]));
   }
   const Value left = evaluate(run, expr.operands[0]);
   const Value right = evaluate(run, expr.operands[1]);
@@ -117,9 +133,9 @@ bool compare(Run& run, const Expr& expr) {
 template <class Combine>
 double fold(Run& run, const Expr& expr, Combine combine) {
   run.spent += std::ssize(expr.operands);
-  double result = evaluate_number(run, expr.operands[0]);
+  double result = operand_number(run, expr.operands[0]);
   for (std::size_t at = 1; at < expr.operands.size(); ++at)
-    result = combine(result, evaluate_number(run, expr.operands[at]));
+    result = combine(result, operand_number(run, expr.operands[at]));
   return result;
 }
 
@@ -138,7 +154,23 @@ double least(double a, double b) {
 }
 
 double sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
-double from_truth(bool truth) { return truth ? 1 : 0; }
+double from_truth(bool truth) { return static_cast<double>(truth); }
+
+[[gnu::noinline]] bool check_arguments(Run& run, const FunctionBinding& function,
+                                       std::span<const Value> arguments, Place place) {
+  if (arguments.size() != function.parameters.size())
+    fail(run, place,
+         join("'", function.name, "' takes ", std::to_string(function.parameters.size()),
+              " arguments"));
+  for (std::size_t at = 0; at < arguments.size() && !run.failed; ++at) {
+    const Storage storage = function.parameters[at];
+    if (!is_storable(arguments[at], type_of(storage), storage))
+      fail(run, place,
+           join("argument ", std::to_string(at + 1), " of '", function.name, "' ",
+                why_unstorable(arguments[at], type_of(storage))));
+  }
+  return !run.failed;
+}
 
 }  // namespace
 
@@ -176,6 +208,10 @@ double evaluate_number(Run& run, const Expr& expr) {
     case Op::equal:
     case Op::not_equal:
       return from_truth(compare(run, expr));
+    case Op::call:
+      return call(run, expr).number();
+    case Op::event_field:
+      return read_payload(run, expr).number();
     case Op::negate:
       return -operand();
     case Op::add:
@@ -250,19 +286,10 @@ Value call_function(Run& run, Index function, std::span<const Value> arguments, 
         run.object, run.chart().functions[function], arguments);
     return result.is_text() ? run.keep(result.text()) : result;
   }
-  if (arguments.size() != binding->parameters.size())
-    fail(run, place,
-         join("'", binding->name, "' takes ", std::to_string(binding->parameters.size()),
-              " arguments"));
-  for (std::size_t at = 0; at < arguments.size() && !run.failed; ++at) {
-    const Storage storage = binding->parameters[at];
-    if (!is_storable(arguments[at], type_of(storage), storage))
-      fail(run, place,
-           join("argument ", std::to_string(at + 1), " of '", binding->name, "' ",
-                why_unstorable(arguments[at], type_of(storage))));
-  }
-  return run.failed ? Value()
-                    : binding->call(binding->closure.get(), run.object, run, arguments.data());
+  if (!(arguments.empty() && binding->parameters.empty()) &&
+      !check_arguments(run, *binding, arguments, place))
+    return {};
+  return binding->call(binding->closure.get(), run.object, run, arguments.data());
 }
 
 // SplitMix64: any seed is a good one, and the whole state is one word.

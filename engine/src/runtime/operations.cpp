@@ -65,12 +65,19 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
 }
 
 // The way of most events.
-[[gnu::always_inline]] inline Outcome take_plain(Instance& instance, void* object, Index event) {
+[[gnu::always_inline]] inline Outcome take_plain(Instance& instance, void* object, Index event,
+                                                 const Message* message) {
   const Node& node = *instance.node;
   const Decision* const decision = node.event_edge(event).load(std::memory_order_acquire);
-  if (decision == node.nothing) return Outcome::ok;
+  if (decision == node.nothing) [[unlikely]] {
+    const std::uint64_t bit = event < IgnoredEvents::most ? std::uint64_t{1} << event : 0;
+    if ((node.ignored.bits.load(std::memory_order_relaxed) & bit) != bit)
+      node.ignored.bits.fetch_or(bit, std::memory_order_relaxed);
+    return Outcome::ok;
+  }
   Run run(instance, object);
   run.event_index = event;
+  run.message = message;
   if (decision != nullptr && decision->kind == DecisionKind::plan) [[likely]] {
     execute(run, static_cast<const Leaf*>(decision)->plan);
   } else {
@@ -172,6 +179,8 @@ Outcome send(Instance& instance, void* object, const Message& message) {
     if (extras_of(instance).external.push(message)) return Outcome::ok;
     return refuse(instance, "queue-full", "too many events were sent before start");
   }
+  if (is_plain(*instance.program, message.event))
+    return send_plain(instance, object, message.event, &message);
   return perform(instance, object, [&](Run& run) {
     run.extras().current = message;
     take_external(run);
@@ -179,8 +188,8 @@ Outcome send(Instance& instance, void* object, const Message& message) {
   });
 }
 
-Outcome send_plain(Instance& instance, void* object, Index event) {
-  return take_plain(instance, object, event);
+Outcome send_plain(Instance& instance, void* object, Index event, const Message* message) {
+  return take_plain(instance, object, event, message);
 }
 
 Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {
@@ -198,7 +207,7 @@ Outcome send(Instance& instance, void* object, EventId event) {
   const std::vector<std::uint64_t>& plain = instance.program->plain_events;
   const Index index = event.index();
   if (index < plain.size() && plain[index] == event.bits() && instance.run == nullptr) [[likely]] {
-    if (status_of(instance) == Status::running) return take_plain(instance, object, index);
+    if (status_of(instance) == Status::running) return take_plain(instance, object, index, nullptr);
   }
   return send_by_id(instance, object, event);
 }

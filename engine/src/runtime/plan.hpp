@@ -111,6 +111,7 @@ struct Shortcut {
 /// An interned configuration with its history. One Edge for each event follows it in memory.
 /// Machines whose configuration is not interned point to one of `PlanCache`'s stand-ins.
 struct Node {
+  IgnoredEvents ignored;  // first, where <strata/detail/core.hpp> looks for it
   Status status = Status::running;
   bool has_eventless = false;
   Index number = no_index;            // counts the interned nodes; no_index for a stand-in

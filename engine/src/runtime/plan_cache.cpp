@@ -38,7 +38,7 @@ PlanCache::PlanCache(const ProgramData& program)
   finished = make_node(Status::finished);
   Node* const running = make_node(Status::running);
   running->has_eventless = !program.chart->eventless_lanes.empty();
-  running->screen = Screen::open();
+
   uncached = running;
 }
 
@@ -140,7 +140,8 @@ std::size_t PlanCache::node_bytes() const {
 }
 
 Node* PlanCache::make_node(Status status) {
-  Node* const node = new (allocate(node_bytes())) Node{.status = status, .nothing = &unreached_};
+  Node* const node = new (allocate(node_bytes())) Node{
+      .ignored = {.ids = program_.plain_events.data()}, .status = status, .nothing = &unreached_};
   std::uninitialized_value_construct_n(&node->event_edge(0), program_.chart->events.size());
   return node;
 }

@@ -93,7 +93,8 @@ class Family;
 struct ProgramData {
   explicit ProgramData(Chart linked) : chart(&linked.data()), handle(std::move(linked)) {}
 
-  /// `EventId::bits` of the events that can be sent with no Message; never equal for the others.
+  /// `EventId::bits` of the events that need not be kept after their call; never equal for the
+  /// others.
   std::vector<std::uint64_t> plain_events;
   const ChartData* chart;
   bool has_timers = false;  // the clock may have to stop within a step

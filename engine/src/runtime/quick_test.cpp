@@ -96,8 +96,6 @@ struct Facts {
 
 double number_at(const Operand& operand, const Facts& facts) {
   const void* const base = operand.in_block ? facts.block : facts.object;
-  if (operand.storage == Storage::f64) return load_as<double>(base, operand.offset);
-  if (operand.storage == Storage::f32) return load_as<float>(base, operand.offset);
   return load_number(static_cast<const std::byte*>(base) + operand.offset, operand.storage);
 }
 

@@ -16,7 +16,7 @@ Test make_test(const ProgramData& program, const Question& question);
 
 /// `left op right`, for the six comparisons.
 template <class T>
-bool ordered(Op op, const T& left, const T& right) {
+[[gnu::always_inline]] inline bool ordered(Op op, const T& left, const T& right) {
   switch (op) {
     case Op::less:
       return left < right;

@@ -38,6 +38,8 @@ struct Screen {
   /// Every object trips it.
   static Screen open() { return {{Tripwire{.first = 0}}}; }
 
+  bool is_open() const { return wires[0] == open().wires[0]; }
+
   /// Whether any of the first wires trips.
   template <std::size_t Wires>
   bool trips(const void* object) const {

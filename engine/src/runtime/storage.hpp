@@ -46,7 +46,10 @@ auto with_type(Storage storage, const Work& work) {
   }
 }
 
-inline double load_number(const void* address, Storage storage) {
+[[gnu::always_inline]] inline double load_number(const void* address, Storage storage) {
+  if (storage == Storage::f64) return load_as<double>(address, 0);
+  if (storage == Storage::f32) return load_as<float>(address, 0);
+  if (storage == Storage::i32) return load_as<std::int32_t>(address, 0);
   return with_type(
       storage, [&](auto zero) { return static_cast<double>(load_as<decltype(zero)>(address, 0)); });
 }

@@ -28,6 +28,14 @@ void seed(Instance& instance, std::uint64_t seed);
 void observe(Instance& instance, Observer* observer);
 void unobserve(Instance& instance, Observer* observer);
 
+inline bool surely_ignores(const Instance& instance, EventId event) {
+  const auto& ignored = *reinterpret_cast<const IgnoredEvents*>(instance.node);
+  const Index index = event.index();
+  return index < IgnoredEvents::most &&
+         (ignored.bits.load(std::memory_order_relaxed) >> index & 1) != 0 &&
+         ignored.ids[index] == event.bits() && instance.run == nullptr;
+}
+
 /// Owns an Instance, and may be moved or destroyed while that runs.
 class Core {
  public:

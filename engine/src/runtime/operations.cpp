@@ -1,12 +1,11 @@
-// What Machine and Context do.
+// What a Machine does.
 #include "runtime/operations.hpp"
 
 #include <algorithm>
 
 #include "chart/text.hpp"
 
-namespace strata {
-namespace detail {
+namespace strata::detail {
 namespace {
 
 Status status_of(const Instance& instance) { return instance.node->status; }
@@ -308,43 +307,4 @@ void unobserve(Instance& instance, Observer* observer) {
   if (instance.extras != nullptr) std::erase(instance.extras->observers, observer);
 }
 
-}  // namespace detail
-
-using detail::run_of;
-
-Outcome Context::send(EventRef event, Payload payload) {
-  return detail::send(*run_of(*this).instance, nullptr, event, payload);
-}
-
-Event Context::event() const {
-  const detail::Run& run = run_of(*this);
-  return run.event_index == no_index ? Event() : Event(run.chart(), run.event_index, run.message);
-}
-
-Outcome Context::set(VariableRef variable, Value value) {
-  return detail::set(*run_of(*this).instance, nullptr, variable, value);
-}
-
-View Context::view() const { return {*run_of(*this).instance, run_of(*this).object}; }
-
-Outcome Context::finish(Invocation invocation, Payload payload) {
-  return run_of(*this).halted
-             ? Outcome::ok
-             : detail::finish(*run_of(*this).instance, nullptr, invocation, payload);
-}
-
-void Context::stop() { detail::stop(*run_of(*this).instance, nullptr); }
-
-// Each text has its own buffer, so that keeping another does not move it.
-Value Context::keep(std::string_view text) {
-  detail::Run& run = run_of(*this);
-  auto& texts = run.scratch().texts;
-  if (run.texts_used == texts.size()) texts.emplace_back();
-  std::pmr::vector<char>& kept = texts[run.texts_used++];
-  const std::size_t capacity = kept.capacity();
-  if (text.data() != kept.data()) kept.assign(text.begin(), text.end());
-  run.scratch().text_bytes += kept.capacity() - capacity;
-  return std::string_view(kept.data(), text.size());
-}
-
-}  // namespace strata
+}  // namespace strata::detail

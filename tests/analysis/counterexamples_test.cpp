@@ -68,8 +68,7 @@ TEST(Loop, ATimerThatWasJustStartedBreaksIt) {
 }
 
 TEST(Loop, ThroughRaisedAndSentEvents) {
-  for (const char* action :
-       {R"(<send event="e"/>)", R"(<raise event="e"/><raise event="e"/>)"})
+  for (const char* action : {R"(<send event="e"/>)", R"(<raise event="e"/><raise event="e"/>)"})
     EXPECT_THAT(counterexample(loop, std::string(R"(<state id="A"><transition event="e">)") +
                                          action + "</transition></state>"),
                 ElementsAre("send e"));
@@ -126,15 +125,18 @@ TEST(Invariant, CountsSetLinesInTheLength) {
 }
 
 std::vector<std::string> scenario_for(const std::string& cond) {
-  return counterexample(broken, R"x(<game:invariant cond="not In('B')"/>)x" + back_and_forth(cond, "false"));
+  return counterexample(
+      broken, R"x(<game:invariant cond="not In('B')"/>)x" + back_and_forth(cond, "false"));
 }
 
 TEST(Invariant, ScenarioSetsEachKindOfInput) {
   EXPECT_THAT(scenario_for("x > 0.1 and 0.2 > x"), ElementsAre("set x = 0.11", "send go"));
-  EXPECT_THAT(scenario_for("sees() and mood != 'angry'"), ElementsAre("set sees() = true", "send go"));
+  EXPECT_THAT(scenario_for("sees() and mood != 'angry'"),
+              ElementsAre("set sees() = true", "send go"));
   EXPECT_THAT(scenario_for("mood == 'angry'"), ElementsAre(R"(set mood = "angry")", "send go"));
   EXPECT_THAT(scenario_for("x > 5 or hp == 100"), ElementsAre("send go"));
-  EXPECT_THAT(scenario_for("most * 0.3 > hp and hp > 20"), ElementsAre(testing::StartsWith("set "), "send go"));
+  EXPECT_THAT(scenario_for("most * 0.3 > hp and hp > 20"),
+              ElementsAre(testing::StartsWith("set "), "send go"));
 }
 
 TEST(Invariant, ScenarioHasPayloads) {

@@ -53,7 +53,9 @@ inline std::vector<std::string> counterexample(std::string_view code, std::strin
   const std::string all = to_string(errors);
   std::erase_if(errors, [](const Diagnostic& found) { return found.severity != Severity::error; });
   if (errors.size() != 1 || errors[0].code != code) return {"unexpected findings: " + all};
-  if (code == "broken-invariant") { EXPECT_EQ(replay(chart, errors[0].scenario), Ending::invariant); }
+  if (code == "broken-invariant") {
+    EXPECT_EQ(replay(chart, errors[0].scenario), Ending::invariant);
+  }
   return errors[0].scenario;
 }
 

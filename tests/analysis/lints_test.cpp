@@ -100,7 +100,8 @@ TEST(UncancelledSend, NeedsAnEarlyWayOutWithoutACancel) {
 TEST(UncancelledSend, IsHarmlessOnTheWayToTheEnd) {
   EXPECT_EQ(lints(R"(<state id="A"><onentry><send event="timeout" delay="1s"/></onentry>
     <transition event="timeout" target="End"/><transition event="e" target="Last"/></state>
-    <state id="Last"><transition target="End"/></state><final id="End"/>)"), "");
+    <state id="Last"><transition target="End"/></state><final id="End"/>)"),
+            "");
 }
 
 TEST(UnusedHistory, CountsInitialAsATarget) {

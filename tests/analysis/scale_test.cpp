@@ -51,9 +51,11 @@ TEST(ManyHistories, DoNotMultiply) {
   const std::string groups = repeated(
       R"(<state id="G#"><transition event="next" target="H@"/>)"
       R"(<history id="H#"><transition target="A#"/></history>)"
-      R"(<state id="A#"><transition event="e" target="B#"/></state><state id="B#"/></state>)", 30);
+      R"(<state id="A#"><transition event="e" target="B#"/></state><state id="B#"/></state>)",
+      30);
   EXPECT_EQ(codes(groups + R"(<state id="X"><transition event="e" target="Y"/></state>
-    <state id="Y"/>)"), "unreachable-state@1 unreachable-state@2");
+    <state id="Y"/>)"),
+            "unreachable-state@1 unreachable-state@2");
 }
 
 TEST(Bound, ASearchThatIsCutShortSaysSoAndClaimsNoMore) {

@@ -18,6 +18,8 @@ struct Holder {
   bool moved = false;
 };
 
+using Words = std::vector<std::string>;
+
 bool compares(std::string_view op, double left, double right) {
   if (op == "==" || op == "!=") return (left == right) == (op == "==");
   if (op == ">" || op == ">=") return op == ">" ? left > right : left >= right;
@@ -62,9 +64,9 @@ void expect_all_comparisons(const std::vector<M>& values, const std::vector<doub
   for (const std::string op : {"&lt;", "&lt;=", ">", ">=", "==", "!="}) {
     for (const double constant : constants) {
       const std::string text = to_string(constant);
-      expect_agreement<M>("x " + op + ' ' + text, values, 0,
+      expect_agreement<M>(joined(Words{"x", op, text}), values, 0,
                           [&](double x) { return compares(op, x, constant); });
-      expect_agreement<M>("!(" + text + ' ' + op + " x)", values, 0,
+      expect_agreement<M>(joined(Words{"!(", text, op, "x)"}), values, 0,
                           [&](double x) { return !compares(op, constant, x); });
     }
     expect_agreement<M>("x " + op + " limit", values, 1,

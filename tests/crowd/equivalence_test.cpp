@@ -1,6 +1,7 @@
 // A member of a crowd cannot tell that it is not a lone machine.
 #include <gtest/gtest.h>
 
+#include <sstream>
 #include <thread>
 
 #include "support/random_run.hpp"
@@ -105,11 +106,12 @@ TEST(CrowdProperty, MoreConfigurationsThanAPartHasMembers) {
   std::string regions;
   std::vector<std::string> events;
   for (int at = 0; at < 13; ++at) {
-    const std::string id = std::to_string(at);
-    events.push_back('t' + id);
+    events.push_back('t' + std::to_string(at));
     const auto state = [&](const char* name, const char* target) {
-      return "<state id='" + (name + id) + "'><transition event='t" + id + "' target='" + target +
-             id + "'/></state>";
+      std::ostringstream text;
+      text << "<state id='" << name << at << "'><transition event='t" << at << "' target='"
+           << target << at << "'/></state>";
+      return text.str();
     };
     regions += "<state>" + state("off", "on") + state("on", "off") + "</state>";
   }

@@ -108,7 +108,13 @@ void agrees_with_the_reference(const model::Tree& tree, const Chart& chart,
 }
 
 TEST(Properties, EngineFollowsAppendixD) {
-  Features standard{.send = false, .after = false, .cooldown = false, .buffer = false, .consume = false, .modify = false, .random = false};
+  Features standard{.send = false,
+                    .after = false,
+                    .cooldown = false,
+                    .buffer = false,
+                    .consume = false,
+                    .modify = false,
+                    .random = false};
   for_random_charts(50, standard, agrees_with_the_reference);
   standard.states = 8;
   standard.corners = true;

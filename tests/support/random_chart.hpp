@@ -36,7 +36,8 @@ struct Features {
   bool consume = true;
   bool modify = true;
   bool random = true;
-  /// Favours what chance seldom builds: regions that all finish, and histories targeted from inside.
+  /// Favours what chance seldom builds: regions that all finish, and histories targeted from
+  /// inside.
   bool corners = false;
 };
 
@@ -83,7 +84,8 @@ class Generator {
 
   void add_corner(std::size_t state) {
     const bool is_region = tree_.states[tree_.states[state].parent].kind == StateKind::parallel;
-    if (is_region && tree_.states[state].kind == StateKind::compound) grow(state, StateKind::final, 0);
+    if (is_region && tree_.states[state].kind == StateKind::compound)
+      grow(state, StateKind::final, 0);
     if (dice_.one_in(2)) grow(state, StateKind::deep_history, 0);
   }
 
@@ -244,7 +246,8 @@ class Generator {
       state.modifier = dice_.pick<std::string>(
           {R"( scale="1.7")", R"( add="0.3")", R"( add="count" scale="0.9")", R"( set="2.1")"});
     if (use_.corners && state.kind == StateKind::parallel)
-      state.transitions.push_back({.events = {"done.state." + name_of(index)}, .actions = {{.number = ++serial_}}});
+      state.transitions.push_back(
+          {.events = {"done.state." + name_of(index)}, .actions = {{.number = ++serial_}}});
     for (std::size_t count = 1 + dice_.below(3); count > 0; --count)
       state.transitions.push_back(transition(index));
   }

@@ -14,7 +14,9 @@ function(strata_compile_options target)
   endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
     # Fused multiply-add would make results differ between processors.
-    target_compile_options(${target} PRIVATE -ffp-contract=off $<$<BOOL:${STRATA_STRICT}>:-Werror>)
+    target_compile_options(${target} PRIVATE -ffp-contract=off $<$<BOOL:${STRATA_STRICT}>:-Werror>
+      # Position-independent code would otherwise keep g++ from inlining our own functions.
+      $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     if(PROJECT_IS_TOP_LEVEL OR STRATA_STRICT)
       target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
         -Wsign-conversion -Wold-style-cast -Woverloaded-virtual -Wno-missing-field-initializers

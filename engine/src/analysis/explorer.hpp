@@ -39,8 +39,9 @@ class Explorer {
   /// False if it took more microsteps than that, or the budget ran out. What it had finished with
   /// stays done, so it is quicker to try again.
   bool explore(const World& from, std::size_t most_microsteps = ~std::size_t{0});
-  /// Notes that a step in which no time passes was explored from here. That starts from no knowledge
-  /// of the inputs, so it covers every later world that differs from `settled` only by knowing more.
+  /// Notes that a step in which no time passes was explored from here. That starts from no
+  /// knowledge of the inputs, so it covers every later world that differs from `settled` only by
+  /// knowing more.
   void cover(const World& settled) { stepped_.insert(settled.hash()); }
 
  private:

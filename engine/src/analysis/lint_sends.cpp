@@ -58,7 +58,8 @@ class SendLint {
   std::vector<Index> transitions_around(Index state) const {
     std::vector<Index> found;
     const auto add = [&](const State& source) {
-      for (Index index = source.first_transition; index < source.end_transition && found.size() < most_nearby; ++index)
+      for (Index index = source.first_transition;
+           index < source.end_transition && found.size() < most_nearby; ++index)
         found.push_back(index);
     };
     for (Index inner = state; inner < chart_.states[state].end; ++inner) add(chart_.states[inner]);
@@ -111,7 +112,9 @@ class SendLint {
       const Index source = chart_.transitions[index].source;
       return is_within(chart_, state, source) || chart_.contains(source, state);
     };
-    if (cancellers.size() > most_nearby || !std::all_of(cancellers.begin(), cancellers.end(), is_way_out)) return;
+    if (cancellers.size() > most_nearby ||
+        !std::all_of(cancellers.begin(), cancellers.end(), is_way_out))
+      return;
 
     const auto early = std::find_if(nearby.begin(), nearby.end(), [&](Index index) {
       return is_way_out(index) && !cancellers.contains(index) && !waits_for(index, send) &&

@@ -24,7 +24,9 @@ struct Bug {
   bool is_loop = false;
   Index index = 0;  // the first transition of a loop, or else an invariant
 
-  bool operator<(const Bug& other) const { return std::pair(is_loop, index) < std::pair(other.is_loop, other.index); }
+  bool operator<(const Bug& other) const {
+    return std::pair(is_loop, index) < std::pair(other.is_loop, other.index);
+  }
 };
 
 using Scenario = std::vector<Command>;

@@ -113,7 +113,8 @@ class Search {
     const Slice::Size size = slice.size();
     const std::size_t ticks = allowance(size.configurations, regions, is_last_resort);
     study_.budget.allow(ticks);
-    Survey result = survey(study_, slice, !is_affordable(size.configurations * size.histories * 8, ticks));
+    Survey result =
+        survey(study_, slice, !is_affordable(size.configurations * size.histories * 8, ticks));
     if (result.complete) verdicts_.add(slice, result);
     return entry->second = {result.complete, std::move(result.suspects)};
   }
@@ -154,7 +155,8 @@ class Search {
     }
     Replayer replayer(study_, *std::move(simulation));
     for (std::size_t index = 0; index < leads_.size(); ++index) {
-      // Any two scripts might hold at once, so there each cycle of conditions is only worth a glance.
+      // Any two scripts might hold at once, so there each cycle of conditions is only worth a
+      // glance.
       const bool is_scripted = data_.model == DataModel::ecmascript;
       const std::size_t shares = is_scripted ? 64 : std::min<std::size_t>(leads_.size() - index, 4);
       study_.budget.allow(study_.budget.left() / shares);
@@ -211,12 +213,14 @@ class Search {
     };
     if (!unfinished_.empty()) {
       const Index region = unfinished_.back();
-      note(data_.place,
-           join("the search was cut short",
-                region == 0 ? "" : join(" in region ", findings_.state(region), and_more(unfinished_.size())),
-                "; what it reports is certain, but it may have missed problems"));
+      note(data_.place, join("the search was cut short",
+                             region == 0 ? ""
+                                         : join(" in region ", findings_.state(region),
+                                                and_more(unfinished_.size())),
+                             "; what it reports is certain, but it may have missed problems"));
     }
-    std::erase_if(doubts_.loops, [&](const auto& loop) { return is_caught(catches_, loop.second); });
+    std::erase_if(doubts_.loops,
+                  [&](const auto& loop) { return is_caught(catches_, loop.second); });
     if (!doubts_.loops.empty())
       note(data_.transitions[doubts_.loops.begin()->first].place,
            join("the search was cut short before it could tell whether this transition",

@@ -19,11 +19,13 @@ bool leads_out_of(const ChartData& chart, const Transition& transition, Index st
                      [&](Index target) { return !is_within(chart, state, target); });
 }
 
-Stepper::Stepper(Study& study, const Slice& slice, Mode mode, HistoryPool& history, std::function<void()> at_checkpoint)
+Stepper::Stepper(Study& study, const Slice& slice, Mode mode, HistoryPool& history,
+                 std::function<void()> at_checkpoint)
     : study_(study),
       slice_(slice),
       shape_(slice.shape),
-      mode_(mode), history_(history),
+      mode_(mode),
+      history_(history),
       at_checkpoint_(std::move(at_checkpoint)),
       effects_(study, slice, mode),
       coverage_(slice.shape) {}
@@ -99,7 +101,8 @@ bool Stepper::take_next_event() {
   Index event = no_index;
   if (!world.internal_queue.empty()) {
     const std::vector<Index>& erratic = slice_.erratic_events;
-    const std::size_t pick = mode_ == Mode::survey && !erratic.empty() ? choices_->pick(erratic.size() + 1) : 0;
+    const std::size_t pick =
+        mode_ == Mode::survey && !erratic.empty() ? choices_->pick(erratic.size() + 1) : 0;
     event = pick == 0 ? pop_front(world.internal_queue) : erratic[pick - 1];
   } else {
     at_checkpoint_();

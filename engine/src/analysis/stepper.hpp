@@ -32,7 +32,8 @@ bool leads_out_of(const ChartData& chart, const Transition& transition, Index st
 class Stepper final : Oracle {
  public:
   /// `at_checkpoint` is called wherever the runtime would check the invariants.
-  Stepper(Study& study, const Slice& slice, Mode mode, HistoryPool& history, std::function<void()> at_checkpoint);
+  Stepper(Study& study, const Slice& slice, Mode mode, HistoryPool& history,
+          std::function<void()> at_checkpoint);
 
   /// The world before the chart starts.
   World unstarted() const;

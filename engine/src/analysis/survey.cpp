@@ -28,8 +28,9 @@ class Surveyor final : Explorer::Listener {
     std::size_t most_microsteps = first_try;
   };
 
-  // Steps from the newest resting places go first, because each one that is explored saves following
-  // whatever else leads there. For that reason a call with many ways to go makes way for them.
+  // Steps from the newest resting places go first, because each one that is explored saves
+  // following whatever else leads there. For that reason a call with many ways to go makes way for
+  // them.
   bool visit_all() {
     calls_.push_back({stepper_.unstarted()});
     while (!calls_.empty() || !stepped_.empty()) {
@@ -41,7 +42,8 @@ class Surveyor final : Explorer::Listener {
       }
       Call call = std::move(calls_.back());
       calls_.pop_back();
-      if (!explore(call.world, call.most_microsteps) || call.world.starting || call.world.arriving != no_index)
+      if (!explore(call.world, call.most_microsteps) || call.world.starting ||
+          call.world.arriving != no_index)
         continue;
       explorer_.cover(call.world);
       stepped_.push_back(std::move(call.world));

@@ -82,7 +82,8 @@ void Verdicts::report_dead(Index transition, Findings& findings) const {
   else if (death.cause == Cause::guard)
     cause = join("its ", dead.cond.empty() ? "timer" : "condition", " never holds when ", source,
                  " gets to try it");
-  else if (dead.events.size() == 1 && dead.event.starts_with(done_prefix) && chart_.state_names.find(awaited) == no_index)
+  else if (dead.events.size() == 1 && dead.event.starts_with(done_prefix) &&
+           chart_.state_names.find(awaited) == no_index)
     cause = join("there is no state '", awaited, "'", chart_.state_names.suggest(awaited));
   else if (dead.event.starts_with(done_prefix))
     cause = join("'", dead.event, "' never reaches it while ", source, " is active");
@@ -91,7 +92,8 @@ void Verdicts::report_dead(Index transition, Findings& findings) const {
   else
     cause = "an earlier transition, or one of a deeper state, is always taken instead";
   findings.explain(transition, "dead-transition",
-                   join("this transition can never fire: ", cause, cause.ends_with('?') ? "" : "; correct it, or remove it"));
+                   join("this transition can never fire: ", cause,
+                        cause.ends_with('?') ? "" : "; correct it, or remove it"));
 }
 
 // A state that was given no way out is plainly meant to be the end.

@@ -33,7 +33,8 @@ struct Clock {
   std::int64_t time = 0;  // nanoseconds
 
   bool operator<(const Clock& other) const {
-    return std::tie(kind, index, id, time) < std::tie(other.kind, other.index, other.id, other.time);
+    return std::tie(kind, index, id, time) <
+           std::tie(other.kind, other.index, other.id, other.time);
   }
 };
 

@@ -168,6 +168,8 @@ class Reader {
   void read_attributes(pugi::xml_node node, const File& file, Element& element) {
     std::set<std::string_view> seen;
     std::size_t end = element.place.offset;
+    element.attributes.reserve(
+        static_cast<std::size_t>(std::distance(node.attributes_begin(), node.attributes_end())));
     for (const pugi::xml_attribute written : node.attributes()) {
       Attribute attribute;
       attribute.name.written = written.name();

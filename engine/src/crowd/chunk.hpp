@@ -81,6 +81,7 @@ class Chunk {
   void take_back(Extras* lent);
 
   const ProgramData& program;
+  const Chunk* next = nullptr;
   const std::size_t first;  // the index of seat 0
   const std::size_t object_bytes;
   const std::size_t block_words;

@@ -11,21 +11,17 @@ std::span<const Hook> hooks_of(const Node& node, HookKind kind) {
   return kind == HookKind::step ? node.step_hooks : node.update_hooks;
 }
 
-// Asks for the next chunk's objects a few cache lines at a time, so that memory works meanwhile.
+// Asks for some memory a few cache lines at a time, so that it arrives while other work is done.
 class Prefetcher {
  public:
-  Prefetcher(const Chunk& chunk, std::size_t turns) {
-    if (chunk.object_count <= chunk_size) return;
-    next_ = static_cast<const std::byte*>(chunk.objects) + chunk_size * chunk.object_bytes;
-    const std::size_t bytes =
-        std::min(chunk.object_count - chunk_size, chunk_size) * chunk.object_bytes;
-    lines_a_turn_ = std::min(bytes / line_bytes / (turns + 1), most_lines_a_turn);
-  }
+  Prefetcher(const void* first, std::size_t bytes, std::size_t turns)
+      : next_(static_cast<const std::byte*>(first)),
+        lines_a_turn_(std::min(bytes / line_bytes / (turns + 1), most_lines_a_turn)) {}
 
   void advance() {
 #ifdef __GNUC__
     for (std::size_t line = 0; line < lines_a_turn_; ++line, next_ += line_bytes)
-      __builtin_prefetch(next_, 0, 2);
+      __builtin_prefetch(next_);
 #endif
   }
 
@@ -33,8 +29,8 @@ class Prefetcher {
   static constexpr std::size_t line_bytes = 64;
   static constexpr std::size_t most_lines_a_turn = 8;
 
-  const std::byte* next_ = nullptr;
-  std::size_t lines_a_turn_ = 0;
+  const std::byte* next_;
+  std::size_t lines_a_turn_;
 };
 
 class ChunkStep {
@@ -46,8 +42,14 @@ class ChunkStep {
     if (chunk_.objects == nullptr) return;
     SeatList tripped;
     const std::size_t count = screen_members(chunk_, tripped);
-    Prefetcher next_chunk(chunk_, count);
+    const std::size_t own = std::min(chunk_.object_count, chunk_size);
+    const std::size_t ahead = std::min(chunk_.object_count - own, chunk_size);
+    Prefetcher next_objects(
+        static_cast<const std::byte*>(chunk_.objects) + own * chunk_.object_bytes,
+        ahead * chunk_.object_bytes, count);
+    Prefetcher next_chunk(chunk_.next, chunk_.next == nullptr ? 0 : sizeof(Chunk), count);
     for (const Seat seat : std::span(tripped).first(count)) {
+      next_objects.advance();
       next_chunk.advance();
       look_closer(seat);
     }

@@ -97,9 +97,8 @@ struct ProgramData {
   /// others.
   std::vector<std::uint64_t> plain_events;
   const ChartData* chart;
-  bool has_timers = false;  // the clock may have to stop within a step
-  bool steps_plainly =
-      false;  // a step in which no timer is due and no screen trips only calls hooks
+  bool has_timers = false;     // the clock may have to stop within a step
+  bool steps_plainly = false;  // no invoked chart or invariant needs a look in each step
   std::size_t object_bytes = 0;
   Chart handle;
   Family* family = nullptr;

@@ -15,7 +15,7 @@ struct Turn {
       : event(chart.event_info(static_cast<Index>((turn + 1) % chart.event_count()))),
         dt(turn % 4 == 3 ? 0.25 : 0.016) {
     for (const Parameter& parameter : event.parameters)
-      fields.push_back({parameter.name, parameter.type == Type::string ? Value("text")
+      fields.push_back({parameter.name, parameter.type == Type::string    ? Value("text")
                                         : parameter.type == Type::boolean ? Value(true)
                                                                           : Value(1)});
   }

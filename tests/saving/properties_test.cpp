@@ -139,7 +139,7 @@ std::string randomly_edited(const std::string& xml, Dice& dice) {
   const auto rename = [](std::string text, const std::string& from, const std::string& to) {
     for (const char* end : {"\"", "'", " "})
       if (const std::string word = from + end; text.find(word) != std::string::npos)
-        text = edited(text, word, to + end);
+        text = edited(text, word, std::string(to).append(end));
     return text;
   };
   const std::string one = model::name_of(1 + dice.below(8));

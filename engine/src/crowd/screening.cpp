@@ -65,7 +65,6 @@ Seat* list_tripped(const Chunk& chunk, const Group& group, Seat* end, Marked mar
   const auto* const objects = static_cast<const std::byte*>(chunk.objects);
   const std::size_t stride = chunk.object_bytes;
   const Screen screen = group.node->screen;
-#pragma GCC unroll 4
   for (const Seat seat : chunk.members_of(group)) {
     *end = seat;
     end += static_cast<std::size_t>(screen.trips<Wires>(objects + seat * stride)) | marked(seat);

@@ -16,12 +16,13 @@ class Prefetcher {
  public:
   Prefetcher(const void* first, std::size_t bytes, std::size_t turns)
       : next_(static_cast<const std::byte*>(first)),
-        lines_a_turn_(std::min(bytes / line_bytes / (turns + 1), most_lines_a_turn)) {}
+        lines_a_turn_(bytes == 0 ? 0
+                                 : std::min(bytes / line_bytes / (turns + 1), most_lines_a_turn)) {}
 
   void advance() {
 #ifdef __GNUC__
     for (std::size_t line = 0; line < lines_a_turn_; ++line, next_ += line_bytes)
-      __builtin_prefetch(next_);
+      __builtin_prefetch(next_, 0, 2);
 #endif
   }
 

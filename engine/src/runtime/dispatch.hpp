@@ -60,7 +60,7 @@ inline const Plan* microstep(Run& run, Index event) {
   constexpr int uncounted_microsteps = 4;
   for (int taken = 1; microstep(run, no_index, trail) != nullptr; ++taken) {
     if (run.pending || run.halted || taken == uncounted_microsteps) return settle(run, true);
-    if (!run.instance->node->has_eventless) return;
+    if (plainly_rests(*run.instance->node, run.object)) return;
     trail = trail_of(*run.instance, run.object, no_index);
   }
   if (run.pending) settle(run, false);

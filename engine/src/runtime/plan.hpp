@@ -114,6 +114,7 @@ struct Node {
   IgnoredEvents ignored;  // first, where <strata/detail/core.hpp> looks for it
   Status status = Status::running;
   bool has_eventless = false;
+  bool has_two_wires = false;         // the first two of `screen` alone can rule those out
   Index number = no_index;            // counts the interned nodes; no_index for a stand-in
   const Decision* nothing = nullptr;  // an edge that leads here leaves nothing at all to do
   mutable Edge eventless{};

@@ -90,6 +90,8 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
                program_.states[configuration[lane]].has_eventless;
       });
   node->screen = screen;
+  node->has_two_wires = screen.used() <= 2 && !screen.is_open() && screen_tests.empty() &&
+                        chart.alarms.empty() && program_.object_bytes >= sizeof(std::uint32_t);
   node->screen_tests = copy(std::span<const Test>(screen_tests));
   if (!node->has_eventless) {
     node->nothing = &idle_;

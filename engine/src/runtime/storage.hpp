@@ -19,7 +19,7 @@ M load_as(const void* base, std::size_t offset) {
 
 /// Calls `work` with a zero of the C++ type that a storage other than `string` stands for.
 template <class Work>
-auto with_type(Storage storage, const Work& work) {
+[[gnu::always_inline]] inline auto with_type(Storage storage, const Work& work) {
   switch (storage) {
     case Storage::boolean:
       return work(false);

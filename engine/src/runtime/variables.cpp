@@ -27,7 +27,7 @@ std::string_view name_of(const ProgramData& program, Index variable) {
 }
 
 // NaN has many bit patterns, and processors differ in which they make; a state hash needs one.
-void store_number(void* address, Storage storage, double number) {
+[[gnu::always_inline]] inline void store_number(void* address, Storage storage, double number) {
   with_type(storage, [&](auto zero) {
     using Limits = std::numeric_limits<decltype(zero)>;
     const auto stored =

@@ -6,6 +6,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -89,6 +90,14 @@ inline double heap_in_use() {
   return static_cast<double>(info.uordblks + info.hblkhd);
 }
 
+// What reading the clock adds to a time, which shows in a small frame.
+inline double clock_ns() {
+  std::array<double, 101> samples;
+  for (double& ns : samples) ns = time_ns([] {});
+  std::sort(samples.begin(), samples.end());
+  return samples[samples.size() / 2];
+}
+
 // Times `frame` after an untimed `prepare`, this many times. Each frame does `units` of work.
 template <class Prepare, class Frame>
 Result time_frames(int frames, std::size_t units, Prepare prepare, Frame frame) {
@@ -97,9 +106,9 @@ Result time_frames(int frames, std::size_t units, Prepare prepare, Frame frame) 
     prepare();
     const double ns = time_ns(frame);
     result.worst_ns = std::max(result.worst_ns, ns);
-    result.mean_ns +=
-        (ns - time_ns([] {})) / frames;  // the clock's own cost shows in a small frame
+    result.mean_ns += ns / frames;
   }
+  result.mean_ns -= clock_ns();
   result.ns = result.mean_ns / static_cast<double>(units);
   return result;
 }

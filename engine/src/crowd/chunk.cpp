@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "crowd/listing.hpp"
+
 #include "runtime/run.hpp"
 
 namespace strata::detail {
@@ -52,46 +54,30 @@ Chunk::~Chunk() {
   if (blocks != nullptr) program.memory->deallocate(blocks, block_bytes(program));
 }
 
-Extras* Chunk::lend(Seat seat) {
-  Extras* const own = extras_at(seat);
-  Extras* const lent =
-      own != nullptr ? std::exchange(extras[seat], nullptr) : std::exchange(spare_, nullptr);
-  if (lent != nullptr && lent->scratch == nullptr) lent->scratch = std::exchange(scratch_, nullptr);
-  return lent;
+Extras* Chunk::lend_own(Seat seat) {
+  Extras* const own = std::exchange(extras[seat], nullptr);
+  own->scratch = std::exchange(scratch_, nullptr);
+  return own;
 }
 
-void Chunk::take_back(Extras* lent) {
-  if (spare_ == nullptr) {
+void Chunk::take_back(Seat seat, const Instance& instance) {
+  Extras* const lent = instance.extras;
+  lent->asked_for = holds_state(instance);
+  if (!lent->asked_for && spare_ == nullptr) {
     spare_ = lent;
-  } else {
-    if (scratch_ == nullptr) scratch_ = std::exchange(lent->scratch, nullptr);
-    destroy(program.memory, lent);
+    return;
   }
-}
-
-void Chunk::put(Seat seat, const Instance& instance) {
-  if (!occupied(seat) || groups[group_of[seat]].node != instance.node) move_to(seat, instance.node);
-  if (!due.empty()) {
-    due[seat] = earliest_due(instance);
-    earliest = std::min(earliest, due[seat]);
-  }
-  if (instance.extras == nullptr) return;
-  if (!holds_state(instance)) return take_back(instance.extras);
-  extras.resize(chunk_size);
-  extras[seat] = instance.extras;
   // Scratch memory stays with the chunk, for whichever member runs next.
-  if (instance.extras->scratch != nullptr)
-    destroy(program.memory,
-            std::exchange(scratch_, std::exchange(instance.extras->scratch, nullptr)));
+  if (lent->scratch != nullptr)
+    destroy(program.memory, std::exchange(scratch_, std::exchange(lent->scratch, nullptr)));
+  if (!lent->asked_for) return destroy(program.memory, lent);
+  extras.resize(chunk_size);
+  extras[seat] = lent;
 }
 
-void Chunk::move_to(Seat seat, const Node* node) {
-  const std::uint16_t group = node == nullptr ? vacant : group_for(node);
-  --groups[group_of[seat]].count;
-  ++groups[group].count;
-  group_of[seat] = group;
-  extent = std::max<std::size_t>(extent, seat + 1U);
-  sorted = false;
+void Chunk::note_due(Seat seat, const Instance& instance) {
+  due[seat] = earliest_due(instance);
+  earliest = std::min(earliest, due[seat]);
 }
 
 void Chunk::regroup() {
@@ -103,7 +89,7 @@ void Chunk::regroup() {
 }
 
 void Chunk::vacate(Seat seat) {
-  move_to(seat, nullptr);
+  join(seat, vacant);
   ++generations[seat];
   if (!due.empty()) due[seat] = never;
   if (!extras.empty()) destroy(program.memory, std::exchange(extras[seat], nullptr));
@@ -116,9 +102,8 @@ Visit* Chunk::visit_of(Seat seat) const {
 }
 
 std::uint16_t Chunk::group_for(const Node* node) {
-  const std::size_t mask = group_slots_.size() - 1;
-  std::size_t slot = node->number & mask;
-  for (; group_slots_[slot] != vacant; slot = (slot + 1) & mask)
+  std::size_t slot = node->number & slot_mask_;
+  for (; group_slots_[slot] != vacant; slot = (slot + 1) & slot_mask_)
     if (groups[group_slots_[slot]].node == node) return group_slots_[slot];
 
   // Lists in use refer to groups by number, so only one that has no list can be taken over.
@@ -141,10 +126,10 @@ std::uint16_t Chunk::group_for(const Node* node) {
 void Chunk::index_groups() {
   tidy_ = false;
   group_slots_.assign(std::bit_ceil(4 * groups.size()), vacant);
-  const std::size_t mask = group_slots_.size() - 1;
+  slot_mask_ = group_slots_.size() - 1;
   for (std::size_t group = 1; group < groups.size(); ++group) {
-    std::size_t slot = groups[group].node->number & mask;
-    while (group_slots_[slot] != vacant) slot = (slot + 1) & mask;
+    std::size_t slot = groups[group].node->number & slot_mask_;
+    while (group_slots_[slot] != vacant) slot = (slot + 1) & slot_mask_;
     group_slots_[slot] = static_cast<std::uint16_t>(group);
   }
 }
@@ -179,35 +164,14 @@ void Chunk::sort() {
   tidy();
   if (std::exchange(sorted, true)) return;
 
-  // A counting sort whose counts are known already. It fills each list from both ends at once,
-  // since each store has to wait for the one before it at the same end. The vacant seats come last.
-  std::array<std::uint32_t, most_groups> fronts;
-  std::array<std::uint32_t, most_groups> backs;
   std::uint16_t position = 0;
-  for (std::size_t at = 1; at < groups.size(); ++at) {
-    Group& group = groups[at];
+  for (Group& group : std::span(groups).subspan(1)) {
     group.listed_from = position;
     group.listed = group.count;
     position = static_cast<std::uint16_t>(position + group.count);
-    fronts[at] = group.listed_from;
-    backs[at] = position;
   }
-  const std::size_t pairs = (extent + 1) / 2;
-  fronts[vacant] = position;
-  backs[vacant] = static_cast<std::uint32_t>(2 * pairs);
-  for (std::size_t low = 0, high = 2 * pairs - 1; low < pairs; ++low, --high) {
-    order[fronts[group_of[low]]++] = static_cast<Seat>(low);
-    order[--backs[group_of[high]]] = static_cast<Seat>(high);
-  }
-}
-
-Visit::~Visit() {
-  chunk.visits = outer;
-  if (removed) {
-    destroy(chunk.program.memory, instance.extras);
-  } else {
-    chunk.put(seat, instance);
-  }
+  list_members(*this);
+  std::fill_n(&order[position], overrun, order[0]);
 }
 
 }  // namespace strata::detail

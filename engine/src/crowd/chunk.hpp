@@ -40,6 +40,8 @@ class Chunk {
  public:
   static constexpr std::size_t most_groups = 3 * chunk_size + 1;
   static constexpr std::uint16_t vacant = 0;  // the group of the seats that have no member
+  /// A loop may read this far past the end of any list, and will find members there.
+  static constexpr std::size_t overrun = 32;
 
   Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time);
   Chunk(const Chunk&) = delete;
@@ -59,7 +61,13 @@ class Chunk {
     return {groups[group_of[seat]].node, nullptr, &program, now, block_of(seat), extras_at(seat)};
   }
   /// Records a member's node and next timer, and takes over its Extras.
-  void put(Seat seat, const Instance& instance);
+  void put(Seat seat, const Instance& instance) {
+    move_to(seat, instance.node);
+    if (!due.empty()) note_due(seat, instance);
+    if (instance.extras == nullptr) return;
+    if (instance.extras->asked_for || spare_ != nullptr) return take_back(seat, instance);
+    spare_ = instance.extras;
+  }
   /// Frees a seat, and makes its handles stale.
   void vacate(Seat seat);
   /// The visit that a member is being run in, if any.
@@ -75,25 +83,28 @@ class Chunk {
   /// Counts and indexes the groups, after their nodes and `group_of` were replaced.
   void regroup();
 
-  void move_to(Seat seat, const Node* node);
-  /// Extras for a member to run with: its own, or the spare. `take_back` is the reverse.
-  Extras* lend(Seat seat);
-  void take_back(Extras* lent);
+  void move_to(Seat seat, const Node* node) {
+    const std::uint16_t likely = group_slots_[node->number & slot_mask_];
+    join(seat, likely != vacant && groups[likely].node == node ? likely : group_for(node));
+  }
+  /// Extras for a member to run with, until `put`: its own, or the spare.
+  Extras* lend(Seat seat) {
+    return extras_at(seat) != nullptr ? lend_own(seat) : std::exchange(spare_, nullptr);
+  }
 
   const ProgramData& program;
-  const Chunk* next = nullptr;
-  const std::size_t first;  // the index of seat 0
+  const Chunk* next = nullptr;  // to prefetch
+  const std::size_t first;      // the index of seat 0
   const std::size_t object_bytes;
   const std::size_t block_words;
-  void* objects = nullptr;       // that of seat 0, during a call
-  std::size_t object_count = 0;  // from that one on
+  void* objects = nullptr;  // that of seat 0, during a call
   std::int64_t now;
   std::int64_t before;            // the time at which the present step began
   std::int64_t earliest = never;  // no timer is due before this
 
   std::pmr::vector<Group> groups;
   std::array<std::uint16_t, chunk_size> group_of{};
-  std::array<Seat, chunk_size> order{};  // by group, then ascending
+  std::array<Seat, chunk_size + overrun> order{};  // by group, then ascending
   std::array<std::uint32_t, chunk_size> generations{};
   std::size_t extent = 0;              // no seat from here on has ever been occupied
   std::uint64_t* blocks = nullptr;     // `chunk_size` of them, if the program has any
@@ -111,12 +122,22 @@ class Chunk {
   std::pmr::list<Letter> inbox;
 
  private:
+  void join(Seat seat, std::uint16_t group) {
+    const std::uint16_t left = std::exchange(group_of[seat], group);
+    --groups[left].count;
+    ++groups[group].count;
+    sorted &= left == group;
+  }
   std::uint16_t group_for(const Node* node);
+  void note_due(Seat seat, const Instance& instance);
+  Extras* lend_own(Seat seat);
+  void take_back(Seat seat, const Instance& instance);
 
   void tidy();
   void index_groups();
 
   std::pmr::vector<std::uint16_t> group_slots_;  // open addressing by node; `vacant` when unused
+  std::size_t slot_mask_ = 0;
   bool tidy_ = false;
   Extras* spare_ = nullptr;
   Scratch* scratch_ = nullptr;
@@ -131,7 +152,14 @@ class Visit {
   }
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
-  ~Visit();
+  ~Visit() {
+    chunk.visits = outer;
+    if (removed) [[unlikely]] {
+      destroy(chunk.program.memory, instance.extras);
+    } else {
+      chunk.put(seat, instance);
+    }
+  }
 
   Instance instance;
   Chunk& chunk;

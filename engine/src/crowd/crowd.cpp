@@ -146,6 +146,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, std::optional<std::uin
   CrowdCall call(crowd, objects);
   point_at(chunk, objects);
   disturb(crowd, chunk, seat);
+  chunk.extent = std::max<std::size_t>(chunk.extent, seat + 1U);
   chunk.move_to(seat, crowd.program->cache->unstarted);
   call.close(visiting(chunk, seat, [&](Instance& instance, void* object) {
     detail::seed(instance, seed.value_or(default_seed(member)));

@@ -53,11 +53,10 @@ void release(Chunk& chunk) {
 }  // namespace
 
 void point_at(Chunk& chunk, Objects objects) {
-  void* const moved = chunk.first < objects.count
-                          ? static_cast<std::byte*>(objects.data) + chunk.first * chunk.object_bytes
-                          : nullptr;
-  chunk.objects = moved;
-  chunk.object_count = objects.count - std::min(objects.count, chunk.first);
+  chunk.objects = chunk.first < objects.count
+                      ? static_cast<std::byte*>(objects.data) + chunk.first * chunk.object_bytes
+                      : nullptr;
+
   for (Visit* visit = chunk.visits; visit != nullptr; visit = visit->outer)
     for_each_session(visit->instance, [&](Instance& session) {
       if (session.run != nullptr && !session.run->halted)

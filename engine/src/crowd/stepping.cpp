@@ -1,6 +1,7 @@
 // A step with the loops inside out: each guard is tested, and each hook called, for a whole group.
 #include "crowd/crowd_data.hpp"
 
+#include "crowd/processor.hpp"
 #include "crowd/screening.hpp"
 #include "runtime/operations.hpp"
 
@@ -11,29 +12,6 @@ std::span<const Hook> hooks_of(const Node& node, HookKind kind) {
   return kind == HookKind::step ? node.step_hooks : node.update_hooks;
 }
 
-// Asks for some memory a few cache lines at a time, so that it arrives while other work is done.
-class Prefetcher {
- public:
-  Prefetcher(const void* first, std::size_t bytes, std::size_t turns)
-      : next_(static_cast<const std::byte*>(first)),
-        lines_a_turn_(bytes == 0 ? 0
-                                 : std::min(bytes / line_bytes / (turns + 1), most_lines_a_turn)) {}
-
-  void advance() {
-#ifdef __GNUC__
-    for (std::size_t line = 0; line < lines_a_turn_; ++line, next_ += line_bytes)
-      __builtin_prefetch(next_, 0, 2);
-#endif
-  }
-
- private:
-  static constexpr std::size_t line_bytes = 64;
-  static constexpr std::size_t most_lines_a_turn = 8;
-
-  const std::byte* next_;
-  std::size_t lines_a_turn_;
-};
-
 class ChunkStep {
  public:
   explicit ChunkStep(Chunk& chunk) : chunk_(chunk) {}
@@ -43,16 +21,10 @@ class ChunkStep {
     if (chunk_.objects == nullptr) return;
     SeatList tripped;
     const std::size_t count = screen_members(chunk_, tripped);
-    const std::size_t own = std::min(chunk_.object_count, chunk_size);
-    const std::size_t ahead = std::min(chunk_.object_count - own, chunk_size);
-    Prefetcher next_objects(
-        static_cast<const std::byte*>(chunk_.objects) + own * chunk_.object_bytes,
-        ahead * chunk_.object_bytes, count);
-    Prefetcher next_chunk(chunk_.next, chunk_.next == nullptr ? 0 : sizeof(Chunk), count);
-    for (const Seat seat : std::span(tripped).first(count)) {
-      next_objects.advance();
-      next_chunk.advance();
-      look_closer(seat);
+    for (std::size_t at = 0; at < count; ++at) {
+      // The next chunk's lists arrive meanwhile. Asking for all at once would stall.
+      if (chunk_.next != nullptr) prefetch(chunk_.next, at * cache_line_bytes);
+      look_closer(tripped[at]);
     }
   }
 
@@ -61,6 +33,7 @@ class ChunkStep {
       return runs_alone(chunk_.program, node) || !hooks_of(node, kind).empty();
     };
     if (!sort_if_any(has_hooks)) return;
+    const float seconds = seconds_for_hooks(dt);
     const auto has_loop = [](const Hook& hook) { return hook.loop != nullptr; };
     for (std::size_t at = 1; at < chunk_.groups.size(); ++at) {
       const Group group = chunk_.groups[at];
@@ -68,8 +41,7 @@ class ChunkStep {
       const std::span<const Hook> hooks = hooks_of(*group.node, kind);
       if (!runs_alone(chunk_.program, *group.node) &&
           std::all_of(hooks.begin(), hooks.end(), has_loop)) {
-        for (const Hook& hook : hooks)
-          call_on_all(hook, chunk_.members_of(group), seconds_for_hooks(dt));
+        for (const Hook& hook : hooks) call_on_all(hook, chunk_.members_of(group), seconds);
       } else {
         for (const Seat seat : chunk_.members_of(group))
           run_on(seat, chunk_.now, [&](Run& run) { end_step(run, kind, dt); });
@@ -100,7 +72,7 @@ class ChunkStep {
 
   void begin_alone(Seat seat) {
     if (begun_[seat]) return;
-    begun_[seat] = true;
+    begun_[seat] = any_begun_ = true;
     run_on(seat, chunk_.before, [&](Run& run) { begin_step(run, chunk_.now); });
   }
 
@@ -117,16 +89,17 @@ class ChunkStep {
   }
 
   void look_closer(Seat seat) {
-    if (begun_[seat] || chunk_.skipped[seat]) return;
+    if ((any_begun_ || chunk_.disturbed) && (begun_[seat] || chunk_.skipped[seat])) [[unlikely]]
+      return;
     const Node& node = *chunk_.groups[chunk_.group_of[seat]].node;
-    if (runs_alone(chunk_.program, node)) return begin_alone(seat);
-    if (node.status != Status::running) return;
-    const Trail trail = trail_of({.node = &node, .now = chunk_.now, .block = chunk_.block_of(seat)},
-                                 chunk_.object_of(seat), no_index);
-    if (trail.is_at(DecisionKind::idle)) return;
+    if (!node.interned() || !chunk_.program.steps_plainly) [[unlikely]] {
+      if (node.status == Status::running) begin_alone(seat);
+      return;
+    }
+    void* const object = chunk_.object_of(seat);
     Visit visit(chunk_, seat);
-    Run run(visit.instance, chunk_.object_of(seat));
-    come_to_rest(run, trail);
+    Run run(visit.instance, object);
+    come_to_rest(run, trail_of(node, visit.instance, object, no_index));
     outcome = worse(outcome, close(run));
   }
 
@@ -141,8 +114,8 @@ class ChunkStep {
   }
 
   Chunk& chunk_;
-
   std::bitset<chunk_size> begun_;  // members whose timers and eventless transitions are done
+  bool any_begun_ = false;
 };
 
 }  // namespace

@@ -51,17 +51,18 @@ const Plan* find_plan(Run& run, Index event, Trail trail);
 }
 
 inline const Plan* microstep(Run& run, Index event) {
-  return microstep(run, event, trail_of(*run.instance, run.object, event));
+  return microstep(run, event, trail_of(*run.instance->node, *run.instance, run.object, event));
 }
 
 /// Runs to completion from a trail of eventless transitions, as `settle` does. The usual case of a
 /// few microsteps that queue nothing stays here.
 [[gnu::always_inline]] inline void come_to_rest(Run& run, Trail trail) {
   constexpr int uncounted_microsteps = 4;
-  for (int taken = 1; microstep(run, no_index, trail) != nullptr; ++taken) {
-    if (run.pending || run.halted || taken == uncounted_microsteps) return settle(run, true);
-    if (plainly_rests(*run.instance->node, run.object)) return;
-    trail = trail_of(*run.instance, run.object, no_index);
+  for (int taken = 1; const Plan* const plan = microstep(run, no_index, trail); ++taken) {
+    if (run.pending || run.halted || taken == uncounted_microsteps) [[unlikely]]
+      return settle(run, true);
+    if (plainly_rests(*plan->next, run.object)) return;
+    trail = trail_of(*plan->next, *run.instance, run.object, no_index);
   }
   if (run.pending) settle(run, false);
 }

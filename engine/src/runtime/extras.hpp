@@ -98,10 +98,13 @@ struct Extras {
   std::unique_ptr<ScriptSession> script;
   std::pmr::vector<Observer*> observers;
   Scratch* scratch = nullptr;
+  bool asked_for = true;  // by `extras_of`, since a crowd last found that they hold nothing
 };
 
+/// The only way to put something into Extras that hold nothing.
 inline Extras& extras_of(Instance& instance) {
   if (instance.extras == nullptr) instance.extras = create<Extras>(instance.program->memory);
+  instance.extras->asked_for = true;
   return *instance.extras;
 }
 

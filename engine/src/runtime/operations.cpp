@@ -230,7 +230,7 @@ Outcome step(Instance& instance, void* object, Duration dt) {
   instance.now = target;
   Run run(instance, object);
   if (!plainly_rests(node, object)) {
-    const Trail trail = trail_of(instance, object, no_index);
+    const Trail trail = trail_of(node, instance, object, no_index);
     if (!trail.is_at(DecisionKind::idle)) [[unlikely]]
       return move_and_step(run, trail, dt);
   }

@@ -63,9 +63,8 @@ Trail pass_quick_tests(Trail trail, const void* object, const std::uint64_t* blo
 }
 
 /// As far as the cache can tell what an event leads to without running user code.
-[[gnu::always_inline]] inline Trail trail_of(const Instance& instance, const void* object,
-                                             Index event) {
-  const Node& node = *instance.node;
+[[gnu::always_inline]] inline Trail trail_of(const Node& node, const Instance& instance,
+                                             const void* object, Index event) {
   Edge* end = nullptr;
   if (event == no_index && node.shortcut != nullptr) {
     end = &node.shortcut->ends[node.shortcut->key.pattern(object)];

@@ -214,6 +214,7 @@ Outcome restore(CrowdCore& core, Objects objects, std::span<const std::byte> byt
   crowd.grow(count);
   for (; crowd.chunks.size() > count; crowd.chunks.pop_back())
     crowd.chunks.get_allocator().delete_object(crowd.chunks.back());
+  crowd.chunks.back()->next = nullptr;
   crowd.first_with_room = 0;
   in.rewind(chunks);
   for (Chunk* chunk : crowd.chunks) ChunkReader(in, program).apply(*chunk);

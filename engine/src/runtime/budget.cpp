@@ -14,7 +14,7 @@ void note_cycle(Run& run, const Plan* plan) {
   auto& cycle = run.root().scratch().cycle;
   if (!std::exchange(run.root().circling, true)) cycle.clear();
   if (plan == nullptr) return;
-  for (const Index transition : plan->transitions) {
+  for (const Index transition : plan->route->transitions) {
     if (cycle.size() > cycle_shown) return;
     const std::pair taken(&run.chart(), transition);
     if (std::find(cycle.begin(), cycle.end(), taken) == cycle.end()) cycle.push_back(taken);
@@ -85,7 +85,8 @@ std::int64_t work_done(Run& run) {
 
 bool spend(Run& run, const Plan* plan) {
   run.spent += microstep_work;
-  if (plan != nullptr) run.spent += std::ssize(plan->exits) + std::ssize(plan->entries);
+  if (plan != nullptr)
+    run.spent += std::ssize(plan->route->exits) + std::ssize(plan->route->entries);
   const std::int64_t done = work_done(run);
   Run& root = run.root();
   if (done <= cycle_begins) {

@@ -64,8 +64,8 @@ void announce_transition(Run& run, const Transition& transition) {
 
 void stamp_lanes(Run& run, const ProgramData& program) {
   std::uint64_t* const stamps = run.instance->block + program.layout.stamps;
-  for (const Index state : run.plan->exits) stamps[program.chart->states[state].lane] = 0;
-  for (const Entry& entry : run.plan->entries)
+  for (const Index state : run.plan->route->exits) stamps[program.chart->states[state].lane] = 0;
+  for (const Entry& entry : run.plan->route->entries)
     stamps[program.chart->states[entry.state].lane] = static_cast<std::uint64_t>(run.instance->now);
   if (program.chart->buffers_events) run.moved = run.pending = true;
 }

@@ -89,8 +89,8 @@ const Plan& make_plan(Run& run, const Microstep& step, ConstConfiguration next) 
   Scratch& scratch = run.scratch();
   scratch.calls.clear();
   append_calls(run.program(), step, is_watched(*run.instance), scratch.calls);
-  return scratch.plan = {scratch.calls, node_for(*run.instance, next), step.exits, step.transitions,
-                         step.entries};
+  scratch.route = {step.exits, step.transitions, step.entries};
+  return scratch.plan = {scratch.calls, node_for(*run.instance, next), &scratch.route};
 }
 
 // Asks the planner, without asking again what the cache has asked.
@@ -140,15 +140,20 @@ Configuration uncache(Instance& instance) {
   return configuration;
 }
 
-const Plan* find_plan(Run& run, Index event, Trail trail) {
-  while (trail.is_at(DecisionKind::question)) {
+const Plan* microstep_slowly(Run& run, Index event, Trail trail) {
+  for (;;) {
+    if (trail.is_at_quick_test())
+      trail = pass_quick_tests(trail, run.object, run.instance->block, run.instance->now);
+    if (!trail.is_at(DecisionKind::question)) break;
     trail.follow(ask(run, static_cast<const Fork*>(trail.decision)->question));
     if (run.halted) return nullptr;
-    trail = pass_quick_tests(trail, run.object, run.instance->block, run.instance->now);
   }
-  if (trail.decision == nullptr) return plan_afresh(run, event, trail);
-  return trail.is_at(DecisionKind::plan) ? &static_cast<const Leaf*>(trail.decision)->plan
-                                         : nullptr;
+  if (trail.is_at(DecisionKind::idle)) return nullptr;
+  const Plan* const plan = trail.decision == nullptr
+                               ? plan_afresh(run, event, trail)
+                               : &static_cast<const Leaf*>(trail.decision)->plan;
+  if (plan != nullptr) execute(run, *plan);
+  return plan;
 }
 
 const Plan& plan_start(Run& run) {

@@ -24,13 +24,11 @@ Configuration uncache(Instance& instance);
 /// The node for a configuration that Extras hold too: its own if it may have one, else `uncached`.
 const Node* node_for(Instance& instance, ConstConfiguration configuration);
 
-/// The plan for an event, from some way along its trail. Null if nothing is taken.
-const Plan* find_plan(Run& run, Index event, Trail trail);
-
-[[gnu::always_inline]] inline void execute(Run& run, const Plan& plan) {
+[[gnu::always_inline]] inline void execute(Run& run, const Plan& plan,
+                                           std::span<const Call> calls) {
   run.instance->node = plan.next;
   run.plan = &plan;
-  for (const Call& call : plan.calls) {
+  for (const Call& call : calls) {
     run.call = &call;
     call.function(call.closure, run.object, run, 0);
     if (run.halted) [[unlikely]]
@@ -39,15 +37,18 @@ const Plan* find_plan(Run& run, Index event, Trail trail);
   run.plan = nullptr;
 }
 
-/// Takes the transitions of an event, or the eventless ones for no_index. Returns their plan, which
-/// is valid until the next microstep, or null if nothing took the event.
+inline void execute(Run& run, const Plan& plan) { execute(run, plan, plan.calls); }
+
+/// Takes the transitions of an event, or the eventless ones for no_index, from some way along its
+/// trail. Returns their plan, which is valid until the next microstep, or null if nothing took it.
+const Plan* microstep_slowly(Run& run, Index event, Trail trail);
+
 [[gnu::always_inline]] inline const Plan* microstep(Run& run, Index event, Trail trail) {
-  if (trail.is_at(DecisionKind::idle)) return nullptr;
-  const Plan* const plan = trail.is_at(DecisionKind::plan)
-                               ? &static_cast<const Leaf*>(trail.decision)->plan
-                               : find_plan(run, event, trail);
-  if (plan != nullptr) execute(run, *plan);
-  return plan;
+  if (!trail.is_at(DecisionKind::plan)) [[unlikely]]
+    return trail.is_at(DecisionKind::idle) ? nullptr : microstep_slowly(run, event, trail);
+  const Leaf& leaf = *static_cast<const Leaf*>(trail.decision);
+  execute(run, leaf.plan, leaf.calls());
+  return &leaf.plan;
 }
 
 inline const Plan* microstep(Run& run, Index event) {

@@ -33,6 +33,7 @@ struct Scratch {
   std::pmr::vector<Reply> replies;
   std::pmr::vector<Call> calls;
   Plan plan;  // one that was made afresh
+  Route route;
 
   std::pmr::vector<std::pmr::vector<char>> texts;  // `Run::texts_used` of them are in use
   std::size_t text_bytes = 0;

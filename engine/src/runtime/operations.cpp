@@ -58,9 +58,21 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
   return refused ? Outcome::refused : Outcome::ok;
 }
 
-[[gnu::noinline]] void take_guarded(Run& run) {
-  notify(run, &Observer::on_call);
-  microstep(run, run.event_index);
+void note_ignored(const Node& node, Index event) {
+  const std::uint64_t bit = event < IgnoredEvents::most ? std::uint64_t{1} << event : 0;
+  if ((node.ignored.bits.load(std::memory_order_relaxed) & bit) != bit)
+    node.ignored.bits.fetch_or(bit, std::memory_order_relaxed);
+}
+
+[[gnu::noinline]] Outcome finish_event(Run& run) {
+  if (run.pending || run.instance->node->has_eventless) settle(run, true);
+  return close(run);
+}
+
+[[gnu::noinline]] Outcome take_guarded(Run& run, const Decision* decision) {
+  if (decision == nullptr) notify(run, &Observer::on_call);
+  microstep_slowly(run, run.event_index, {decision});
+  return finish_event(run);
 }
 
 // The way of most events.
@@ -68,22 +80,21 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
                                                  const Message* message) {
   const Node& node = *instance.node;
   const Decision* const decision = node.event_edge(event).load(std::memory_order_acquire);
-  if (decision == node.nothing) [[unlikely]] {
-    const std::uint64_t bit = event < IgnoredEvents::most ? std::uint64_t{1} << event : 0;
-    if ((node.ignored.bits.load(std::memory_order_relaxed) & bit) != bit)
-      node.ignored.bits.fetch_or(bit, std::memory_order_relaxed);
-    return Outcome::ok;
-  }
+  if (decision == node.nothing) [[unlikely]]
+    return note_ignored(node, event), Outcome::ok;
   Run run(instance, object);
   run.event_index = event;
   run.message = message;
-  if (decision != nullptr && decision->kind == DecisionKind::plan) [[likely]] {
-    execute(run, static_cast<const Leaf*>(decision)->plan);
-  } else {
-    take_guarded(run);
-  }
-  if (run.pending || run.instance->node->has_eventless) settle(run, true);
-  return close(run);
+  if (decision == nullptr || decision->kind != DecisionKind::plan) [[unlikely]]
+    return take_guarded(run, decision);
+  const Leaf& leaf = *static_cast<const Leaf*>(decision);
+  const Node& next = *leaf.plan.next;
+  if (leaf.calls().empty() && &next == &node && !next.has_eventless) note_ignored(node, event);
+  execute(run, leaf.plan, leaf.calls());
+  if (run.pending || run.halted || next.has_eventless) [[unlikely]]
+    return finish_event(run);
+  run.completed = true;
+  return Outcome::ok;
 }
 
 [[gnu::noinline]] Outcome send_by_id(Instance& instance, void* object, EventId event) {

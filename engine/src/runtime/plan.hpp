@@ -32,12 +32,17 @@ struct Hook {
   HookLoop loop = nullptr;
 };
 
-struct Plan {
-  std::span<const Call> calls;
-  const Node* next = nullptr;
+/// The states and transitions of a microstep. Running a plan seldom reads them.
+struct Route {
   std::span<const Index> exits;
   std::span<const Index> transitions;
   std::span<const Entry> entries;
+};
+
+struct Plan {
+  std::span<const Call> calls;
+  const Node* next = nullptr;
+  const Route* route = nullptr;
 };
 
 enum class Answer : std::uint8_t { no, yes, failed };
@@ -97,8 +102,13 @@ struct Fork : Decision {
   Answer from_parent = Answer::no;
 };
 
+/// Its plan's calls follow it in memory, so that the first is one load nearer.
 struct Leaf : Decision {
   Plan plan;
+
+  std::span<const Call> calls() const {
+    return {reinterpret_cast<const Call*>(this + 1), plan.calls.size()};
+  }
 };
 
 /// A way past the tests to the end of the eventless tree, when one pattern of bits decides them

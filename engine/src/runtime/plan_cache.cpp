@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t page_bytes = std::size_t{16} << 10;
 constexpr std::size_t alignment = 8;
 
+std::size_t aligned(std::size_t size) { return (size + alignment - 1) / alignment * alignment; }
+
 // Fixed, so that the table is never rehashed in the middle of a frame.
 std::size_t bucket_count(const ProgramData& program) {
   return std::bit_floor(std::max<std::size_t>(
@@ -81,7 +83,7 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
   const ChartData& chart = *program_.chart;
   Node* const node = make_node(Status::running);
   node->number = node_count_++;
-  node->configuration = copy(configuration);
+  node->configuration = copy(configuration, Use::seldom);
   node->step_hooks = copy_hooks(configuration, HookKind::step);
   node->update_hooks = copy_hooks(configuration, HookKind::update);
   node->has_eventless =
@@ -127,18 +129,19 @@ void PlanCache::remember(Edge& edge, std::span<const Reply> replies, const Plan*
 
 const Decision* PlanCache::make_leaf(const Plan* plan) {
   if (plan == nullptr) return &idle_;
-  if (!reserve(sizeof(Leaf) + plan->calls.size_bytes() + plan->exits.size_bytes() +
-               plan->transitions.size_bytes() + plan->entries.size_bytes() + 3 * alignment))
+  const Route& route = *plan->route;
+  if (!reserve(sizeof(Leaf) + plan->calls.size_bytes() + sizeof(Route) + route.exits.size_bytes() +
+               route.transitions.size_bytes() + route.entries.size_bytes() + 3 * alignment))
     return nullptr;
+  const Route* const kept = new (allocate(sizeof(Route), Use::seldom))
+      Route{copy(route.exits, Use::seldom), copy(route.transitions, Use::seldom),
+            copy(route.entries, Use::seldom)};
   void* const place = allocate(sizeof(Leaf));
-  return new (place) Leaf{{DecisionKind::plan},
-                          {copy(plan->calls), plan->next, copy(plan->exits),
-                           copy(plan->transitions), copy(plan->entries)}};
+  return new (place) Leaf{{DecisionKind::plan}, {copy(plan->calls), plan->next, kept}};
 }
 
 std::size_t PlanCache::node_bytes() const {
-  const std::size_t size = sizeof(Node) + program_.chart->events.size() * sizeof(Edge);
-  return (size + alignment - 1) / alignment * alignment;
+  return aligned(sizeof(Node) + program_.chart->events.size() * sizeof(Edge));
 }
 
 Node* PlanCache::make_node(Status status) {
@@ -161,28 +164,30 @@ std::span<const Hook> PlanCache::copy_hooks(ConstConfiguration configuration, Ho
 
 // Makes room in one page, so that the calls of `allocate` that follow cannot fail.
 bool PlanCache::reserve(std::size_t needed) {
+  needed = aligned(needed);
   if (needed <= free_.size()) return true;
   const std::size_t left = program_.options().cache_bytes - bytes();
   if (needed > left) {
     full_.store(true, std::memory_order_relaxed);
     return false;
   }
-  const std::size_t size = std::min(left, std::max(needed, page_bytes));
+  const std::size_t size = std::min(left, std::max(needed, page_bytes)) / alignment * alignment;
   pages_.push_back({static_cast<std::byte*>(program_.memory->allocate(size, alignment)), size});
   free_ = {pages_.back().data, size};
   bytes_.store(bytes() + size, std::memory_order_relaxed);
   return true;
 }
 
-void* PlanCache::allocate(std::size_t size) {
-  void* const place = free_.data();
-  free_ = free_.subspan((size + alignment - 1) / alignment * alignment);
+void* PlanCache::allocate(std::size_t size, Use use) {
+  const std::size_t left = free_.size() - aligned(size);
+  void* const place = use == Use::often ? free_.data() : free_.data() + left;
+  free_ = use == Use::often ? free_.last(left) : free_.first(left);
   return place;
 }
 
 template <class T>
-std::span<const T> PlanCache::copy(std::span<const T> items) {
-  T* const first = static_cast<T*>(allocate(items.size_bytes()));
+std::span<const T> PlanCache::copy(std::span<const T> items, Use use) {
+  T* const first = static_cast<T*>(allocate(items.size_bytes(), use));
   std::uninitialized_copy(items.begin(), items.end(), first);
   return {first, items.size()};
 }

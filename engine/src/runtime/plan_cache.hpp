@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory_resource>
 #include <mutex>
 #include <span>
@@ -50,6 +51,9 @@ class PlanCache {
   Edge start{};
 
  private:
+  /// A page fills from both ends, so that what events read is dense in the processor's cache.
+  enum class Use : std::uint8_t { often, seldom };
+
   struct Page {
     std::byte* data;
     std::size_t bytes;
@@ -61,9 +65,9 @@ class PlanCache {
   std::span<const Hook> copy_hooks(ConstConfiguration configuration, HookKind kind);
   const Decision* make_leaf(const Plan* plan);
   bool reserve(std::size_t needed);
-  void* allocate(std::size_t size);
+  void* allocate(std::size_t size, Use use = Use::often);
   template <class T>
-  std::span<const T> copy(std::span<const T> items);
+  std::span<const T> copy(std::span<const T> items, Use use = Use::often);
 
   const ProgramData& program_;
   std::pmr::vector<std::atomic<const Node*>> buckets_;

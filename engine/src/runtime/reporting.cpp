@@ -77,9 +77,10 @@ std::string flood_source(const Run& run) {
   if (run.event()) text = join("; it repeats '", run.event().name(), "'");
   if (run.plan == nullptr) return text;
   const ChartData& chart = run.chart();
-  const bool of_transition = run.call->stage == Stage::transition && !run.plan->transitions.empty();
+  const bool of_transition =
+      run.call->stage == Stage::transition && !run.plan->route->transitions.empty();
   const Index state =
-      of_transition ? chart.transitions[run.plan->transitions[0]].source : run.call->state;
+      of_transition ? chart.transitions[run.plan->route->transitions[0]].source : run.call->state;
   return join(text, " in state '", chart.states[state].name, "'");
 }
 

@@ -25,7 +25,8 @@ void append_rest_of_exit(const Run& run, Index state, std::pmr::vector<Call>& ca
 
 void append_remaining_exit(const Run& run, Index state, std::pmr::vector<Call>& calls) {
   if (run.plan != nullptr && run.call->stage == Stage::exit &&
-      std::binary_search(run.plan->exits.begin(), run.plan->exits.end(), state, std::greater()))
+      std::binary_search(run.plan->route->exits.begin(), run.plan->route->exits.end(), state,
+                         std::greater()))
     return append_rest_of_exit(run, state, calls);
   const std::size_t first = calls.size();
   const bool watched = is_watched(*run.instance);
@@ -59,7 +60,8 @@ void exit_all(Run& run, const Node& end, Index final_state) {
   const Node* const next =
       run.instance->node->status == Status::finished ? run.instance->node : &end;
   run.failed = run.explaining = false;
-  execute(run, {.calls = calls, .next = next, .exits = exits});
+  const Route route{.exits = exits};
+  execute(run, {calls, next, &route});
 
   if (!run.halted && final_state != no_index && run.parent != nullptr)
     report_done(run, run.chart().states[final_state]);

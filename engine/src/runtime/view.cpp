@@ -13,12 +13,13 @@ bool is_active(const Instance& instance, Index state) {
   if (plan != nullptr) {
     const Call& call = *instance.run->call;
     if (call.stage == Stage::exit &&
-        std::binary_search(plan->exits.begin(), plan->exits.end(), state, std::greater()))
+        std::binary_search(plan->route->exits.begin(), plan->route->exits.end(), state,
+                           std::greater()))
       return state <= call.state;
     const auto entry =
-        std::partition_point(plan->entries.begin(), plan->entries.end(),
+        std::partition_point(plan->route->entries.begin(), plan->route->entries.end(),
                              [&](const Entry& other) { return other.state < state; });
-    if (entry != plan->entries.end() && entry->state == state)
+    if (entry != plan->route->entries.end() && entry->state == state)
       return call.stage >= Stage::entry && state <= call.state;
   }
   const ConstConfiguration configuration = configuration_of(instance);
@@ -32,7 +33,8 @@ void find_active_states(const Instance& instance, std::pmr::vector<Index>& state
                   configuration.begin() + instance.program->chart->lane_count);
   std::erase(states, no_index);
   if (instance.run == nullptr || instance.run->plan == nullptr) return;
-  states.insert(states.end(), instance.run->plan->exits.begin(), instance.run->plan->exits.end());
+  states.insert(states.end(), instance.run->plan->route->exits.begin(),
+                instance.run->plan->route->exits.end());
   std::erase_if(states, [&](Index state) { return !is_active(instance, state); });
   std::sort(states.begin(), states.end());
   states.erase(std::unique(states.begin(), states.end()), states.end());

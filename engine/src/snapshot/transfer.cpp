@@ -80,9 +80,8 @@ void enter_states(Run& run, const Arrival& arrival) {
   scratch.calls.clear();
   append_calls(run.program(), step, is_watched(*run.instance), scratch.calls);
   run.extras().configuration.assign(arrival.configuration.begin(), arrival.configuration.end());
-  execute(run, {.calls = scratch.calls,
-                .next = node_for(*run.instance, arrival.configuration),
-                .entries = step.entries});
+  const Route route{.entries = step.entries};
+  execute(run, {scratch.calls, node_for(*run.instance, arrival.configuration), &route});
 }
 
 // Children come first, so that each is whole before its parent can send to it.
@@ -119,7 +118,8 @@ bool depart(Run& run, const Image& image, const ProgramData& next) {
       configuration[run.chart().states[exits.back()].lane] = no_index;
       append_exit(run.program(), exits.back(), is_watched(*run.instance), calls);
     }
-    execute(run, {.calls = calls, .next = run.instance->node, .exits = exits});
+    const Route route{.exits = exits};
+    execute(run, {calls, run.instance->node, &route});
   }
   if (!run.halted) unmodify_members(run, *next.chart);
   return any || !survivors.has_all();

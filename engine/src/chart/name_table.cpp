@@ -5,33 +5,46 @@
 #include "strata/chart.hpp"
 
 namespace strata::detail {
+namespace {
+
+constexpr std::uint64_t free_slot = ~std::uint64_t{0};
+
+std::uint64_t hash_of(std::uint64_t key) { return key >> StateId::index_bits; }
+Index index_of(std::uint64_t key) { return static_cast<Index>(key % (1U << StateId::index_bits)); }
+
+}  // namespace
 
 Index NameTable::add(std::string_view name) {
   const auto index = static_cast<Index>(names_.size());
   names_.emplace_back(name);
   keys_.push_back(StateId(index, name).bits());
   if (slots_.size() < 2 * names_.size()) {
-    slots_.assign(std::max<std::size_t>(16, 2 * slots_.size()), no_index);
+    slots_.assign(std::max<std::size_t>(16, 2 * slots_.size()), free_slot);
     for (Index earlier = 0; earlier < index; ++earlier) insert(earlier);
   }
   insert(index);
   return index;
 }
 
-void NameTable::insert(Index index) {
+// The slot of a name, or the free one where it would go.
+std::size_t NameTable::slot_for(std::uint64_t hash, std::string_view name) const {
   const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = (keys_[index] >> StateId::index_bits) & mask;
-  for (; slots_[slot] != no_index; slot = (slot + 1) & mask)
-    if (names_[slots_[slot]] == names_[index]) return;
-  slots_[slot] = index;
+  std::size_t slot = hash & mask;
+  while (slots_[slot] != free_slot &&
+         (hash_of(slots_[slot]) != hash || names_[index_of(slots_[slot])] != name))
+    slot = (slot + 1) & mask;
+  return slot;
+}
+
+void NameTable::insert(Index index) {
+  std::uint64_t& slot = slots_[slot_for(hash_of(keys_[index]), names_[index])];
+  if (slot == free_slot) slot = keys_[index];
 }
 
 Index NameTable::find(std::string_view name) const {
   if (slots_.empty()) return no_index;
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = StateId(0, name).name_hash() & mask;
-  while (slots_[slot] != no_index && names_[slots_[slot]] != name) slot = (slot + 1) & mask;
-  return slots_[slot];
+  const std::uint64_t key = slots_[slot_for(StateId(0, name).name_hash(), name)];
+  return key == free_slot ? no_index : index_of(key);
 }
 
 // Two names with one hash cannot be told apart, so neither is found.
@@ -39,10 +52,10 @@ Index NameTable::find_hash(std::uint64_t hash) const {
   if (slots_.empty()) return no_index;
   const std::size_t mask = slots_.size() - 1;
   Index found = no_index;
-  for (std::size_t slot = hash & mask; slots_[slot] != no_index; slot = (slot + 1) & mask) {
-    if (keys_[slots_[slot]] >> StateId::index_bits != hash) continue;
+  for (std::size_t slot = hash & mask; slots_[slot] != free_slot; slot = (slot + 1) & mask) {
+    if (hash_of(slots_[slot]) != hash) continue;
     if (found != no_index) return no_index;
-    found = slots_[slot];
+    found = index_of(slots_[slot]);
   }
   return found;
 }

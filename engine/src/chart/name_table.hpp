@@ -35,11 +35,12 @@ class NameTable {
 
  private:
   Index find_hash(std::uint64_t hash) const;
+  std::size_t slot_for(std::uint64_t hash, std::string_view name) const;
   void insert(Index index);
 
   std::vector<std::string> names_;
   std::vector<std::uint64_t> keys_;
-  std::vector<Index> slots_;  // open addressing; the size is a power of two
+  std::vector<std::uint64_t> slots_;  // keys, by open addressing; the size is a power of two
 };
 
 }  // namespace strata::detail

@@ -1,10 +1,12 @@
 // A chart as a tree of elements, with its includes in place and a position for every character.
+// All of it is views of an Arena.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "strata/chart.hpp"
 
@@ -15,40 +17,42 @@ inline constexpr std::string_view game_namespace = "urn:strata:game";
 inline constexpr std::string_view include_namespace = "http://www.w3.org/2001/XInclude";
 inline constexpr std::string_view xml_spaces = " \t\r\n";
 
+constexpr bool is_xml_space(char letter) {
+  return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+}
+
 /// A part of a Text.
 struct Word {
   std::string_view text;
   Place place;
 };
 
-/// An attribute's value or an element's text, with entities and line ends resolved.
+/// From `offset` on, a text runs alongside its source from `place` on.
+struct Anchor {
+  std::size_t offset;
+  Place place;
+};
+
+/// An attribute's value or an element's text, with entities and line ends resolved. A view.
 class Text {
  public:
   Text() = default;
-  explicit Text(Place place) : place_(place) {}
-  Text(std::string_view piece, Place place) { append(piece, place); }
+  Text(std::string_view value, Place place, std::span<const Anchor> anchors = {})
+      : value_(value), place_(place), anchors_(anchors) {}
 
-  void append(std::string_view piece, Place place);
-
-  const std::string& str() const { return value_; }
+  std::string_view str() const { return value_; }
   Place place_at(std::size_t offset) const;
   /// Of the first character that is not a space.
   Place place() const { return trimmed().place; }
-  bool blank() const { return value_.find_first_not_of(xml_spaces) == std::string::npos; }
+  bool blank() const { return std::all_of(value_.begin(), value_.end(), is_xml_space); }
   Word trimmed() const;
   /// The first word that starts at or after `offset`, which is moved past it. Empty at the end.
   Word next_word(std::size_t& offset) const;
 
  private:
-  /// From `offset` on, the text runs alongside the source from `place` on.
-  struct Anchor {
-    std::size_t offset;
-    Place place;
-  };
-
-  std::string value_;
+  std::string_view value_;
   Place place_;
-  std::vector<Anchor> anchors_;
+  std::span<const Anchor> anchors_;
 };
 
 enum class Tag : std::uint8_t {
@@ -88,7 +92,7 @@ enum class Tag : std::uint8_t {
 
 /// The name of an element or an attribute.
 struct Name {
-  std::string written;
+  std::string_view written;
   std::string_view xml_namespace;
 
   std::string_view prefix() const;
@@ -103,21 +107,33 @@ struct Attribute {
   Text value;
 
   /// Whether `key` names it: "cond", or "game:after" whichever prefix the chart uses.
-  bool is(std::string_view key) const;
+  bool is(std::string_view key) const {
+    if (name.xml_namespace.empty()) return name.written == key;
+    return key.starts_with("game:") && name.xml_namespace == game_namespace &&
+           name.local() == key.substr(5);
+  }
 };
+
+/// Depends on the end of a name, and so not on its prefix. Most searches for an attribute end here.
+constexpr std::uint64_t bit_for(std::string_view name) {
+  return name.size() < 2 ? 1 : std::uint64_t{1} << ((name.back() + 5 * name.end()[-2]) & 63);
+}
 
 struct Element {
   Name name;
   Tag tag = Tag::foreign;
   Place place;
   std::uint32_t start_tag_end = 0;
+  std::uint64_t attribute_bits = 0;  // the `bit_for` of each
   std::size_t offset_in_parent = 0;  // how much of its parent's text precedes it
-  std::vector<Attribute> attributes;
-  std::vector<Element> children;
+  std::span<const Attribute> attributes;
+  std::span<const Element> children;
   Text text;
 
   /// Null when absent.
-  const Text* find(std::string_view key) const;
+  const Text* find(std::string_view key) const {
+    return (attribute_bits & bit_for(key)) == 0 ? nullptr : search(key);
+  }
   /// Null when absent or blank: editors write the attributes that were left empty.
   const Text* filled(std::string_view key) const;
   /// The trimmed value; empty, and at the element, when absent.
@@ -126,6 +142,9 @@ struct Element {
   bool has_content() const { return !children.empty() || !text.blank(); }
   /// "<state>", for messages.
   std::string label() const;
+
+ private:
+  const Text* search(std::string_view key) const;
 };
 
 /// The text on one line, with single spaces between its words.

@@ -67,7 +67,15 @@ bool is_control(char32_t code) { return code < ' ' && (code < '\t' || code > '\r
 Decoded convert(std::string_view bytes, const Form& form) {
   Decoded result;
   result.text.reserve(bytes.size() / form.width);
+  const auto is_printable = [](char byte) { return byte >= ' ' && byte <= '~'; };
   while (!bytes.empty()) {
+    if (form.width == 1 && is_printable(bytes.front())) {
+      const std::string_view run(bytes.begin(),
+                                 std::find_if_not(bytes.begin(), bytes.end(), is_printable));
+      result.text += run;
+      bytes.remove_prefix(run.size());
+      continue;
+    }
     const char32_t code = take_character(bytes, form);
     if (!is_character(code)) {
       result.fault = join("this is not valid ", form.name, "; save the file as UTF-8");

@@ -48,7 +48,7 @@ std::optional<Index> Files::fetch(Word reference, std::string_view encoding) {
 std::optional<Text> Files::fetch_text(Word reference, std::string_view encoding) {
   const std::optional<Index> source = fetch(reference, encoding);
   if (!source || !use(*source, reference.place)) return std::nullopt;
-  return Text(text(*source), {*source, 0});
+  return Text(fetched_texts_.keep(text(*source)), {*source, 0});
 }
 
 const Files::Answer& Files::ask(Word reference, std::string_view encoding) {

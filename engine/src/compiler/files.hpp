@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "compiler/arena.hpp"
 #include "compiler/document.hpp"
 #include "compiler/report.hpp"
 #include "strata/load.hpp"
@@ -52,6 +53,7 @@ class Files {
   Report& report_;
   std::map<std::string, std::optional<Index>> by_name_;
   std::map<std::pair<Index, std::string>, Answer> answers_;  // by referring source and reference
+  Arena fetched_texts_;
   std::size_t fetched_bytes_ = 0;
   std::size_t used_bytes_ = 0;
   std::size_t lines_ = 0;

@@ -70,9 +70,11 @@ Loader::Loader(std::shared_ptr<const Resolver> resolver)
 
 Result<Chart> Loader::load(std::string_view name, std::string_view bytes) {
   if (const std::optional<Index> root = files_.add_root(name, bytes)) chart_in(*root);
-  for (; !waiting_.empty(); waiting_.pop_front())
-    if (const std::optional<Document> document = read_document(waiting_.front(), files_, report_))
-      compile(document->root, *by_source_[waiting_.front()]);
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    Arena arena;
+    if (const std::optional<Element> root = read_document(waiting_.front(), files_, report_, arena))
+      compile(*root, *by_source_[waiting_.front()]);
+  }
 
   std::vector<Silence> silences;
   for (ChartData& chart : family_->charts) {

@@ -62,19 +62,22 @@ std::string explain(const pugi::xml_parse_result& result) {
   }
 }
 
+/// Each name is kept once, with the number of the last element that had an attribute of that name.
+using KeptNames = std::map<std::string_view, std::size_t>;
+
 class Reader {
  public:
-  Reader(Files& files, Report& report) : files_(files), report_(report) {}
+  Reader(Files& files, Report& report, Arena& arena)
+      : files_(files), report_(report), arena_(arena) {}
 
-  std::optional<Document> read(Index source) {
-    Element holder;
-    read_file(source, {source, 0}, holder);
+  std::optional<Element> read(Index source) {
+    read_file(source, {source, 0});
     if (broken_ || report_.halted()) return std::nullopt;
-    if (holder.children.size() != 1) {
+    if (elements_.size() != 1) {
       report_.error({source, 0}, "not-scxml", "a chart's one outermost element must be <scxml>");
       return std::nullopt;
     }
-    return Document{std::move(namespaces_), std::move(holder.children.front())};
+    return elements_.front();
   }
 
  private:
@@ -83,7 +86,7 @@ class Reader {
     broken_ = true;
   }
 
-  void read_file(Index source, Place wanted_at, Element& parent) {
+  void read_file(Index source, Place wanted_at) {
     if (!files_.use(source, wanted_at)) return;
     File file{source, std::string(files_.text(source))};
     // Refuses a flood of tags before pugixml has allocated for each.
@@ -103,7 +106,7 @@ class Reader {
     }
     if (!root) return fail({source, 0}, "malformed-xml", "the file holds no XML element");
     open_files_.push_back(source);
-    read_element(root, file, parent);
+    read_element(root, file);
     open_files_.pop_back();
   }
 
@@ -127,21 +130,22 @@ class Reader {
                                  " is still open here; close it first"));
   }
 
-  void read_element(pugi::xml_node node, File& file, Element& parent) {
+  void read_element(pugi::xml_node node, File& file) {
     Element element;
-    element.name.written = node.name();
+    element.name.written = keep_name(node.name());
     element.place = file.place_of(node.name() - 1);
     if (depth_ == limits::nesting)
       return report_.halt(element.place, limits::nesting, "levels of nested elements");
     if (!report_.spend(element.place)) return;
     ++depth_;
+    ++elements_read_;
     read_attributes(node, file, element);
     resolve_names(file, element);
     const bool of_xinclude = element.name.xml_namespace == include_namespace;
     if (!of_xinclude)
-      read_children(node, file, element);
+      read_content(node, file, element);
     else if (element.name.local() == "include")
-      include(node, file, element, parent);
+      include(node, file, element);
     else
       fail(element.place, "bad-include", join(element.label(), " cannot stand here"));
     for (const Attribute& attribute : element.attributes)
@@ -149,52 +153,59 @@ class Reader {
         file.prefixes[attribute.name.declared_prefix()].pop_back();
     --depth_;
     if (of_xinclude || is_editor_metadata(element)) return;
-    element.offset_in_parent = parent.text.str().size();
-    parent.children.push_back(std::move(element));
+    element.offset_in_parent = texts_[open_elements_].size();
+    elements_.push_back(element);
   }
 
-  void read_children(pugi::xml_node node, File& file, Element& element) {
+  void read_content(pugi::xml_node node, File& file, Element& element) {
+    const std::size_t first = elements_.size();
+    if (++open_elements_ == texts_.size()) texts_.emplace_back();
+    read_children(node, file);
+    element.text = texts_[open_elements_--].finish(arena_);
+    element.children = arena_.keep<Element>(std::span(elements_).subspan(first));
+    elements_.resize(first);
+  }
+
+  void read_children(pugi::xml_node node, File& file) {
     for (const pugi::xml_node child : node.children()) {
       if (report_.halted()) return;
       if (child.type() == pugi::node_element)
-        read_element(child, file, element);
+        read_element(child, file);
       else
-        append_xml_text(element.text, child.value(), file.place_of(child.value()),
-                        child.type() == pugi::node_cdata ? TextKind::cdata : TextKind::characters,
-                        report_);
+        texts_[open_elements_].append_xml(
+            child.value(), file.place_of(child.value()),
+            child.type() == pugi::node_cdata ? TextKind::cdata : TextKind::characters, report_);
     }
   }
 
   void read_attributes(pugi::xml_node node, const File& file, Element& element) {
-    std::set<std::string_view> seen;
     std::size_t end = element.place.offset;
-    element.attributes.reserve(
-        static_cast<std::size_t>(std::distance(node.attributes_begin(), node.attributes_end())));
+    attributes_.clear();
     for (const pugi::xml_attribute written : node.attributes()) {
-      Attribute attribute;
-      attribute.name.written = written.name();
-      attribute.place = file.place_of(written.name());
-      if (!report_.spend(attribute.place)) return;
+      const Place place = file.place_of(written.name());
+      if (!report_.spend(place)) return;
       const std::string_view raw = written.value();
-      const Place place = file.place_of(written.value());
-      end = place.offset + raw.size();
-      append_xml_text(attribute.value, raw, place, TextKind::attribute, report_);
-      if (seen.insert(written.name()).second)
-        element.attributes.push_back(std::move(attribute));
+      const Place value_place = file.place_of(written.value());
+      end = value_place.offset + raw.size();
+      value_.append_xml(raw, value_place, TextKind::attribute, report_);
+      const Text value = value_.finish(arena_);
+      auto& [name, last_element] = *find_name(written.name());
+      if (std::exchange(last_element, elements_read_) != elements_read_)
+        attributes_.push_back({{name}, place, value});
       else
-        report_.error(attribute.place, "malformed-xml",
-                      join("attribute ", quote(written.name()), " is given twice"));
+        report_.error(place, "malformed-xml", join("attribute ", quote(name), " is given twice"));
     }
     element.start_tag_end = static_cast<std::uint32_t>(files_.text(file.source).find('>', end) + 1);
   }
 
-  std::string_view keep(std::string_view text) {
-    const auto known = namespaces_.find(text);
-    return known != namespaces_.end() ? *known : *namespaces_.emplace(text).first;
+  KeptNames::iterator find_name(std::string_view name) {
+    const auto known = names_.find(name);
+    return known != names_.end() ? known : names_.emplace(arena_.keep(name), 0).first;
   }
+  std::string_view keep_name(std::string_view name) { return find_name(name)->first; }
 
   void resolve_names(File& file, Element& element) {
-    for (const Attribute& attribute : element.attributes) {
+    for (const Attribute& attribute : attributes_) {
       if (!attribute.name.declares_namespace()) continue;
       const Word uri = attribute.value.trimmed();
       if (uri.text.size() > limits::name_bytes)
@@ -204,11 +215,14 @@ class Reader {
       if (const std::string hint = is_ours ? "" : report_.suggest(uri.text, ours); !hint.empty())
         report_.warning(uri.place, "misspelt-namespace",
                         join("whatever is in namespace ", quote(uri.text), " is ignored", hint));
-      file.prefixes[keep(attribute.name.declared_prefix())].push_back(keep(uri.text));
+      file.prefixes[attribute.name.declared_prefix()].push_back(uri.text);
     }
     resolve(file, element.name, element.place);
-    for (Attribute& attribute : element.attributes)
+    for (Attribute& attribute : attributes_)
       if (!attribute.name.prefix().empty()) resolve(file, attribute.name, attribute.place);
+    for (const Attribute& attribute : attributes_)
+      element.attribute_bits |= bit_for(attribute.name.written);
+    element.attributes = arena_.keep<Attribute>(attributes_);
     element.tag = tag_of(element.name);
   }
 
@@ -230,7 +244,7 @@ class Reader {
     }
   }
 
-  void include(pugi::xml_node node, File& file, const Element& element, Element& parent) {
+  void include(pugi::xml_node node, File& file, const Element& element) {
     const Word href = element.word("href");
     const Word form = element.word("parse");
     if (const Text* pointer = element.find("xpointer"))
@@ -245,15 +259,15 @@ class Reader {
         node.child(join(prefix, prefix.empty() ? "" : ":", "fallback").c_str());
     const std::string_view encoding = element.word("encoding").text;
     if (!fallback.empty() && !files_.can_fetch(href, encoding))
-      return read_children(fallback, file, parent);
-    if (form.text != "text") return include_xml(href, parent);
+      return read_children(fallback, file);
+    if (form.text != "text") return include_xml(href);
     if (const std::optional<Text> text = files_.fetch_text(href, encoding))
-      parent.text.append(text->str(), text->place_at(0));
+      texts_[open_elements_].append(text->str(), text->place_at(0));
     else
       broken_ = true;
   }
 
-  void include_xml(Word href, Element& parent) {
+  void include_xml(Word href) {
     const std::optional<Index> source = files_.fetch(href);
     broken_ |= !source;
     if (!source) return;
@@ -266,12 +280,20 @@ class Reader {
     }
     if (open_files_.size() > limits::include_depth)
       return report_.halt(href.place, limits::include_depth, "levels of nested includes");
-    read_file(*source, href.place, parent);
+    read_file(*source, href.place);
   }
 
   Files& files_;
   Report& report_;
-  std::set<std::string, std::less<>> namespaces_;
+  Arena& arena_;
+  KeptNames names_;
+  std::size_t elements_read_ = 0;
+  std::vector<Attribute> attributes_;  // of the element that is being opened
+  TextBuilder value_;
+  std::size_t open_elements_ = 0;
+  std::vector<TextBuilder> texts_{1};  // of what stands outside, then of each open element
+  std::vector<Element> elements_;      // the children so far of all those
+
   std::vector<Index> open_files_;
   std::size_t depth_ = 0;
   bool broken_ = false;
@@ -279,8 +301,8 @@ class Reader {
 
 }  // namespace
 
-std::optional<Document> read_document(Index source, Files& files, Report& report) {
-  return Reader(files, report).read(source);
+std::optional<Element> read_document(Index source, Files& files, Report& report, Arena& arena) {
+  return Reader(files, report, arena).read(source);
 }
 
 }  // namespace strata::detail

@@ -30,6 +30,7 @@ class StateWalk {
     for (const Element& child : element.children) {
       has_states |= is_state(child.tag);
       if (is_state(child.tag) || child.tag == Tag::history) add(child, index);
+      if (child.tag == Tag::transition) ++outline_.transition_count;
       if (child.tag == Tag::modify) outline_.modifiers.push_back({&child, index});
       if (child.tag != Tag::datamodel) continue;
       for (const Element& declaration : child.children)
@@ -37,6 +38,7 @@ class StateWalk {
     }
     State& state = chart_.states[index];
     state.kind = kind_of(element, has_states);
+    if (!state.is_leaf()) ++outline_.transition_count;
     state.parent = parent;
     state.end = static_cast<Index>(chart_.states.size());
     state.place = element.place;

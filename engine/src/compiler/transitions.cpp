@@ -13,6 +13,7 @@ class TransitionWalk {
       : outline_(outline), chart_(chart), states_(chart.states), report_(report) {}
 
   void run() {
+    chart_.transitions.reserve(outline_.transition_count);
     for (Index state = 0; state < states_.size(); ++state) {
       states_[state].first_transition = count();
       for (const Element& child : outline_.states[state]->children) {

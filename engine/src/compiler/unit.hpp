@@ -23,6 +23,7 @@ struct Outline {
   std::vector<const Element*> transitions;  // as `ChartData::transitions`; null for a made-up one
   std::vector<Member> declarations;         // whatever stands in a <datamodel>
   std::vector<Member> modifiers;
+  std::size_t transition_count = 0;  // the made-up ones too, so that their table never moves
 };
 
 // The first passes lay out the structure, and compile no expression.

@@ -38,17 +38,37 @@ std::size_t entity_length(std::string_view raw) {
 
 }  // namespace
 
-void append_xml_text(Text& text, std::string_view raw, Place place, TextKind kind, Report& report) {
-  constexpr std::array<std::string_view, 3> specials{"\r\n\t&<", "\r&", "\r"};
+void TextBuilder::append(std::string_view piece, Place place) {
+  if (value_.empty()) {
+    place_ = place;
+  } else {
+    const Place next = Text(value_, place_, anchors_).place_at(value_.size());
+    if (next.source != place.source || next.offset != place.offset)
+      anchors_.push_back({value_.size(), place});
+  }
+  value_ += piece;
+}
+
+Text TextBuilder::finish(Arena& arena) {
+  const Text text(arena.keep(value_), std::exchange(place_, {}), arena.keep<Anchor>(anchors_));
+  value_.clear();
+  anchors_.clear();
+  return text;
+}
+
+void TextBuilder::append_xml(std::string_view raw, Place place, TextKind kind, Report& report) {
+  const auto is_special = [kind](char letter) {
+    return letter == '\r' || (letter == '&' && kind != TextKind::cdata) ||
+           (kind == TextKind::attribute && (letter == '\n' || letter == '\t' || letter == '<'));
+  };
   const auto take = [&](std::size_t length, std::string_view meaning) {
-    text.append(meaning, place);
+    append(meaning, place);
     raw.remove_prefix(length);
     place.offset += static_cast<std::uint32_t>(length);
   };
   bool warned = false;
   while (!raw.empty()) {
-    const std::string_view plain =
-        raw.substr(0, raw.find_first_of(specials[static_cast<std::size_t>(kind)]));
+    const std::string_view plain(raw.begin(), std::find_if(raw.begin(), raw.end(), is_special));
     if (!plain.empty()) {
       take(plain.size(), plain);
     } else if (raw[0] != '&' && raw[0] != '<') {
@@ -68,7 +88,7 @@ void append_xml_text(Text& text, std::string_view raw, Place place, TextKind kin
       take(1, raw.substr(0, 1));
     }
   }
-  text.append({}, place);
+  append({}, place);
 }
 
 }  // namespace strata::detail

@@ -25,7 +25,7 @@ class Writer : pugi::xml_writer {
   }
 
   void copy_inside(const Element& element, pugi::xml_node node) {
-    const std::string& text = element.text.str();
+    const std::string text(element.text.str());
     std::size_t copied = 0;
     const auto copy_text = [&](std::size_t end) {
       end = std::min(end, text.size());
@@ -35,7 +35,7 @@ class Writer : pugi::xml_writer {
     };
     for (const Element& child : element.children) {
       copy_text(child.offset_in_parent);
-      copy(child, node.append_child(child.name.written.c_str()));
+      copy(child, node.append_child(std::string(child.name.written).c_str()));
     }
     copy_text(text.size());
   }
@@ -55,7 +55,7 @@ class Writer : pugi::xml_writer {
         continue;
       }
       if (!name.prefix().empty()) declare(name.prefix(), name.xml_namespace);
-      node.append_attribute(name.written.c_str()) = value.str().c_str();
+      node.append_attribute(std::string(name.written).c_str()) = std::string(value.str()).c_str();
     }
     copy_inside(element, node);
     for (const auto& [prefix, uri] : outer) declared_[prefix] = uri;

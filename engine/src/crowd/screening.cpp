@@ -4,9 +4,11 @@
 #include <bit>
 #include <cstring>
 #include <span>
+#include <utility>
 
+#include "crowd/group_guards.hpp"
 #include "crowd/processor.hpp"
-#include "runtime/quick_test.hpp"
+#include "runtime/storage.hpp"
 
 namespace strata::detail {
 namespace {
@@ -17,54 +19,6 @@ static_assert(abreast <= Chunk::overrun);
 using Mark = std::uint32_t;
 constexpr Mark mark_for(bool rests) { return 0U - static_cast<Mark>(rests); }
 constexpr std::size_t marks_per_mask = 64;
-
-using Numbers = std::array<double, chunk_size>;
-
-// Makes one test for all the members of a group.
-class GroupTest {
- public:
-  GroupTest(const Chunk& chunk, const Group& group, Mark* marks)
-      : chunk_(chunk), seats_(chunk.members_of(group)), marks_(marks) {}
-
-  void mark_passing(const Test& test) const {
-    if (test.kind == DecisionKind::alarm)
-      return mark(test, [&](std::size_t at) {
-        return load_as<std::int64_t>(chunk_.block_of(seats_[at]), test.left.offset) <= chunk_.now;
-      });
-    Numbers left;
-    gather(test.left, left);
-    if (test.kind != DecisionKind::two_numbers)
-      return mark(test, [&, low = test.low, high = test.high](std::size_t at) {
-        return std::min(left[at] >= low, left[at] <= high);
-      });
-    Numbers right;
-    gather(test.right, right);
-    mark(test, [&, op = test.op](std::size_t at) { return ordered(op, left[at], right[at]); });
-  }
-
- private:
-  void gather(const Operand& operand, Numbers& numbers) const {
-    const void* const base = operand.in_block ? chunk_.blocks : chunk_.objects;
-    const std::size_t stride =
-        operand.in_block ? chunk_.block_words * sizeof(std::uint64_t) : chunk_.object_bytes;
-    with_type(operand.storage, [&](auto zero) {
-      for (std::size_t at = 0; at < seats_.size(); ++at)
-        numbers[at] = static_cast<double>(
-            load_as<decltype(zero)>(base, seats_[at] * stride + operand.offset));
-    });
-  }
-
-  template <class Inside>
-  void mark(const Test& test, Inside inside) const {
-    const bool negated = test.negated;
-    for (std::size_t at = 0; at < seats_.size(); ++at)
-      marks_[at] &= mark_for(inside(at) == negated);
-  }
-
-  const Chunk& chunk_;
-  std::span<const Seat> seats_;
-  Mark* marks_;
-};
 
 // All bits for each word that leaves the wire alone. Not all processors compare vectors of unsigned
 // numbers, so both sides are moved by half the range.
@@ -97,6 +51,18 @@ void mark_tripped(const Chunk& chunk, const Group& group, Mark* marks) {
   }
 }
 
+void mark_tested(const Chunk& chunk, const Group& group, Mark* marks) {
+  const std::span<const Seat> seats = chunk.members_of(group);
+  Numbers passing;
+  bool joined = false;
+  for (const Test& test : group.node->screen_tests) {
+    if (!std::exchange(joined, test.with_next)) std::fill_n(passing.begin(), seats.size(), 1);
+    keep_passing(chunk, seats, test, passing);
+    for (std::size_t at = 0; !joined && at < seats.size(); ++at)
+      marks[at] &= static_cast<Mark>(static_cast<std::int32_t>(passing[at]) - 1);
+  }
+}
+
 void mark_group(const Chunk& chunk, const Group& group, Mark* marks) {
   const Node& node = *group.node;
   const bool all = runs_alone(chunk.program, node) || node.screen.is_open();
@@ -108,8 +74,7 @@ void mark_group(const Chunk& chunk, const Group& group, Mark* marks) {
   } else {
     mark_tripped<Screen::capacity>(chunk, group, marks);
   }
-  if (all) return;
-  for (const Test& test : node.screen_tests) GroupTest(chunk, group, marks).mark_passing(test);
+  if (!all && !node.screen_tests.empty()) mark_tested(chunk, group, marks);
 }
 
 // A bit for each of 32 marks.

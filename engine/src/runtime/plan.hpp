@@ -80,6 +80,7 @@ struct Operand {
 struct Test {
   DecisionKind kind = DecisionKind::idle;
   bool negated = false;
+  bool with_next = false;  // in a screen: it trips only if the next test passes too
   Operand left;
   double low = 0;
   double high = 0;

@@ -124,6 +124,7 @@ class Wiring {
     if ((condition.op == Op::logical_or) == wanted)
       return std::all_of(operands.begin(), operands.end(),
                          [&](const Expr& operand) { return cover(operand, wanted); });
+    if (cover_together(condition, wanted)) return true;
     // All operands are needed, so any one will do that is reached without side effects. An alarm
     // is reached most of the time, so it is the last resort.
     for (const Expr& operand : operands) {
@@ -137,6 +138,9 @@ class Wiring {
   std::pmr::vector<Test>* tests = nullptr;  // takes what `cover` finds no wire for
 
  private:
+  // What evaluation can come to after an operand, when it must come out as wanted.
+  enum class Next : std::uint8_t { more_reading, side_effects, nothing };
+
   bool try_cover(const Expr& condition, bool wanted) {
     const Screen before = screen;
     const std::size_t test_count = tests->size();
@@ -144,6 +148,35 @@ class Wiring {
     screen = before;
     tests->resize(test_count);
     return false;
+  }
+
+  // One of several conditions that are all needed may hold for long, as a cooldown's range does.
+  bool cover_together(const Expr& condition, bool wanted) {
+    const std::size_t before = tests->size();
+    const Next next = add_needed_tests(condition, wanted);
+    if (next != Next::nothing && tests->size() >= before + 2) {
+      tests->back().with_next = false;
+      return true;
+    }
+    tests->resize(before);
+    return next == Next::nothing;
+  }
+
+  Next add_needed_tests(const Expr& condition, bool wanted) {
+    if (condition.op == Op::in)
+      return cover(condition, wanted) ? Next::nothing : Next::more_reading;
+    if (condition.op == Op::logical_not) return add_needed_tests(condition.operands[0], !wanted);
+    if (is_logical(condition) && (condition.op == Op::logical_and) == wanted) {
+      for (const Expr& operand : condition.operands)
+        if (const Next next = add_needed_tests(operand, wanted); next != Next::more_reading)
+          return next;
+      return Next::more_reading;
+    }
+    Test test = make_test(program_, {.condition = &condition});
+    test.negated = test.negated == wanted;
+    test.with_next = true;
+    if (test.kind != DecisionKind::question) tests->push_back(test);
+    return only_reads(condition) ? Next::more_reading : Next::side_effects;
   }
 
   bool cover_test(Test test, bool wanted) {

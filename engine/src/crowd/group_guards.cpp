@@ -1,0 +1,66 @@
+#include "crowd/group_guards.hpp"
+
+#include "runtime/quick_test.hpp"
+
+namespace strata::detail {
+namespace {
+
+void gather(const Chunk& chunk, std::span<const Seat> seats, const Operand& operand,
+            Numbers& numbers) {
+  const void* const base = operand.in_block ? chunk.blocks : chunk.objects;
+  const std::size_t stride =
+      operand.in_block ? chunk.block_words * sizeof(std::uint64_t) : chunk.object_bytes;
+  with_type(operand.storage, [&](auto zero) {
+    for (std::size_t at = 0; at < seats.size(); ++at)
+      numbers[at] =
+          static_cast<double>(load_as<decltype(zero)>(base, seats[at] * stride + operand.offset));
+  });
+}
+
+// `choose(at, inside, outside)` gives one of the two.
+template <class Choose>
+void keep(std::size_t count, bool negated, Numbers& passing, Choose choose) {
+  const double inside = negated ? 0 : 1;
+  for (std::size_t at = 0; at < count; ++at) passing[at] *= choose(at, inside, 1 - inside);
+}
+
+// Each operator gets a loop of its own.
+template <Op... Ops>
+void keep_ordered(std::size_t count, const Test& test, const Numbers& left, const Numbers& right,
+                  Numbers& passing) {
+  (..., (test.op != Ops ? void()
+                        : keep(count, test.negated, passing,
+                               [&](std::size_t at, double inside, double outside) {
+                                 return ordered(Ops, left[at], right[at]) ? inside : outside;
+                               })));
+}
+
+}  // namespace
+
+void keep_passing(const Chunk& chunk, std::span<const Seat> seats, const Test& test,
+                  Numbers& passing) {
+  Numbers left;
+  if (test.kind == DecisionKind::alarm) {
+    for (std::size_t at = 0; at < seats.size(); ++at)
+      left[at] = static_cast<double>(
+          load_as<std::int64_t>(chunk.block_of(seats[at]), test.left.offset) - chunk.now);
+    return keep(seats.size(), test.negated, passing,
+                [&](std::size_t at, double inside, double outside) {
+                  return left[at] <= 0 ? inside : outside;
+                });
+  }
+  gather(chunk, seats, test.left, left);
+  if (test.kind != DecisionKind::two_numbers)
+    return keep(
+        seats.size(), test.negated, passing,
+        [&, low = test.low, high = test.high](std::size_t at, double inside, double outside) {
+          const double unless_low = left[at] <= high ? inside : outside;
+          return left[at] >= low ? unless_low : outside;
+        });
+  Numbers right;
+  gather(chunk, seats, test.right, right);
+  keep_ordered<Op::less, Op::less_equal, Op::greater, Op::greater_equal, Op::equal, Op::not_equal>(
+      seats.size(), test, left, right, passing);
+}
+
+}  // namespace strata::detail

@@ -1,0 +1,18 @@
+// Makes the tests that no wire can make, for all the members of a group.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "crowd/chunk.hpp"
+
+namespace strata::detail {
+
+/// One for each member. Outcomes are 1 and 0, since compilers vectorise loops of doubles alone.
+using Numbers = std::array<double, chunk_size>;
+
+/// Sets `passing` to 0 for the members that fail a test.
+void keep_passing(const Chunk& chunk, std::span<const Seat> seats, const Test& test,
+                  Numbers& passing);
+
+}  // namespace strata::detail

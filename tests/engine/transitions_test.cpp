@@ -52,6 +52,23 @@ TEST(Transitions, TargetlessOneOnlyActs) { EXPECT_EQ(first_reaction_to("stay"), 
 
 TEST(Transitions, EventThatNothingTakesIsDropped) { EXPECT_EQ(first_reaction_to("other"), ""); }
 
+TEST(Transitions, OneThatChangesNothingHidesTheEventOnlyInItsOwnState) {
+  Bindings<Actor> bind;
+  Machine<Actor> machine(value_of(bind.link(chart_of(R"(
+    <state id="P"><transition event="hit" target="Hurt"/>
+      <state id="Safe"><transition event="hit"/><transition event="drop" target="Open"/></state>
+      <state id="Open"/></state>
+    <state id="Hurt"/>)"))));
+  Actor actor;
+  machine.start(actor);
+  const EventId hit = machine.view(actor).chart().event("hit");
+  for (int time = 0; time < 4; ++time) machine.send(actor, hit);
+  EXPECT_EQ(joined(machine.leaves()), "Safe");
+  machine.send(actor, "drop");
+  machine.send(actor, hit);
+  EXPECT_EQ(joined(machine.leaves()), "Hurt");
+}
+
 TEST(Transitions, DeepestStateGoesFirstAndThenEventsBubble) {
   Rig rig(nested_chart);
   rig.start();

@@ -51,6 +51,8 @@ enum class Op : std::uint8_t {
   script_content,   // inline or fetched content: JSON, or XML, or else a string
 };
 
+constexpr bool is_comparison(Op op) { return op >= Op::less && op <= Op::not_equal; }
+
 struct Expr {
   Op op = Op::constant;
   Type type = Type::none;  // `any` only for scripts and for payloads that nothing gives a type

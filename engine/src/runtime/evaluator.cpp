@@ -60,7 +60,7 @@ std::string_view event_name(const Run& run) {
   }
 }
 
-Value read_payload(Run& run, const Expr& expr) {
+[[gnu::noinline]] Value read_payload(Run& run, const Expr& expr) {
   const Message* const message = current_message(run);
   const bool is_field = expr.op == Op::event_field;
   const Value value = message == nullptr ? Value()
@@ -72,6 +72,14 @@ Value read_payload(Run& run, const Expr& expr) {
     return noted(run, expr, Value(Type::integer, value.number()));
   fail_to_read(run, expr, value);
   return {};
+}
+
+[[gnu::noinline]] double field_number(Run& run, const Expr& expr) {
+  if (const Message* const message = current_message(run); message != nullptr && !run.explaining) {
+    const Value value = message->find(Tag::field, expr.text);
+    if (value.type() == expr.type) return value.number();
+  }
+  return read_payload(run, expr).number();
 }
 
 Value call_using(Run& run, const Expr& expr, std::span<Value> arguments) {
@@ -89,11 +97,19 @@ Value call_using(Run& run, const Expr& expr, std::span<Value> arguments) {
   return call_using(run, expr, arguments);
 }
 
-Value call(Run& run, const Expr& expr) {
+[[gnu::noinline]] Value call(Run& run, const Expr& expr) {
   if (expr.operands.empty()) return call_using(run, expr, {});
   if (expr.operands.size() > 2) return call_with_many(run, expr);
   std::array<Value, 2> few;
   return call_using(run, expr, std::span(few).first(expr.operands.size()));
+}
+
+[[gnu::noinline]] double call_for_number(Run& run, const Expr& expr) {
+  const FunctionBinding* const binding = run.program().functions[expr.index];
+  if (!expr.operands.empty() || binding == nullptr || !binding->parameters.empty() ||
+      run.aborted() || run.explaining)
+    return call(run, expr).number();
+  return binding->call(binding->closure.get(), run.object, run, nullptr).number();
 }
 
 [[gnu::noinline]] Value concatenate(Run& run, const Expr& expr) {
@@ -118,11 +134,7 @@ const Expr& chosen(Run& run, const Expr& expr) {
   return expr.operands.back();
 }
 
-bool compare(Run& run, const Expr& expr) {
-  if (expr.operands[0].type < Type::string && expr.operands[1].type < Type::string) {
-    const double left = operand_number(run, expr.operands[0]);
-    return ordered(expr.op, left, operand_number(run, expr.operands[1]));
-  }
+[[gnu::noinline]] bool compare_values(Run& run, const Expr& expr) {
   const Value left = evaluate(run, expr.operands[0]);
   const Value right = evaluate(run, expr.operands[1]);
   if (expr.op >= Op::equal) return (left == right) == (expr.op == Op::equal);
@@ -130,12 +142,21 @@ bool compare(Run& run, const Expr& expr) {
                         : ordered(expr.op, left.number(), right.number());
 }
 
+[[gnu::always_inline]] inline bool compare(Run& run, const Expr& expr) {
+  const Expr* const operands = expr.operands.data();
+  if (operands[0].type >= Type::string || operands[1].type >= Type::string) [[unlikely]]
+    return compare_values(run, expr);
+  const double left = operand_number(run, operands[0]);
+  return ordered(expr.op, left, operand_number(run, operands[1]));
+}
+
 template <class Combine>
-double fold(Run& run, const Expr& expr, Combine combine) {
-  run.spent += std::ssize(expr.operands);
-  double result = operand_number(run, expr.operands[0]);
-  for (std::size_t at = 1; at < expr.operands.size(); ++at)
-    result = combine(result, operand_number(run, expr.operands[at]));
+[[gnu::noinline]] double fold(Run& run, const Expr& expr, Combine combine) {
+  const std::span<const Expr> operands = expr.operands;
+  run.spent += std::ssize(operands);
+  double result = operand_number(run, operands[0]);
+  for (const Expr& operand : operands.subspan(1))
+    result = combine(result, operand_number(run, operand));
   return result;
 }
 
@@ -172,13 +193,10 @@ double from_truth(bool truth) { return static_cast<double>(truth); }
   return !run.failed;
 }
 
-}  // namespace
-
-double evaluate_number(Run& run, const Expr& expr) {
-  const auto operand = [&] { return evaluate_number(run, expr.operands[0]); };
+[[gnu::noinline]] double other_number(Run& run, const Expr& expr) {
+  const auto operand = [&] { return operand_number(run, expr.operands[0]); };
+  if (is_comparison(expr.op)) return from_truth(compare(run, expr));
   switch (expr.op) {
-    case Op::constant:
-      return expr.number;
     case Op::variable:
       return read_number(run, expr);
     case Op::in:
@@ -201,19 +219,32 @@ double evaluate_number(Run& run, const Expr& expr) {
       return from_truth(any_operand(run, expr, true));
     case Op::choose:
       return evaluate_number(run, chosen(run, expr));
-    case Op::less:
-    case Op::less_equal:
-    case Op::greater:
-    case Op::greater_equal:
-    case Op::equal:
-    case Op::not_equal:
-      return from_truth(compare(run, expr));
-    case Op::call:
-      return call(run, expr).number();
-    case Op::event_field:
-      return read_payload(run, expr).number();
     case Op::negate:
       return -operand();
+    case Op::abs:
+      return std::abs(operand());
+    case Op::floor:
+      return std::floor(operand());
+    case Op::sqrt:
+      return std::sqrt(operand());
+    case Op::sign:
+      return sign(operand());
+    default:
+      return evaluate(run, expr).number();
+  }
+}
+
+}  // namespace
+
+// It only chooses, and leaves the work to a function that it jumps to, so it needs no frame.
+double evaluate_number(Run& run, const Expr& expr) {
+  switch (expr.op) {
+    case Op::constant:
+      return expr.number;
+    case Op::call:
+      return call_for_number(run, expr);
+    case Op::event_field:
+      return field_number(run, expr);
     case Op::add:
       return fold(run, expr, std::plus());
     case Op::subtract:
@@ -228,16 +259,8 @@ double evaluate_number(Run& run, const Expr& expr) {
       return fold(run, expr, [](double a, double b) { return least(a, b); });
     case Op::max:
       return fold(run, expr, [](double a, double b) { return -least(-a, -b); });
-    case Op::abs:
-      return std::abs(operand());
-    case Op::floor:
-      return std::floor(operand());
-    case Op::sqrt:
-      return std::sqrt(operand());
-    case Op::sign:
-      return sign(operand());
     default:
-      return evaluate(run, expr).number();
+      return other_number(run, expr);
   }
 }
 
@@ -271,7 +294,8 @@ Value evaluate(Run& run, const Expr& expr) {
 
 Answer evaluate_condition(Run& run, const Expr& condition) {
   const std::uint32_t texts_used = run.texts_used;
-  const bool holds = evaluate_number(run, condition) != 0;
+  const bool holds =
+      is_comparison(condition.op) ? compare(run, condition) : evaluate_number(run, condition) != 0;
   if (!run.explaining) run.texts_used = texts_used;
   if (!run.aborted()) return static_cast<Answer>(holds);
   raise_failure(run);

@@ -126,14 +126,23 @@ inline bool is_observed(const Instance& instance) {
   return instance.extras != nullptr && !instance.extras->observers.empty();
 }
 
+template <class Visit>
+void for_each_invoked_session(Extras& extras, const Visit& visit) {
+  for (Child& child : extras.children) {
+    if (!child.session) continue;
+    Instance& session = child.session->instance;
+    visit(session);
+    if (session.extras != nullptr) for_each_invoked_session(*session.extras, visit);
+  }
+}
+
 /// Visits a machine and every chart that it has invoked, parents first. `visit` may run no user
 /// code.
 template <class AnInstance, class Visit>
-void for_each_session(AnInstance& instance, const Visit& visit) {
+[[gnu::always_inline]] inline void for_each_session(AnInstance& instance, const Visit& visit) {
   visit(instance);
-  if (instance.extras == nullptr) return;
-  for (Child& child : instance.extras->children)
-    if (child.session) for_each_session(child.session->instance, visit);
+  if (instance.extras != nullptr && !instance.extras->children.empty()) [[unlikely]]
+    for_each_invoked_session(*instance.extras, visit);
 }
 
 }  // namespace strata::detail

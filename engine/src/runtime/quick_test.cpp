@@ -62,8 +62,7 @@ std::optional<Test> variable_test(const ProgramData& program, const Expr& variab
 std::optional<Test> comparison_test(const ProgramData& program, const Expr& condition) {
   const std::optional<Operand> left = operand_for(program.slots[condition.operands[0].index]);
   const std::optional<Operand> right = operand_for(program.slots[condition.operands[1].index]);
-  if (!left || !right || condition.op < Op::less || condition.op > Op::not_equal)
-    return std::nullopt;
+  if (!left || !right || !is_comparison(condition.op)) return std::nullopt;
   return Test{
       .kind = DecisionKind::two_numbers, .left = *left, .op = condition.op, .right = *right};
 }

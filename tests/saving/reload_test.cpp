@@ -200,5 +200,40 @@ TEST(Reload, CallbacksOfACrowdMaySendToAndRemoveMembers) {
   EXPECT_TRUE(crowd->active(first, "C"));
 }
 
+constexpr std::string_view sends_later =
+    R"(<state id="A"><onentry><send event="ring" delay="2s"/></onentry></state>)";
+constexpr std::string_view has_no_timer =
+    R"(<state id="A"><transition event="ring" target="B"/></state><state id="B"/>)";
+
+TEST(Reload, ADelayedSendArrivesThoughTheChartNoLongerHasTimers) {
+  Edit edit(sends_later, has_no_timer);
+  EXPECT_EQ(edit.apply(), "");
+  EXPECT_EQ(edit.step(1.5), "");
+  EXPECT_EQ(edit.step(0.5), "-A +B");
+}
+
+TEST(Reload, ADelayedSendArrivesInACrowdWithoutTimersAndAgainAfterARestore) {
+  Crowd<Actor> crowd(value_of(Bindings<Actor>().link(chart_of(sends_later))));
+  std::vector<Actor> actors(2);
+  crowd.add(actors, 0);
+  crowd.step(actors, 1.0);
+  crowd.add(actors, 1);
+  ASSERT_TRUE(reload(crowd, actors, chart_of(has_no_timer)));
+  std::vector<std::byte> waiting;
+  std::vector<std::byte> over;
+  ASSERT_TRUE(snapshot(crowd, waiting));
+  for (int round = 0; round < 2; ++round) {
+    for (const std::size_t arrived : {0U, 1U, 1U, 2U}) {
+      crowd.step(actors, 0.5);
+      EXPECT_EQ(crowd.count("B"), arrived);
+    }
+    ASSERT_TRUE(snapshot(crowd, over));
+    ASSERT_EQ(restore(crowd, actors, waiting), Outcome::ok);
+  }
+  ASSERT_EQ(restore(crowd, actors, over), Outcome::ok);
+  EXPECT_EQ(crowd.step(actors, 5.0), Outcome::ok);
+  EXPECT_EQ(crowd.count("B"), 2);
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -73,6 +73,9 @@ void Chunk::take_back(Seat seat, const Instance& instance) {
   if (!lent->asked_for) return destroy(program.memory, lent);
   extras.resize(chunk_size);
   extras[seat] = lent;
+  if (!due.empty() || lent->timers.pending().empty()) return;
+  due.assign(chunk_size, never);  // they were sent before the chart was edited
+  note_due(seat, instance);
 }
 
 void Chunk::note_due(Seat seat, const Instance& instance) {

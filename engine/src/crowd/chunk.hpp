@@ -108,7 +108,7 @@ class Chunk {
   std::array<std::uint32_t, chunk_size> generations{};
   std::size_t extent = 0;              // no seat from here on has ever been occupied
   std::uint64_t* blocks = nullptr;     // `chunk_size` of them, if the program has any
-  std::pmr::vector<std::int64_t> due;  // `earliest_due` of each, if the program has timers
+  std::pmr::vector<std::int64_t> due;  // `earliest_due` of each, if any can have a timer
   std::pmr::vector<Extras*> extras;    // empty until a member has state in one
   bool sorted = true;
 

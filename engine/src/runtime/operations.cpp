@@ -24,6 +24,12 @@ bool may_step(const Instance& instance, Duration dt) {
          instance.now + dt.nanoseconds() <= Duration::max_nanoseconds;
 }
 
+// A chart that sets no timer may still have delayed sends from before it was edited.
+[[gnu::always_inline]] inline bool is_due(const Instance& instance, std::int64_t time) {
+  return (instance.program->has_timers || instance.extras != nullptr) &&
+         earliest_due(instance) <= time;
+}
+
 bool has_data(const Instance& instance) {
   const ProgramData& program = *instance.program;
   if (!has_storage(instance) ||
@@ -223,7 +229,7 @@ Outcome send(Instance& instance, void* object, EventId event) {
 }
 
 void begin_step(Run& run, std::int64_t target) {
-  if (run.program().has_timers && earliest_due(*run.instance) <= target) advance_clock(run, target);
+  if (is_due(*run.instance, target)) advance_clock(run, target);
   if (run.grave != nullptr) return;
   for_each_session(*run.instance, [&](Instance& session) { session.now = target; });
   if (run.instance->node->status == Status::running) poll(run);
@@ -234,8 +240,7 @@ Outcome step(Instance& instance, void* object, Duration dt) {
   const Node& node = *instance.node;
   const std::int64_t target = instance.now + dt.nanoseconds();
   if (instance.run != nullptr || !dt.valid() || target > Duration::max_nanoseconds ||
-      !node.interned() || !program.steps_plainly ||
-      (program.has_timers && earliest_due(instance) <= target)) [[unlikely]]
+      !node.interned() || !program.steps_plainly || is_due(instance, target)) [[unlikely]]
     return step_slowly(instance, object, dt);
 
   instance.now = target;

@@ -97,7 +97,7 @@ struct ProgramData {
   /// others.
   std::vector<std::uint64_t> plain_events;
   const ChartData* chart;
-  bool has_timers = false;     // the clock may have to stop within a step
+  bool has_timers = false;     // the chart can set one
   bool steps_plainly = false;  // no invoked chart or invariant needs a look in each step
   std::size_t object_bytes = 0;
   Chart handle;

@@ -25,7 +25,7 @@ void walk_chunk(const Chunk& chunk, SnapshotSink& sink) {
   }
   sink.bytes(chunk.group_of.data(), extent * sizeof chunk.group_of[0]);
   sink.bytes(chunk.generations.data(), extent * sizeof chunk.generations[0]);
-  sink.bytes(chunk.due.data(), chunk.due.empty() ? 0 : extent * sizeof chunk.due[0]);
+  sink.bytes(chunk.due.data(), chunk.program.has_timers ? extent * sizeof chunk.due[0] : 0);
   sink.bytes(chunk.blocks, extent * block_bytes(chunk.program));
   for (Seat seat = 0; !chunk.extras.empty() && seat < extent; ++seat) {
     if (chunk.extras[seat] == nullptr) continue;
@@ -108,7 +108,7 @@ class ChunkReader {
         install({group.node, group.configuration, block_of(seat)}, visit.instance);
       }
     }
-    if (chunk.due.empty()) return;
+    if (!program_.has_timers) return;
     std::memcpy(chunk.due.data(), due_, extent_ * sizeof chunk.due[0]);
     chunk.earliest = 0;
   }
@@ -141,6 +141,8 @@ class ChunkReader {
       chunk.generations[seat] = 0;
       if (!chunk.due.empty()) chunk.due[seat] = never;
     }
+    if (!program_.has_timers) chunk.due.clear();
+    chunk.earliest = never;
     chunk.now = chunk.before = now_;
     chunk.extent = extent_;
     std::memcpy(chunk.group_of.data(), group_of_, extent_ * sizeof chunk.group_of[0]);

@@ -177,11 +177,6 @@ class Drafter {
     for (const EventImage& event : image_.delayed)
       check(extras().timers.add(message_for(event), due(event.remaining, event.total),
                                 event.total.nanoseconds()));
-    // A step looks at no timer of a program that cannot set one.
-    if (!program_.has_timers && !image_.delayed.empty()) {
-      extras().timers.clear();
-      notes_.lose("delayed events were dropped, as the chart no longer has any timer");
-    }
     std::set<Index> waiting;
     for (const EventImage& event : image_.buffered) {
       Message message = message_for(event);

@@ -69,6 +69,25 @@ TEST(Transitions, OneThatChangesNothingHidesTheEventOnlyInItsOwnState) {
   EXPECT_EQ(joined(machine.leaves()), "Hurt");
 }
 
+TEST(Transitions, AnIgnoredEventHidesNoneOfManyOthers) {
+  constexpr std::size_t count = 100;
+  std::string names;
+  for (std::size_t at = 0; at < count; ++at) names += numbered("e# ", at);
+  for (std::size_t wanted = 0; wanted < count; ++wanted) {
+    Rig rig("<state id='Other'><transition event='" + names +
+            "'/><transition target='A'/></state>" +
+            numbered("<state id='A'><transition event='e#' target='B'/></state><state id='B'/>",
+                     wanted));
+    rig.start();
+    const auto send = [&](std::size_t at) {
+      return rig.report(rig.machine().send(rig.actor, rig.chart.event(numbered("e#", at))));
+    };
+    for (std::size_t at = 0; at < 2 * count; ++at)
+      ASSERT_EQ(at % count == wanted ? "" : send(at % count), "");
+    ASSERT_EQ(send(wanted), "-A +B") << wanted;
+  }
+}
+
 TEST(Transitions, DeepestStateGoesFirstAndThenEventsBubble) {
   Rig rig(nested_chart);
   rig.start();

@@ -27,8 +27,7 @@ class Machine {
 
   /// Runs to completion. From inside a callback, or before `start`, it queues.
   Outcome send(T& object, EventId event) {
-    if (detail::surely_ignores(core_.instance, event)) return Outcome::ok;
-    return detail::send(core_.instance, std::addressof(object), event);
+    return detail::send_filtered(core_.instance, std::addressof(object), event);
   }
   Outcome send(T& object, EventRef event, Payload payload = {}) {
     return detail::send(core_.instance, std::addressof(object), event, payload);

@@ -64,10 +64,11 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
   return refused ? Outcome::refused : Outcome::ok;
 }
 
-void note_ignored(const Node& node, Index event) {
-  const std::uint64_t bit = event < IgnoredEvents::most ? std::uint64_t{1} << event : 0;
-  if ((node.ignored.bits.load(std::memory_order_relaxed) & bit) != bit)
-    node.ignored.bits.fetch_or(bit, std::memory_order_relaxed);
+void note_ignored(const EventFilter& filter, Index event) {
+  if (event % EventFilter::bits + EventFilter::bits < filter.count) return;
+  const std::uint64_t bit = EventFilter::bit_for(event);
+  if ((filter.ignored.load(std::memory_order_relaxed) & bit) == 0)
+    filter.ignored.fetch_or(bit, std::memory_order_relaxed);
 }
 
 [[gnu::noinline]] Outcome finish_event(Run& run) {
@@ -87,7 +88,7 @@ void note_ignored(const Node& node, Index event) {
   const Node& node = *instance.node;
   const Decision* const decision = node.event_edge(event).load(std::memory_order_acquire);
   if (decision == node.nothing) [[unlikely]]
-    return note_ignored(node, event), Outcome::ok;
+    return note_ignored(node.filter, event), Outcome::ok;
   Run run(instance, object);
   run.event_index = event;
   run.message = message;
@@ -95,16 +96,13 @@ void note_ignored(const Node& node, Index event) {
     return take_guarded(run, decision);
   const Leaf& leaf = *static_cast<const Leaf*>(decision);
   const Node& next = *leaf.plan.next;
-  if (leaf.calls().empty() && &next == &node && !next.has_eventless) note_ignored(node, event);
+  if (leaf.calls().empty() && &next == &node && !next.has_eventless)
+    note_ignored(node.filter, event);
   execute(run, leaf.plan, leaf.calls());
   if (run.pending || run.halted || next.has_eventless) [[unlikely]]
     return finish_event(run);
   run.completed = true;
   return Outcome::ok;
-}
-
-[[gnu::noinline]] Outcome send_by_id(Instance& instance, void* object, EventId event) {
-  return send(instance, object, EventRef(event), {});
 }
 
 [[gnu::noinline]] Outcome step_slowly(Instance& instance, void* object, Duration dt) {
@@ -208,6 +206,10 @@ Outcome send_plain(Instance& instance, void* object, Index event, const Message*
   return take_plain(instance, object, event, message);
 }
 
+Outcome take(Instance& instance, void* object, Index event) {
+  return take_plain(instance, object, event, nullptr);
+}
+
 Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {
   if (payload.empty() && instance.run == nullptr && status_of(instance) == Status::running) {
     const Index index = instance.program->chart->event_names.find(event);
@@ -220,12 +222,7 @@ Outcome send(Instance& instance, void* object, EventRef event, Payload payload) 
 }
 
 Outcome send(Instance& instance, void* object, EventId event) {
-  const std::vector<std::uint64_t>& plain = instance.program->plain_events;
-  const Index index = event.index();
-  if (index < plain.size() && plain[index] == event.bits() && instance.run == nullptr) [[likely]] {
-    if (status_of(instance) == Status::running) return take_plain(instance, object, index, nullptr);
-  }
-  return send_by_id(instance, object, event);
+  return send(instance, object, EventRef(event), {});
 }
 
 void begin_step(Run& run, std::int64_t target) {

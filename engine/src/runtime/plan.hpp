@@ -122,7 +122,7 @@ struct Shortcut {
 /// An interned configuration with its history. One Edge for each event follows it in memory.
 /// Machines whose configuration is not interned point to one of `PlanCache`'s stand-ins.
 struct Node {
-  IgnoredEvents ignored;  // first, where <strata/detail/core.hpp> looks for it
+  EventFilter filter;  // first, where <strata/detail/core.hpp> looks for it
   Status status = Status::running;
   bool has_eventless = false;
   bool has_two_wires = false;         // the first two of `screen` alone can rule those out

@@ -145,8 +145,12 @@ std::size_t PlanCache::node_bytes() const {
 }
 
 Node* PlanCache::make_node(Status status) {
-  Node* const node = new (allocate(node_bytes())) Node{
-      .ignored = {.ids = program_.plain_events.data()}, .status = status, .nothing = &unreached_};
+  const auto filtered =
+      static_cast<Index>(status == Status::running ? program_.plain_events.size() : 0);
+  Node* const node = new (allocate(node_bytes()))
+      Node{.filter = {.ids = program_.plain_events.data(), .count = filtered},
+           .status = status,
+           .nothing = &unreached_};
   std::uninitialized_value_construct_n(&node->event_edge(0), program_.chart->events.size());
   return node;
 }

@@ -28,12 +28,18 @@ void seed(Instance& instance, std::uint64_t seed);
 void observe(Instance& instance, Observer* observer);
 void unobserve(Instance& instance, Observer* observer);
 
-inline bool surely_ignores(const Instance& instance, EventId event) {
-  const auto& ignored = *reinterpret_cast<const IgnoredEvents*>(instance.node);
+/// Takes an event that need not be kept, on a running machine that is at rest.
+Outcome take(Instance& instance, void* object, Index event);
+
+inline Outcome send_filtered(Instance& instance, void* object, EventId event) {
+  const auto& filter = *reinterpret_cast<const EventFilter*>(instance.node);
   const Index index = event.index();
-  return index < IgnoredEvents::most &&
-         (ignored.bits.load(std::memory_order_relaxed) >> index & 1) != 0 &&
-         ignored.ids[index] == event.bits() && instance.run == nullptr;
+  if (index >= filter.count || filter.ids[index] != event.bits() || instance.run != nullptr)
+      [[unlikely]]
+    return send(instance, object, event);
+  const std::uint64_t ignored = filter.ignored.load(std::memory_order_relaxed);
+  return (ignored & EventFilter::bit_for(event.bits())) != 0 ? Outcome::ok
+                                                             : take(instance, object, index);
 }
 
 /// Owns an Instance, and may be moved or destroyed while that runs.

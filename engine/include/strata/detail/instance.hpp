@@ -12,11 +12,17 @@ struct ProgramData;
 class Run;
 
 /// The start of a Node. Most events do nothing in most configurations, and this says so inline.
-struct IgnoredEvents {
-  static constexpr std::uint32_t most = 64;
+struct EventFilter {
+  static constexpr std::uint32_t bits = 64;
+  /// Takes an event's index, or the bits of its id.
+  static constexpr std::uint64_t bit_for(std::uint64_t event) {
+    return std::uint64_t{1} << event % bits;
+  }
 
-  mutable std::atomic<std::uint64_t> bits = 0;  // by index; each is set once it has been seen to
-  const std::uint64_t* ids = nullptr;           // `EventId::bits` by index
+  /// A bit is set once its event has been seen to do nothing, unless another event shares it.
+  mutable std::atomic<std::uint64_t> ignored = 0;
+  const std::uint64_t* ids = nullptr;  // `ProgramData::plain_events`
+  std::uint32_t count = 0;             // of those; 0 unless the machine is running
 };
 
 /// Owns nothing: a Core owns what its Instance points to, and a crowd lends its members' columns.

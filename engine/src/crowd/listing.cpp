@@ -50,8 +50,9 @@ constexpr std::size_t most_groups_to_sieve = 16;  // with more, counting is quic
     for (std::size_t first = 0; first < extent; first += width) {
       const __mmask32 members =
           _mm512_cmpeq_epi16_mask(_mm512_loadu_si512(&chunk.group_of[first]), wanted);
-      _mm512_storeu_si512(end,
-                          _mm512_maskz_compress_epi16(members, _mm512_loadu_si512(&seats[first])));
+      // Some processors wait for the old result unless it is merged into another vector.
+      const __m512i all = _mm512_loadu_si512(&seats[first]);
+      _mm512_storeu_si512(end, _mm512_mask_compress_epi16(all, members, all));
       end += std::popcount(members);
     }
   }

@@ -28,16 +28,15 @@ Words leaving_alone(const Tripwire& wire, Words words) {
                  static_cast<std::int32_t>(wire.width + half));
 }
 
-// It may go on into the next group, whose marks are set after these. For each member it asks for an
-// object of the next chunk, in the order of memory, which is the quickest.
+// It may go on into the next group, whose marks are set after these.
 template <std::size_t Wires>
-void mark_tripped(const Chunk& chunk, const Group& group, Mark* marks) {
+void mark_tripped(const Chunk& chunk, const Group group, Lookahead& lookahead, Mark* marks) {
+  Lookahead ahead = lookahead;  // so that it stays in registers
+
   const auto* const objects = static_cast<const std::byte*>(chunk.objects);
   const std::size_t stride = chunk.object_bytes;
   const Screen screen = group.node->screen;
   const Seat* const seats = chunk.members_of(group).data();
-  std::size_t ahead = ((chunk.next != nullptr ? chunk_size : 0) + group.listed_from) * stride +
-                      screen.wires[0].offset;
   for (std::size_t at = 0, count = group.listed; at < count; at += abreast) {
     Words rests = ~Words{};
     for (const Tripwire& wire : std::span(screen.wires.data(), Wires)) {
@@ -47,8 +46,9 @@ void mark_tripped(const Chunk& chunk, const Group& group, Mark* marks) {
       rests &= leaving_alone(wire, make_words(word));
     }
     std::memcpy(marks + at, &rests, sizeof rests);
-    for (std::size_t lane = 0; lane < abreast; ++lane, ahead += stride) prefetch(objects, ahead);
+    ahead.ask_for_a_line();
   }
+  lookahead = ahead;
 }
 
 void mark_tested(const Chunk& chunk, const Group& group, Mark* marks) {
@@ -63,16 +63,16 @@ void mark_tested(const Chunk& chunk, const Group& group, Mark* marks) {
   }
 }
 
-void mark_group(const Chunk& chunk, const Group& group, Mark* marks) {
+void mark_group(const Chunk& chunk, const Group& group, Lookahead& ahead, Mark* marks) {
   const Node& node = *group.node;
   const bool all = runs_alone(chunk.program, node) || node.screen.is_open();
   const std::size_t wires = node.screen.used();
   if (all || wires == 0) {
     std::fill_n(marks, group.listed, mark_for(!all));
   } else if (wires <= 2) {
-    mark_tripped<2>(chunk, group, marks);
+    mark_tripped<2>(chunk, group, ahead, marks);
   } else {
-    mark_tripped<Screen::capacity>(chunk, group, marks);
+    mark_tripped<Screen::capacity>(chunk, group, ahead, marks);
   }
   if (!all && !node.screen_tests.empty()) mark_tested(chunk, group, marks);
 }
@@ -92,17 +92,21 @@ std::uint64_t restless_among(const Mark* marks) {
 
 }  // namespace
 
-std::size_t screen_members(Chunk& chunk, SeatList& tripped) {
-  const auto is_polled = [&](const Group& group) {
+const Node* first_polled(const Chunk& chunk) {
+  for (const Group& group : chunk.groups) {
     const Node& node = *group.node;
-    return group.count > 0 && (node.screen.wires[0] != Tripwire() || !node.screen_tests.empty() ||
-                               runs_alone(chunk.program, node));
-  };
-  if (std::none_of(chunk.groups.begin(), chunk.groups.end(), is_polled)) return 0;
+    if (group.count > 0 && (node.screen.wires[0] != Tripwire() || !node.screen_tests.empty() ||
+                            runs_alone(chunk.program, node)))
+      return &node;
+  }
+  return nullptr;
+}
+
+std::size_t screen_members(Chunk& chunk, Lookahead& ahead, SeatList& tripped) {
   chunk.sort();
   std::array<Mark, chunk_size + marks_per_mask> marks;
   for (const Group& group : std::span(chunk.groups).subspan(1))
-    mark_group(chunk, group, &marks[group.listed_from]);
+    mark_group(chunk, group, ahead, &marks[group.listed_from]);
   std::fill_n(&marks[chunk.size()], marks_per_mask, mark_for(true));
 
   Seat* end = tripped.data();

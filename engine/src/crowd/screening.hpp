@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "crowd/chunk.hpp"
+#include "crowd/lookahead.hpp"
 
 namespace strata::detail {
 
@@ -13,10 +13,13 @@ inline bool runs_alone(const ProgramData& program, const Node& node) {
   return node.status == Status::running && (!program.steps_plainly || !node.interned());
 }
 
+/// The node of some member that a step must screen; null if they all wait.
+const Node* first_polled(const Chunk& chunk);
+
 using SeatList = std::array<Seat, chunk_size>;
 
 /// Lists the members that trip their screens, group by group, and returns how many. It runs no user
 /// code, and takes no branch that depends on one member, since a processor could not predict it.
-std::size_t screen_members(Chunk& chunk, SeatList& tripped);
+std::size_t screen_members(Chunk& chunk, Lookahead& ahead, SeatList& tripped);
 
 }  // namespace strata::detail

@@ -1,7 +1,6 @@
 // A step with the loops inside out: each guard is tested, and each hook called, for a whole group.
 #include "crowd/crowd_data.hpp"
 
-#include "crowd/processor.hpp"
 #include "crowd/screening.hpp"
 #include "runtime/operations.hpp"
 
@@ -18,12 +17,14 @@ class ChunkStep {
 
   void take_timers_and_eventless() {
     take_timers();
-    if (chunk_.objects == nullptr) return;
+    const Node* const polled = first_polled(chunk_);
+    if (polled == nullptr || chunk_.objects == nullptr) return;
+    Lookahead ahead(chunk_, polled->screen.wires[0].offset);
     SeatList tripped;
-    const std::size_t count = screen_members(chunk_, tripped);
+    const std::size_t count = screen_members(chunk_, ahead, tripped);
+    ahead.divide(count);
     for (std::size_t at = 0; at < count; ++at) {
-      // The next chunk's lists arrive meanwhile. Asking for all at once would stall.
-      if (chunk_.next != nullptr) prefetch(chunk_.next, at * cache_line_bytes);
+      ahead.ask_for_a_share(at);
       look_closer(tripped[at]);
     }
   }

@@ -35,15 +35,16 @@ Chunk::Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time)
       now(time),
       before(time),
       groups(1, Group{of.cache->stopped, chunk_size}, of.memory),
-      due(of.has_timers ? chunk_size : 0, never, of.memory),
+      due(of.memory),
+      earliest(of.memory),
       extras(of.memory),
-
       memory(of.memory),
       inbox(&memory),
       group_slots_(of.memory) {
   if (block_bytes(program) > 0)
     blocks = static_cast<std::uint64_t*>(program.memory->allocate(block_bytes(program)));
   std::fill_n(blocks, block_bytes(program) / sizeof *blocks, 0);  // snapshots copy vacant ones too
+  if (program.has_timers) make_room_for_timers();
   index_groups();
 }
 
@@ -74,13 +75,18 @@ void Chunk::take_back(Seat seat, const Instance& instance) {
   extras.resize(chunk_size);
   extras[seat] = lent;
   if (!due.empty() || lent->timers.pending().empty()) return;
-  due.assign(chunk_size, never);  // they were sent before the chart was edited
+  make_room_for_timers();  // they were sent before the chart was edited
   note_due(seat, instance);
+}
+
+void Chunk::make_room_for_timers() {
+  due.assign(chunk_size, never);
+  earliest.assign(chunk_size / row_size, never);
 }
 
 void Chunk::note_due(Seat seat, const Instance& instance) {
   due[seat] = earliest_due(instance);
-  earliest = std::min(earliest, due[seat]);
+  earliest[seat / row_size] = std::min(earliest[seat / row_size], due[seat]);
 }
 
 void Chunk::regroup() {

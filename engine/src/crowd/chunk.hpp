@@ -15,6 +15,9 @@ namespace strata::detail {
 
 inline constexpr std::size_t chunk_size = 1024;
 
+/// Timers are looked for in rows of this many seats, most of which have none that is due.
+inline constexpr std::size_t row_size = 16;
+
 /// A member's place in its chunk.
 using Seat = std::uint16_t;
 
@@ -99,17 +102,17 @@ class Chunk {
   const std::size_t block_words;
   void* objects = nullptr;  // that of seat 0, during a call
   std::int64_t now;
-  std::int64_t before;            // the time at which the present step began
-  std::int64_t earliest = never;  // no timer is due before this
+  std::int64_t before;  // the time at which the present step began
 
   std::pmr::vector<Group> groups;
   std::array<std::uint16_t, chunk_size> group_of{};
   std::array<Seat, chunk_size + overrun> order{};  // by group, then ascending
   std::array<std::uint32_t, chunk_size> generations{};
-  std::size_t extent = 0;              // no seat from here on has ever been occupied
-  std::uint64_t* blocks = nullptr;     // `chunk_size` of them, if the program has any
-  std::pmr::vector<std::int64_t> due;  // `earliest_due` of each, if any can have a timer
-  std::pmr::vector<Extras*> extras;    // empty until a member has state in one
+  std::size_t extent = 0;                   // no seat from here on has ever been occupied
+  std::uint64_t* blocks = nullptr;          // `chunk_size` of them, if the program has any
+  std::pmr::vector<std::int64_t> due;       // `earliest_due` of each, if any can have a timer
+  std::pmr::vector<std::int64_t> earliest;  // with `due`: none of a row is due before this
+  std::pmr::vector<Extras*> extras;         // empty until a member has state in one
   bool sorted = true;
 
   // Only during a call.
@@ -129,6 +132,7 @@ class Chunk {
     sorted &= left == group;
   }
   std::uint16_t group_for(const Node* node);
+  void make_room_for_timers();
   void note_due(Seat seat, const Instance& instance);
   Extras* lend_own(Seat seat);
   void take_back(Seat seat, const Instance& instance);

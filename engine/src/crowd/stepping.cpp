@@ -78,15 +78,15 @@ class ChunkStep {
   }
 
   void take_timers() {
-    if (chunk_.earliest > chunk_.now) return;
-    const std::span<const std::int64_t> due(chunk_.due.data(), chunk_.extent);
-    std::int64_t earliest = never;
-    for (std::size_t seat = 0; seat < due.size(); ++seat) {
-      if (due[seat] <= chunk_.now) begin_alone(static_cast<Seat>(seat));
-      earliest = std::min(earliest, due[seat]);
+    for (std::size_t first = 0; first < std::min(chunk_.extent, chunk_.due.size());
+         first += row_size) {
+      std::int64_t& earliest = chunk_.earliest[first / row_size];
+      if (earliest > chunk_.now) continue;
+      const std::span<const std::int64_t, row_size> due(&chunk_.due[first], row_size);
+      for (std::size_t at = 0; at < row_size; ++at)
+        if (due[at] <= chunk_.now) begin_alone(static_cast<Seat>(first + at));
+      earliest = *std::min_element(due.begin(), due.end());
     }
-    // A callback that adds a member may have set a timer where the loop does not look.
-    chunk_.earliest = chunk_.disturbed ? 0 : earliest;
   }
 
   void look_closer(Seat seat) {

@@ -110,7 +110,7 @@ class ChunkReader {
     }
     if (!program_.has_timers) return;
     std::memcpy(chunk.due.data(), due_, extent_ * sizeof chunk.due[0]);
-    chunk.earliest = 0;
+    std::fill(chunk.earliest.begin(), chunk.earliest.end(), 0);
   }
 
  private:
@@ -142,7 +142,7 @@ class ChunkReader {
       if (!chunk.due.empty()) chunk.due[seat] = never;
     }
     if (!program_.has_timers) chunk.due.clear();
-    chunk.earliest = never;
+
     chunk.now = chunk.before = now_;
     chunk.extent = extent_;
     std::memcpy(chunk.group_of.data(), group_of_, extent_ * sizeof chunk.group_of[0]);

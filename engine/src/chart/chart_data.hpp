@@ -151,6 +151,10 @@ struct ChartData {
   Index closest_event(std::string_view event_name) const;
   /// Whether a transition has a descriptor for `event`; no_index stands for no event.
   bool matches(const Transition& transition, Index event) const;
+  /// Whether the game may send an event without a payload, with nothing more to check.
+  bool is_sendable(Index event) const {
+    return event != 0 && (events[event].declared || !declares_events);
+  }
   /// As `Chart::check_event`, for a name that the chart has.
   std::optional<std::string> check_event(Index event, Payload payload) const;
   /// Whether the designer silenced this warning at this place.

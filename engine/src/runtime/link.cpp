@@ -39,11 +39,9 @@ void find_plain_events(ProgramData& program) {
   const ChartData& chart = *program.chart;
   if (chart.keeps_event || !chart.invokes.empty() || program.options().check_invariants) return;
   program.plain_events = chart.event_names.keys();
-  for (Index index = 0; index < chart.events.size(); ++index) {
-    const EventEntry& event = chart.events[index];
-    if (index == 0 || event.buffer > Duration() || (chart.declares_events && !event.declared))
+  for (Index index = 0; index < chart.events.size(); ++index)
+    if (!chart.is_sendable(index) || chart.events[index].buffer > Duration())
       program.plain_events[index] = ~std::uint64_t{0};
-  }
 }
 
 void link_program(ProgramData& program, LinkReport& report) {

@@ -105,6 +105,32 @@ void note_ignored(const EventFilter& filter, Index event) {
   return Outcome::ok;
 }
 
+// The way of an event that the chart may look at again. `write` puts it in its place.
+template <class Write>
+Outcome take_kept(Instance& instance, void* object, Index event, const Write& write) {
+  const ProgramData& program = *instance.program;
+  if (instance.node->ignores(event) && program.steps_plainly &&
+      program.chart->events[event].buffer == Duration()) {
+    Extras& extras = extras_of(instance);
+    write(extras.current);
+    ++extras.event_count;
+    return Outcome::ok;
+  }
+  return perform(instance, object, [&](Run& run) {
+    write(run.extras().current);
+    take_external(run);
+    settle(run, true);
+  });
+}
+
+[[gnu::noinline]] Outcome send_as_message(Instance& instance, void* object, EventRef event,
+                                          Payload payload) {
+  StackArena arena(instance.program->memory);
+  Message message(arena.get());
+  return make_message(instance, event, payload, message) ? send(instance, object, message)
+                                                         : Outcome::refused;
+}
+
 [[gnu::noinline]] Outcome step_slowly(Instance& instance, void* object, Duration dt) {
   if (!may_step(instance, dt)) return refuse_step(instance, "step", dt);
   return perform(instance, object, [&](Run& run) {
@@ -195,11 +221,7 @@ Outcome send(Instance& instance, void* object, const Message& message) {
   }
   if (is_plain(*instance.program, message.event))
     return send_plain(instance, object, message.event, &message);
-  return perform(instance, object, [&](Run& run) {
-    run.extras().current = message;
-    take_external(run);
-    settle(run, true);
-  });
+  return take_kept(instance, object, message.event, [&](Message& current) { current = message; });
 }
 
 Outcome send_plain(Instance& instance, void* object, Index event, const Message* message) {
@@ -211,14 +233,15 @@ Outcome take(Instance& instance, void* object, Index event) {
 }
 
 Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {
-  if (payload.empty() && instance.run == nullptr && status_of(instance) == Status::running) {
-    const Index index = instance.program->chart->event_names.find(event);
-    if (is_plain(*instance.program, index)) return send_plain(instance, object, index);
-  }
-  StackArena arena(instance.program->memory);
-  Message message(arena.get());
-  return make_message(instance, event, payload, message) ? send(instance, object, message)
-                                                         : Outcome::refused;
+  if (!payload.empty() || instance.run != nullptr || status_of(instance) != Status::running)
+    return send_as_message(instance, object, event, payload);
+  const ChartData& chart = *instance.program->chart;
+  const Index index = chart.event_names.find(event);
+  if (is_plain(*instance.program, index)) return send_plain(instance, object, index);
+  if (index == no_index || !chart.is_sendable(index))
+    return send_as_message(instance, object, event, payload);
+  return take_kept(instance, object, index,
+                   [&](Message& current) { current.reset(index, Origin::game); });
 }
 
 Outcome send(Instance& instance, void* object, EventId event) {

@@ -141,6 +141,10 @@ struct Node {
   Edge& event_edge(Index event) const {
     return reinterpret_cast<Edge*>(const_cast<Node*>(this) + 1)[event];
   }
+  /// Whether the cache knows that an event takes no transition here, and calls nothing.
+  bool ignores(Index event) const {
+    return event_edge(event).load(std::memory_order_relaxed) == nothing;
+  }
   Edge& edge(Index event) const { return event == no_index ? eventless : event_edge(event); }
 };
 

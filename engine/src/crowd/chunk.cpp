@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "crowd/listing.hpp"
-
 #include "runtime/run.hpp"
 
 namespace strata::detail {

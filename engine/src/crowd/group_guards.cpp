@@ -28,11 +28,13 @@ void keep(std::size_t count, bool negated, Numbers& passing, Choose choose) {
 template <Op... Ops>
 void keep_ordered(std::size_t count, const Test& test, const Numbers& left, const Numbers& right,
                   Numbers& passing) {
-  (..., (test.op != Ops ? void()
-                        : keep(count, test.negated, passing,
-                               [&](std::size_t at, double inside, double outside) {
-                                 return ordered(Ops, left[at], right[at]) ? inside : outside;
-                               })));
+  const auto keep_if = [&]<Op One>() {
+    if (test.op != One) return;
+    keep(count, test.negated, passing, [&](std::size_t at, double inside, double outside) {
+      return ordered(One, left[at], right[at]) ? inside : outside;
+    });
+  };
+  (keep_if.template operator()<Ops>(), ...);
 }
 
 }  // namespace

@@ -4,7 +4,8 @@
 #include <bit>
 #include <numeric>
 
-#if defined(__GNUC__) && defined(__x86_64__)
+// MinGW's g++ does not align wide vectors on the stack.
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(__MINGW32__)
 #define STRATA_HAS_SIEVE
 #include <immintrin.h>
 #endif

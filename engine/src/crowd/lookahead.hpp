@@ -11,25 +11,28 @@ namespace strata::detail {
 
 class Lookahead {
  public:
-  /// Of an object that is larger than a cache line, it asks for the start and for the
-  /// line at `offset`.
+  /// Of an object larger than a cache line, it asks for the start and for the line at `offset`.
   Lookahead(const Chunk& chunk, std::size_t offset)
       : next_(chunk.next),
         objects_(chunk.objects),
-        step_(std::max(chunk.object_bytes, cache_line_bytes)),
-        offset_(step_ > cache_line_bytes ? offset : 0),
-        at_(next_ == nullptr ? 0 : chunk_size * chunk.object_bytes),
-        end_(next_ == nullptr ? 0 : 2 * chunk_size * chunk.object_bytes) {}
+        object_bytes_(chunk.object_bytes),
+        step_(std::max(object_bytes_, cache_line_bytes)),
+        offset_(object_bytes_ > cache_line_bytes ? offset : 0),
+        first_(next_ == nullptr ? 0 : chunk_size * object_bytes_) {}
 
+  /// For every `abreast` members that are screened.
   [[gnu::always_inline]] void ask_for_a_line() {
     prefetch(objects_, at_);
     if (offset_ > 0) prefetch(objects_, at_ + offset_);
     at_ += step_;
   }
 
-  /// Makes this many calls of `ask_for_a_share` ask for all the rest.
+  /// Makes this many calls of `ask_for_a_share` ask for the rest of as many objects as were
+  /// screened, so that members which wait cost nothing.
   void divide(std::size_t shares) {
-    if (at_ < end_) share_ = (end_ - at_) / std::max<std::size_t>(shares, 1);
+    const std::size_t asked = at_ - first_;
+    const std::size_t wanted = asked / step_ * abreast * object_bytes_;
+    if (shares > 0 && wanted > asked) share_ = (wanted - asked) / shares;
   }
 
   [[gnu::always_inline]] void ask_for_a_share(std::size_t turn) {
@@ -41,10 +44,11 @@ class Lookahead {
  private:
   const Chunk* next_;
   const void* objects_;
+  std::size_t object_bytes_;
   std::size_t step_;
   std::size_t offset_;
-  std::size_t at_;  // from `objects_`, as is `end_`
-  std::size_t end_;
+  std::size_t first_;  // from `objects_`, as is `at_`
+  std::size_t at_ = first_;
   std::size_t share_ = 0;
 };
 

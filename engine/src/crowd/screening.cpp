@@ -32,7 +32,6 @@ Words leaving_alone(const Tripwire& wire, Words words) {
 template <std::size_t Wires>
 void mark_tripped(const Chunk& chunk, const Group group, Lookahead& lookahead, Mark* marks) {
   Lookahead ahead = lookahead;  // so that it stays in registers
-
   const auto* const objects = static_cast<const std::byte*>(chunk.objects);
   const std::size_t stride = chunk.object_bytes;
   const Screen screen = group.node->screen;

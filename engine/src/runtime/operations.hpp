@@ -5,6 +5,8 @@
 
 namespace strata::detail {
 
+inline Status status_of(const Instance& instance) { return instance.node->status; }
+
 /// The rare endings: a restart, a runaway, observers.
 Outcome close_slowly(Run& run);
 

@@ -104,7 +104,7 @@ class VariableWalk {
     variable.place = element.place;
     const Text* written = datum.file ? &*datum.file : element.filled("expr");
     variable.initial = one_line((written != nullptr ? *written : element.text).str());
-    data_.push_back(std::move(datum));
+    data_.push_back(datum);
   }
 
   void compile_values(Code& code, Report& report) {

@@ -94,7 +94,7 @@ bool check_name(Word name, std::string_view what, Report& report) {
     report.halt(name.place, limits::name_bytes, "bytes in a name");
     return false;
   }
-  if (!name.text.empty() && name.text.find_first_of(xml_spaces) == std::string_view::npos)
+  if (!name.text.empty() && std::none_of(name.text.begin(), name.text.end(), is_xml_space))
     return true;
   report.error(name.place, "bad-name",
                join("the name of ", what, " must be one word, not ", quote(name.text)));

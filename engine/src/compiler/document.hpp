@@ -15,7 +15,6 @@ namespace strata::detail {
 inline constexpr std::string_view scxml_namespace = "http://www.w3.org/2005/07/scxml";
 inline constexpr std::string_view game_namespace = "urn:strata:game";
 inline constexpr std::string_view include_namespace = "http://www.w3.org/2001/XInclude";
-inline constexpr std::string_view xml_spaces = " \t\r\n";
 
 constexpr bool is_xml_space(char letter) {
   return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <map>
 #include <pugixml.hpp>
 #include <utility>
@@ -28,7 +27,8 @@ struct File {
 std::size_t count_nodes(const std::string& text) {
   std::size_t nodes = 0;
   for (const char* at = text.c_str(); *at != '\0'; ++at) {
-    const char next = *at == '=' ? at[1 + std::strspn(at + 1, xml_spaces.data())] : at[1];
+    const char next =
+        *at == '=' ? *std::find_if_not(at + 1, text.c_str() + text.size(), is_xml_space) : at[1];
     if (*at == '=' ? next == '"' || next == '\'' : *at == '<' && next != '/') ++nodes;
   }
   return nodes;

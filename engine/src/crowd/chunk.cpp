@@ -13,11 +13,8 @@ bool holds_state(const Instance& instance) {
   const Extras& extras = *instance.extras;
   const bool has_configuration =
       !instance.node->interned() && instance.node->status != Status::stopped;
-  return has_configuration || !extras.timers.pending().empty() || !extras.external.empty() ||
-         !extras.internal.empty() || !extras.buffered.empty() || !extras.strings.empty() ||
-         !extras.children.empty() || !extras.observers.empty() || extras.serial != 0 ||
-         extras.script != nullptr ||
-         (instance.program->chart->keeps_event && extras.current.event != no_index);
+  return has_configuration || has_growing_state(instance) || is_observed(instance) ||
+         !extras.internal.empty() || !extras.buffered.empty();
 }
 
 std::size_t block_bytes(const ProgramData& program) {

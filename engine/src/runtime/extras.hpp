@@ -1,6 +1,7 @@
 // The part of a machine that grows, and the memory that its calls reuse.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -124,6 +125,26 @@ inline bool has_storage(const Instance& instance) {
 
 inline bool is_observed(const Instance& instance) {
   return instance.extras != nullptr && !instance.extras->observers.empty();
+}
+
+inline bool has_kept_event(const Instance& instance) {
+  return instance.program->chart->keeps_event && instance.extras->current.event != no_index;
+}
+
+inline std::size_t count_buffered(const Instance& instance) {
+  const auto& buffered = instance.extras->buffered;
+  return static_cast<std::size_t>(
+      std::count_if(buffered.begin(), buffered.end(),
+                    [&](const Delayed& one) { return one.due > instance.now; }));
+}
+
+/// Whether Extras hold any of the state besides the configuration.
+inline bool has_growing_state(const Instance& instance) {
+  const Extras* const extras = instance.extras;
+  return extras != nullptr &&
+         (!extras->external.empty() || !extras->timers.pending().empty() ||
+          count_buffered(instance) > 0 || !extras->strings.empty() || !extras->children.empty() ||
+          extras->serial != 0 || extras->script != nullptr || has_kept_event(instance));
 }
 
 template <class Visit>

@@ -22,29 +22,6 @@ void note_ignored(const EventFilter& filter, Index event) {
   return finish_event(run);
 }
 
-// The way of most events.
-[[gnu::always_inline]] inline Outcome take_plain(Instance& instance, void* object, Index event,
-                                                 const Message* message) {
-  const Node& node = *instance.node;
-  const Decision* const decision = node.event_edge(event).load(std::memory_order_acquire);
-  if (decision == node.nothing) [[unlikely]]
-    return note_ignored(node.filter, event), Outcome::ok;
-  Run run(instance, object);
-  run.event_index = event;
-  run.message = message;
-  if (decision == nullptr || decision->kind != DecisionKind::plan) [[unlikely]]
-    return take_guarded(run, decision);
-  const Leaf& leaf = *static_cast<const Leaf*>(decision);
-  const Node& next = *leaf.plan.next;
-  if (leaf.calls().empty() && &next == &node && !next.has_eventless)
-    note_ignored(node.filter, event);
-  execute(run, leaf.plan, leaf.calls());
-  if (run.pending || run.halted || next.has_eventless) [[unlikely]]
-    return finish_event(run);
-  run.completed = true;
-  return Outcome::ok;
-}
-
 // The way of an event that the chart may look at again. `write` puts it in its place.
 template <class Write>
 Outcome take_kept(Instance& instance, void* object, Index event, const Write& write) {
@@ -116,12 +93,26 @@ Outcome send(Instance& instance, void* object, const Message& message) {
   return take_kept(instance, object, message.event, [&](Message& current) { current = message; });
 }
 
+// The way of most events.
 Outcome send_plain(Instance& instance, void* object, Index event, const Message* message) {
-  return take_plain(instance, object, event, message);
-}
-
-Outcome take(Instance& instance, void* object, Index event) {
-  return take_plain(instance, object, event, nullptr);
+  const Node& node = *instance.node;
+  const Decision* const decision = node.event_edge(event).load(std::memory_order_acquire);
+  if (decision == node.nothing) [[unlikely]]
+    return note_ignored(node.filter, event), Outcome::ok;
+  Run run(instance, object);
+  run.event_index = event;
+  run.message = message;
+  if (decision == nullptr || decision->kind != DecisionKind::plan) [[unlikely]]
+    return take_guarded(run, decision);
+  const Leaf& leaf = *static_cast<const Leaf*>(decision);
+  const Node& next = *leaf.plan.next;
+  if (leaf.calls().empty() && &next == &node && !next.has_eventless)
+    note_ignored(node.filter, event);
+  execute(run, leaf.plan, leaf.calls());
+  if (run.pending || run.halted || next.has_eventless) [[unlikely]]
+    return finish_event(run);
+  run.completed = true;
+  return Outcome::ok;
 }
 
 Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {

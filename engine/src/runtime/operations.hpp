@@ -43,8 +43,6 @@ void begin_step(Run& run, std::int64_t target);
 inline bool is_plain(const ProgramData& program, Index event) {
   return event < program.plain_events.size() && program.plain_events[event] != ~std::uint64_t{0};
 }
-/// Takes such an event on a running machine that is at rest.
-Outcome send_plain(Instance& instance, void* object, Index event, const Message* message = nullptr);
 
 /// Makes the message for an event of the game. False, with the cause logged, if it is refused.
 bool make_message(const Instance& instance, EventRef event, Payload payload, Message& message);

@@ -4,6 +4,7 @@
 
 #include "chart/text.hpp"
 #include "save/format.hpp"
+#include "save/utf8.hpp"
 #include "strata/save.hpp"
 
 namespace strata::detail {
@@ -77,11 +78,7 @@ class Writer {
 
   // A string of the game need not be UTF-8, which JSON's must be.
   static Json json_of(std::string& text) {
-    const bool is_utf8 =
-        std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; }) ||
-        dump(text, -1, Json::error_handler_t::replace) ==
-            dump(text, -1, Json::error_handler_t::ignore);
-    return is_utf8 ? Json(text) : Json{{"bytes", hex(text)}};
+    return is_utf8(text) ? Json(text) : Json{{"bytes", hex(text)}};
   }
 
   static Json json_of(HeldValue& value) {
@@ -117,6 +114,12 @@ class Writer {
 };
 
 }  // namespace
+
+bool is_utf8(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; }) ||
+         dump(text, -1, Json::error_handler_t::replace) ==
+             dump(text, -1, Json::error_handler_t::ignore);
+}
 
 // Keys are sorted, so the two that say what the file is are put first by hand.
 std::string to_json(SaveDocument document) {

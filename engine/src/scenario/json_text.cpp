@@ -12,9 +12,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string dump(const Json& json,
-                 Json::error_handler_t bad_utf8 = Json::error_handler_t::replace) {
-  return json.dump(-1, ' ', false, bad_utf8);
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 bool needs_no_escape(std::string_view text) {
@@ -28,12 +27,6 @@ bool needs_no_escape(std::string_view text) {
 namespace detail {
 
 bool is_json(std::string_view text) { return Json::accept(text); }
-
-bool is_utf8(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; }))
-    return true;
-  return dump(text) == dump(text, Json::error_handler_t::ignore);
-}
 
 std::optional<std::string> unquote(std::string_view quoted) {
   const std::string_view inside = quoted.substr(1, quoted.size() - 2);

@@ -8,7 +8,6 @@
 namespace strata::detail {
 
 bool is_json(std::string_view text);
-bool is_utf8(std::string_view text);
 
 /// The text that a string in single or double quotes stands for; nothing if an escape is wrong.
 std::optional<std::string> unquote(std::string_view quoted);

@@ -8,6 +8,7 @@
 
 #include "chart/source_set.hpp"
 #include "chart/text.hpp"
+#include "save/utf8.hpp"
 #include "scenario/json_text.hpp"
 #include "scenario/syntax.hpp"
 #include "strata/limits.hpp"

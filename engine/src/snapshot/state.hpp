@@ -1,7 +1,6 @@
 // What counts as the state of a machine, whichever way it is kept.
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -15,26 +14,6 @@ inline constexpr std::uint64_t largest_serial = (std::uint64_t{1} << 53) - 1;
 
 inline bool has_configuration(Status status) {
   return status == Status::running || status == Status::finished;
-}
-
-inline bool has_kept_event(const Instance& instance) {
-  return instance.program->chart->keeps_event && instance.extras->current.event != no_index;
-}
-
-inline std::size_t count_buffered(const Instance& instance) {
-  const auto& buffered = instance.extras->buffered;
-  return static_cast<std::size_t>(
-      std::count_if(buffered.begin(), buffered.end(),
-                    [&](const Delayed& one) { return one.due > instance.now; }));
-}
-
-/// Whether Extras hold any of the state besides the configuration.
-inline bool has_growing_state(const Instance& instance) {
-  const Extras* const extras = instance.extras;
-  return extras != nullptr &&
-         (!extras->external.empty() || !extras->timers.pending().empty() ||
-          count_buffered(instance) > 0 || !extras->strings.empty() || !extras->children.empty() ||
-          extras->serial != 0 || extras->script != nullptr || has_kept_event(instance));
 }
 
 /// Why the state cannot be read or replaced now; null if it can.

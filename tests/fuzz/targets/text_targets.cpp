@@ -25,12 +25,14 @@ bool feed_chart(std::string_view input) {
   return true;
 }
 
-std::vector<std::string> chart_seeds() {
-  std::vector<std::string> seeds = contents_of(own_files("charts", ".scxml"));
-  for (std::string& text : contents_of(own_files("tests", ".scxml")))
-    seeds.push_back(std::move(text));
-  return seeds;
+std::vector<std::string> own_texts(std::string_view ending) {
+  std::vector<std::string> texts = contents_of(own_files("charts", ending));
+  for (std::string& text : contents_of(own_files("tests", ending)))
+    texts.push_back(std::move(text));
+  return texts;
 }
+
+std::vector<std::string> chart_seeds() { return own_texts(".scxml"); }
 
 bool feed_expression(std::string_view input) {
   const Program<StandIn>& program = take_subject(input);
@@ -89,12 +91,7 @@ bool feed_scenario(std::string_view input) {
   return well_formed;
 }
 
-std::vector<std::string> scenario_seeds() {
-  std::vector<std::string> seeds = contents_of(own_files("charts", ".scenario"));
-  for (std::string& text : contents_of(own_files("tests", ".scenario")))
-    seeds.push_back(std::move(text));
-  return seeds;
-}
+std::vector<std::string> scenario_seeds() { return own_texts(".scenario"); }
 
 }  // namespace
 

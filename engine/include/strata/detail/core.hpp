@@ -29,7 +29,7 @@ void observe(Instance& instance, Observer* observer);
 void unobserve(Instance& instance, Observer* observer);
 
 /// Takes an event that need not be kept, on a running machine that is at rest.
-Outcome take(Instance& instance, void* object, Index event);
+Outcome send_plain(Instance& instance, void* object, Index event, const Message* message = nullptr);
 
 inline Outcome send_filtered(Instance& instance, void* object, EventId event) {
   const auto& filter = *reinterpret_cast<const EventFilter*>(instance.node);
@@ -39,7 +39,7 @@ inline Outcome send_filtered(Instance& instance, void* object, EventId event) {
     return send(instance, object, event);
   const std::uint64_t ignored = filter.ignored.load(std::memory_order_relaxed);
   return (ignored & EventFilter::bit_for(event.bits())) != 0 ? Outcome::ok
-                                                             : take(instance, object, index);
+                                                             : send_plain(instance, object, index);
 }
 
 /// Owns an Instance, and may be moved or destroyed while that runs.

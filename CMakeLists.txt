@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(strata VERSION 0.1.0 DESCRIPTION "A statechart engine for games" LANGUAGES CXX)
 
 set(unity_by_default ON)
@@ -28,6 +28,7 @@ option(STRATA_WITH_RECORDER "Build strata::recorder" OFF)
 option(STRATA_WITH_SAVE "Build strata::save" OFF)
 option(STRATA_WITH_SCENARIO "Build strata::scenario" OFF)
 
+option(STRATA_FETCH_QUICKJS "Fetch quickjs-ng with git where no QuickJS is installed" ON)
 option(STRATA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(STRATA_STRICT "Treat compiler warnings as errors" OFF)
 option(STRATA_UNITY "Compile each folder as one unit, which is quicker" ${unity_by_default})
@@ -41,16 +42,21 @@ macro(strata_option_needs option)
   endif()
 endmacro()
 
-strata_option_needs(BUILD_TESTS BUILD_CLI BUILD_PLATFORMER)
-strata_option_needs(TESTS_NAMED BUILD_PLATFORMER WITH_ECMASCRIPT)
+strata_option_needs(BUILD_TESTS WITH_ANALYSIS WITH_RECORDER)
+strata_option_needs(TESTS_NAMED WITH_SAVE)
 strata_option_needs(BUILD_BENCH BUILD_CLI)
-strata_option_needs(BUILD_CLI WITH_ANALYSIS WITH_ECMASCRIPT WITH_RECORDER)
+strata_option_needs(BUILD_CLI WITH_ANALYSIS WITH_RECORDER)
 strata_option_needs(BUILD_PLATFORMER WITH_IMGUI WITH_RECORDER WITH_SAVE)
 strata_option_needs(WITH_ANALYSIS WITH_SCENARIO)
 strata_option_needs(WITH_SCENARIO WITH_SAVE)
 
 include(tools/cmake/StrataCharts.cmake)
 include(tools/cmake/StrataTargets.cmake)
+
+# The command and the tests can do without QuickJS, unless it was asked for.
+if(STRATA_WITH_ECMASCRIPT OR STRATA_BUILD_CLI OR STRATA_BUILD_TESTS)
+  include(tools/cmake/StrataQuickJS.cmake)
+endif()
 
 add_subdirectory(engine)
 add_subdirectory(tools)

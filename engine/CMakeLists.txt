@@ -1,9 +1,14 @@
+strata_require(FastFloat FastFloat::fast_float)
 strata_require(pugixml pugixml::pugixml)
 strata_require(spdlog spdlog::spdlog)
 
 strata_add_library(strata src/chart src/compiler src/runtime src/crowd src/snapshot)
 set_target_properties(strata_strata PROPERTIES OUTPUT_NAME strata)
-target_link_libraries(strata_strata PRIVATE pugixml::pugixml spdlog::spdlog)
+target_link_libraries(strata_strata
+  PRIVATE pugixml::pugixml spdlog::spdlog $<BUILD_INTERFACE:FastFloat::fast_float>)
+if(STRATA_LACKS_QUICKJS)
+  target_compile_definitions(strata_strata PRIVATE STRATA_LACKS_QUICKJS)
+endif()
 
 # A folder with a CMakeLists.txt of its own is an optional library.
 file(GLOB optional_libraries CONFIGURE_DEPENDS src/*/CMakeLists.txt)

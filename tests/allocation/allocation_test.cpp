@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdlib>
+#include <memory>
 #include <memory_resource>
 #include <new>
 #include <string_view>
@@ -16,9 +17,17 @@ std::size_t allocations = 0;
 
 void* counted(std::size_t bytes, std::size_t alignment) {
   ++allocations;
-  void* const block = std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
-  if (block == nullptr) throw std::bad_alloc();
+  // Windows has no std::aligned_alloc. What malloc gave is kept just before the aligned block.
+  void* const whole = std::malloc(bytes + 2 * alignment);
+  if (whole == nullptr) throw std::bad_alloc();
+  void* block = static_cast<void**>(whole) + 1;
+  std::size_t room = bytes + alignment;
+  static_cast<void**>(std::align(alignment, bytes, block, room))[-1] = whole;
   return block;
+}
+
+void release(void* block) {
+  if (block != nullptr) std::free(static_cast<void**>(block)[-1]);
 }
 
 }  // namespace
@@ -30,11 +39,11 @@ void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
 void* operator new(std::size_t bytes, std::align_val_t alignment) {
   return counted(bytes, std::max(static_cast<std::size_t>(alignment), alignof(std::max_align_t)));
 }
-void operator delete(void* block) noexcept { std::free(block); }
-void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { std::free(block); }
+void operator delete(void* block) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*bytes*/) noexcept { release(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { release(block); }
 void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
-  std::free(block);
+  release(block);
 }
 
 namespace strata::test {

@@ -1,3 +1,2 @@
-strata_add_tests(analysis strata::analysis strata::scenario strata::ecmascript strata::recorder strata::save)
-strata_test_with_cli(analysis)
+strata_add_tests(analysis strata::analysis strata::scenario)
 target_include_directories(analysis_test PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)

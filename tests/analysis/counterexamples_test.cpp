@@ -80,6 +80,7 @@ TEST(Loop, AtTheStart) {
 }
 
 TEST(Loop, UnderScriptsIsAnErrorOnlyIfItRuns) {
+  SKIP_WITHOUT_ECMASCRIPT();
   const auto polling = [](const std::string& back) {
     return R"(<datamodel><data id="n" expr="1"/></datamodel>
       <state id="Start"><transition event="go" target="A"/></state>
@@ -187,6 +188,7 @@ TEST(Invariant, ThatHoldsByTimingIsNotReported) {
 }
 
 TEST(Invariant, UnderScriptsIsFoundByRunning) {
+  SKIP_WITHOUT_ECMASCRIPT();
   EXPECT_THAT(counterexample(broken, R"x(<game:invariant cond="!In('B')"/>
     <state id="A"><transition event="e" target="B"/></state><state id="B"/>)x",
                              scripted),

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "strata/analysis.hpp"
-#include "strata/ecmascript.hpp"
 #include "strata/scenario.hpp"
 #include "support/fixture.hpp"
+#include "support/scripts.hpp"
 
 namespace strata::test {
 
@@ -21,7 +21,7 @@ inline constexpr std::string_view scripted = R"(datamodel="ecmascript")";
 
 inline std::vector<Diagnostic> findings_of(std::string_view body,
                                            std::string_view attributes = {}) {
-  return validate(chart_of(body, attributes), {.scripts = ecmascript()});
+  return validate(chart_of(body, attributes), {.scripts = script_engine()});
 }
 
 /// Each finding as "code@line". The first line of a raw string that starts with a newline is 2.
@@ -37,7 +37,7 @@ inline std::string codes(std::string_view body, std::string_view attributes = {}
 
 /// The worst that happens when the lines are run.
 inline Ending replay(const Chart& chart, const std::vector<std::string>& lines) {
-  Simulation simulation = value_of(Simulation::create(chart, {.scripts = ecmascript()}));
+  Simulation simulation = value_of(Simulation::create(chart, {.scripts = script_engine()}));
   Ending worst = simulation.start().ending;
   for (const std::string& line : lines)
     if (worst == Ending::ok) worst = simulation.execute(line).ending;
@@ -49,7 +49,7 @@ inline Ending replay(const Chart& chart, const std::vector<std::string>& lines) 
 inline std::vector<std::string> counterexample(std::string_view code, std::string_view body,
                                                std::string_view attributes = {}) {
   const Chart chart = chart_of(body, attributes);
-  std::vector<Diagnostic> errors = validate(chart, {.scripts = ecmascript()});
+  std::vector<Diagnostic> errors = validate(chart, {.scripts = script_engine()});
   const std::string all = to_string(errors);
   std::erase_if(errors, [](const Diagnostic& found) { return found.severity != Severity::error; });
   if (errors.size() != 1 || errors[0].code != code) return {"unexpected findings: " + all};

@@ -151,6 +151,7 @@ TEST(Ignore, SilencesOneCodeOnOneElement) {
 }
 
 TEST(Scripts, SyntaxIsCheckedWithAnEngine) {
+  SKIP_WITHOUT_ECMASCRIPT();
   const std::string_view body = R"(<state id="A"><transition event="e" cond="1 +"/></state>)";
   EXPECT_EQ(codes(body, scripted), "script-syntax@1");
   EXPECT_EQ(summary(validate(chart_of(body, scripted))), "");

@@ -33,7 +33,8 @@ class Contradictor final : public Observer {
         deny("stuck-state", machine, machine.chart().state_info(state).place);
     active_.clear();
     for (Index state = 1; state < machine.chart().state_count(); ++state)
-      if (machine.status() == Status::running && machine.active_at(state)) active_.push_back(state);
+      if (machine.status() == MachineStatus::running && machine.active_at(state))
+        active_.push_back(state);
   }
 
   void deny(const std::string& code, const View& machine, Place place) const {

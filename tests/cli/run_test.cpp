@@ -1,4 +1,5 @@
 // `strata run`.
+#include "support/scripts.hpp"
 #include "workspace.hpp"
 
 namespace strata::test {
@@ -44,6 +45,7 @@ TEST_F(RunCommand, LogValuesKeepTheirTypes) {
 }
 
 TEST_F(RunCommand, ScriptsTakeAndLogJson) {
+  SKIP_WITHOUT_ECMASCRIPT();
   const Finished run = run_chart(R"(<datamodel><data id="bag"/></datamodel>
       <state id="A"><transition event="go"><log expr="[bag, _event.data.at]"/></transition></state>)",
                                  R"(set bag = {"keys": [1, 2]}
@@ -153,6 +155,15 @@ TEST_F(RunCommand, ReadsAScenarioAsWindowsSavesIt) {
   folder.write("tür ü.scenario", saved);
   EXPECT_EQ(strata({"run", "door.scxml", "--scenario", "tür ü.scenario"}).out,
             sample("door.run.txt"));
+}
+
+TEST_F(RunCommand, WithoutQuickJsOnlyScriptsAreRefusedAndTheCureIsGiven) {
+  if (script_engine()) GTEST_SKIP() << "this build has QuickJS";
+  const Finished run = run_chart(R"(<state id="A"/>)", "", R"(datamodel="ecmascript")");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("install QuickJS"));
+  EXPECT_EQ(strata({"validate", "chart.scxml"}).status, 0);
+  EXPECT_EQ(strata({"header", "chart.scxml"}).status, 0);
 }
 
 }  // namespace

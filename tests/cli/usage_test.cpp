@@ -13,7 +13,7 @@ TEST_F(Usage, HelpNamesEverySubcommand) {
     EXPECT_THAT(help.out, HasSubstr(name));
     EXPECT_THAT(strata({name, "--help"}).out, HasSubstr(std::string("Usage: strata ") + name));
   }
-  EXPECT_THAT(strata({"--version"}).out, testing::MatchesRegex("strata [0-9.]+\n"));
+  EXPECT_THAT(strata({"--version"}).out, testing::MatchesRegex("strata .+\\..+\\..+\n"));
 }
 
 TEST_F(Usage, WrongUsageAndUnreadableFilesExitTwo) {
@@ -27,8 +27,8 @@ TEST_F(Usage, WrongUsageAndUnreadableFilesExitTwo) {
       {{"run", "door.scxml", "--seed", "x"}, "--seed"},
       {{"run", "door.scxml", "--root", "nowhere"}, "nowhere"},
       {{"run", "missing.scxml"}, "missing.scxml"},
-      {{"run", "door.scxml", "--scenario", "missing"}, "No such file"},
-      {{"run", "door.scxml", "--scenario", "empty"}, "Is a directory"},
+      {{"run", "door.scxml", "--scenario", "missing"}, "no such file"},
+      {{"run", "door.scxml", "--scenario", "empty"}, "it is a folder"},
       {{"run", "door.scxml", "--record", "nowhere/a.jsonl"}, "nowhere/a.jsonl"},
       {{"validate", "door.scxml", "missing.scxml"}, "missing.scxml"},
       {{"validate", "empty"}, "no *.scxml files in 'empty'"},
@@ -43,6 +43,7 @@ TEST_F(Usage, WrongUsageAndUnreadableFilesExitTwo) {
 
 TEST_F(Usage, NoOutputReplacesAChartOrAScenario) {
   EXPECT_EQ(strata({"test", "--junit", "door.scenario", "."}).status, 2);
+  EXPECT_EQ(strata({"test", "--junit", "DOOR.SCENARIO", "."}).status, 2);
   EXPECT_EQ(strata({"run", "door.scxml", "--record", "door.scxml"}).status, 2);
   EXPECT_EQ(folder.read("door.scenario"), sample("door.scenario"));
   EXPECT_EQ(folder.read("door.scxml"), sample("door.scxml"));

@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "compiler/loading.hpp"
-#include "support/process.hpp"
+#include "support/files.hpp"
 
 namespace strata::test {
 namespace {

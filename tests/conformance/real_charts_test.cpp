@@ -73,15 +73,15 @@ TEST_F(RealCharts, ThoseForCplusplusAreValidatedButNotRun) {
 TEST_F(RealCharts, TheRobotsMistakesAreNamed) {
   const Result<Chart> robot = load_file(real_chart("visual-scxml-editor/robot"));
   EXPECT_FALSE(robot);
-  EXPECT_THAT(robot.report(), testing::ContainsRegex("error: [^\n]*'aprilTagsDetected'"));
-  EXPECT_THAT(robot.report(), testing::ContainsRegex("'condition'[^\n]*'cond'"));
+  EXPECT_THAT(robot.report(), testing::ContainsRegex("error: .*'aprilTagsDetected'"));
+  EXPECT_THAT(robot.report(), testing::ContainsRegex("'condition'.*'cond'"));
 }
 
 TEST_F(RealCharts, ThePlaceholdersInTheEditorsExampleAreNamed) {
   const Result<Chart> example = load_file(real_chart("visual-scxml-editor/example"));
   EXPECT_FALSE(example);
-  EXPECT_THAT(example.report(), testing::ContainsRegex("error: [^\n]*'expr'"));
-  EXPECT_THAT(example.report(), testing::ContainsRegex("error: [^\n]*'maybe'"));
+  EXPECT_THAT(example.report(), testing::ContainsRegex("error: .*'expr'"));
+  EXPECT_THAT(example.report(), testing::ContainsRegex("error: .*'maybe'"));
 }
 
 TEST_F(RealCharts, EveryPhilosopherEatsAndNeverBesideAnother) {

@@ -1,6 +1,6 @@
 # Stands for somebody's game. .ci/packaging copies it elsewhere and builds it by each ROUTE; with no
 # route it is part of Strata's own build.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(game CXX)
 
 if(ROUTE STREQUAL "package")
@@ -31,7 +31,7 @@ add_test(NAME consumer_game COMMAND game WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
 add_library(game_plugin MODULE game.cpp)
 target_link_libraries(game_plugin PRIVATE strata::strata)
 
-if(TARGET strata::analysis)
+if(TARGET strata::analysis AND TARGET strata::ecmascript AND TARGET strata::imgui)
   add_executable(game_parts parts.cpp)
   target_link_libraries(game_parts PRIVATE
     strata::analysis strata::ecmascript strata::imgui strata::recorder strata::save strata::scenario)

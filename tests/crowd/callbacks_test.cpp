@@ -141,7 +141,7 @@ TEST(CrowdCallbacks, AHookThatThrowsStopsItsMemberAndTheOthersCatchUp) {
   });
   herd.grow(2);
   EXPECT_THROW(herd.crowd().step(herd.actors, 1.0), std::runtime_error);
-  EXPECT_EQ(herd.crowd().view(herd.actors, herd.members[0]).status(), Status::stopped);
+  EXPECT_EQ(herd.crowd().view(herd.actors, herd.members[0]).status(), MachineStatus::stopped);
   EXPECT_EQ(herd.step(0.1), "-A +B | -A +B");
 }
 

@@ -38,7 +38,7 @@ TEST(CrowdMembership, AHandleStaysStaleWhenItsPlaceIsTaken) {
   EXPECT_FALSE(herd.crowd().contains(old));
   EXPECT_EQ(herd.crowd().send(herd.actors, old, "go"), Outcome::refused);
   EXPECT_EQ(herd.crowd().remove(herd.actors, old), Outcome::refused);
-  EXPECT_EQ(herd.crowd().view(herd.actors, old).status(), Status::stopped);
+  EXPECT_EQ(herd.crowd().view(herd.actors, old).status(), MachineStatus::stopped);
   EXPECT_EQ(herd.traces(), " |  | ");
   EXPECT_THAT(herd.log.text(), HasSubstr("[stale-member]"));
 }

@@ -1,4 +1,9 @@
 # The programs that the README and the tutorial show. The suite runs them and checks the pages.
+if(WIN32)
+  strata_skip_suite(docs "the manual's examples are for a POSIX shell")
+  return()
+endif()
+strata_suite_needs(docs strata::cli)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 add_executable(quick_start quick_start.cpp)

@@ -36,8 +36,8 @@ TEST_F(DrawCommand, DrawsAPart) {
 
 TEST_F(DrawCommand, AFailureLeavesTheOldPicture) {
   const std::string picture = folder.write("old.svg", "old");
-  const Finished without_graphviz =
-      run_program({"env", "PATH=" + folder.path(), STRATA_CLI, "draw", chart, "-o", picture});
+  const Environment empty_path("PATH", folder.path());
+  const Finished without_graphviz = run_strata({"draw", chart, "-o", picture});
   EXPECT_EQ(without_graphviz.status, 2);
   EXPECT_THAT(without_graphviz.err, HasSubstr("install Graphviz"));
   EXPECT_EQ(run_strata({"draw", folder.write("b.scxml", "<scxml"), "-o", picture}).status, 1);

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "draw/picture.hpp"
-#include "support/process.hpp"
+#include "support/files.hpp"
 #include "support/random_chart.hpp"
 
 namespace strata::test {

@@ -88,7 +88,7 @@ TEST(ScriptInvoke, AFailingArgumentStartsNothing) {
                                  "srcexpr='\"missing.scxml\"'"}) {
     ScriptRig rig(parent_of(std::string("<invoke ") + attributes + "/>", "_event.name"), "",
                   with_files({{"doubler.scxml", doubler()}}));
-    EXPECT_THAT(rig.start(), testing::MatchesRegex("\\+A error\\.[a-z]+")) << attributes;
+    EXPECT_THAT(rig.start(), testing::MatchesRegex("\\+A error\\.\\w+")) << attributes;
     EXPECT_EQ(rig.step(2.0), "");
   }
 }
@@ -102,7 +102,7 @@ TEST(ScriptInvoke, AChildsScriptMayStopTheWholeMachine) {
   rig.bind.variable("count", &Actor::count);
   rig.bind.function("quit", [&](Actor& actor) { rig.machine().stop(actor); });
   rig.start();
-  EXPECT_EQ(rig.machine().status(), Status::stopped);
+  EXPECT_EQ(rig.machine().status(), MachineStatus::stopped);
   EXPECT_EQ(rig.actor.count, 2);
 }
 

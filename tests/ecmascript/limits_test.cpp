@@ -94,7 +94,8 @@ TEST(ScriptLimit, AChartThatNeverFreesMemoryLosesItsScriptsUntilItRestarts) {
   rig.start();
   std::string outcomes;
   for (int i = 0; i < 40; ++i) outcomes += rig.send("go").empty() ? '.' : 'E';
-  EXPECT_THAT(outcomes, testing::MatchesRegex("\\.{15,20}E\\.+E{10,}"));
+  EXPECT_THAT(outcomes, testing::MatchesRegex("\\.+E\\.+EEEEEEEEEE+"));
+  EXPECT_THAT(outcomes.find('E'), testing::AllOf(testing::Ge(15U), testing::Le(20U)));
   EXPECT_THAT(rig.eval("1"), HasSubstr("bytes of memory"));
   rig.stop();
   rig.start();

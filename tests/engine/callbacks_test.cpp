@@ -177,7 +177,7 @@ TEST_P(Callbacks, StopExitsAtOnceAndNothingFollows) {
     Story story(moment.callback, stop, GetParam());
     const std::string exits = *moment.exits == '\0' ? "." : moment.exits + std::string(" .");
     EXPECT_EQ(story.play(), until(moment, exits));
-    EXPECT_NE(story.hero().machine.status(), Status::running) << moment.callback;
+    EXPECT_NE(story.hero().machine.status(), MachineStatus::running) << moment.callback;
   }
 }
 
@@ -208,7 +208,7 @@ TEST_P(Callbacks, ObjectThatItsVectorMovesIsFollowed) {
     Story story(moment.callback, grow, GetParam());
     EXPECT_EQ(story.play(), undisturbed) << moment.callback;
     EXPECT_EQ(story.hero().hp, 3) << moment.callback;
-    EXPECT_EQ(story.hero().machine.status(), Status::finished) << moment.callback;
+    EXPECT_EQ(story.hero().machine.status(), MachineStatus::finished) << moment.callback;
   }
 }
 
@@ -258,7 +258,7 @@ TEST_P(Callbacks, ExceptionStopsTheMachineWithoutExitsOrLeaks) {
   for (const Moment& moment : moments) {
     Story story(moment.callback, fail, GetParam());
     EXPECT_THROW(story.play(), std::runtime_error) << moment.callback;
-    EXPECT_EQ(story.hero().machine.status(), Status::stopped) << moment.callback;
+    EXPECT_EQ(story.hero().machine.status(), MachineStatus::stopped) << moment.callback;
     story.hero().machine.stop(story.hero());
     EXPECT_EQ(story.trace.take(), until(moment, ""));
     EXPECT_EQ(story.play(), undisturbed) << moment.callback;

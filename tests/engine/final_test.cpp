@@ -70,7 +70,7 @@ TEST(Final, TopLevelOneFinishesTheMachine) {
     <final id="End"><onexit><log label="cleanup"/></onexit></final>)");
   rig.start();
   EXPECT_EQ(rig.send("quit"), "-A +End -End cleanup");
-  EXPECT_EQ(rig.machine().status(), Status::finished);
+  EXPECT_EQ(rig.machine().status(), MachineStatus::finished);
   EXPECT_EQ(rig.leaves(), "End");
   EXPECT_TRUE(rig.view().timers().empty());
   EXPECT_EQ(rig.step(2.0), "");

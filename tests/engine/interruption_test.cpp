@@ -67,7 +67,7 @@ class Saboteur {
   }
 
   void expect_entered_states_active() const {
-    const bool running = machine_->status() == Status::running;
+    const bool running = machine_->status() == MachineStatus::running;
     for (std::size_t state = 1; state < tree_.states.size(); ++state)
       EXPECT_EQ(entered_.contains(state), running && machine_->active(model::name_of(state)))
           << state;

@@ -31,17 +31,17 @@ TEST(Lifetime, StopExitsOnceInnermostFirst) {
   Rig rig(ticking_chart);
   EXPECT_EQ(rig.stop(), "");
   rig.start();
-  EXPECT_EQ(rig.machine().status(), Status::running);
+  EXPECT_EQ(rig.machine().status(), MachineStatus::running);
   EXPECT_EQ(rig.stop(), "-R -A -L -P bye");
   EXPECT_EQ(rig.stop(), "");
-  EXPECT_EQ(rig.machine().status(), Status::stopped);
+  EXPECT_EQ(rig.machine().status(), MachineStatus::stopped);
   EXPECT_EQ(rig.leaves(), "");
   EXPECT_EQ(rig.step(2.0), "");
 }
 
 TEST(Lifetime, NothingRunsBeforeTheStart) {
   Rig rig(ticking_chart);
-  EXPECT_EQ(rig.machine().status(), Status::unstarted);
+  EXPECT_EQ(rig.machine().status(), MachineStatus::unstarted);
   EXPECT_FALSE(rig.machine().active("P"));
   EXPECT_TRUE(rig.view().timers().empty());
   EXPECT_EQ(rig.set("n", 2), "!misuse (refused)");

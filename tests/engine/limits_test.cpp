@@ -169,7 +169,7 @@ TEST_F(RunLimits, InvokeDepth) {
           return Asset{"self", scxml(body)};
         }});
   expect_limit_named(limits::invoke_depth);
-  EXPECT_EQ(machine->status(), Status::running);
+  EXPECT_EQ(machine->status(), MachineStatus::running);
 }
 
 TEST_F(RunLimits, Invocations) {

@@ -155,7 +155,7 @@ TEST(Properties, OneLongStepEqualsManyShortOnes) {
         Dice dice(inputs.size());
         for (const Input& input : settled(inputs)) {
           const bool slice = input.kind == Input::step && input.number > 0 &&
-                             sliced.machine.status() == Status::running;
+                             sliced.machine.status() == MachineStatus::running;
           for (std::int64_t left = slice ? input.dt().nanoseconds() : 0; left > 0;) {
             const auto part = std::min(left, dice.pick<std::int64_t>({1, 5'000'000, 16'666'667}));
             sliced.machine.step(sliced.subject, Duration::from_nanoseconds(part));

@@ -1,5 +1,6 @@
 option(STRATA_FUZZ "Build the fuzz_NAME programs; use it with the asan preset" OFF)
 
+strata_suite_needs(fuzz strata::cli strata::ecmascript)
 file(GLOB sources CONFIGURE_DEPENDS targets/*.cpp)
 add_library(strata_fuzz_targets STATIC ${sources})
 strata_compile_options(strata_fuzz_targets)

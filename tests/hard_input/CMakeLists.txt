@@ -1,6 +1,8 @@
-strata_add_tests(hard_input strata::ecmascript strata::recorder strata::scenario strata_draw)
-strata_test_with_cli(hard_input)
+strata_add_tests(hard_input strata::recorder strata::scenario)
 
+if(WIN32)
+  return()  # the soak test asks POSIX how much memory it took
+endif()
 add_executable(strata-soak soak/main.cpp)
 strata_compile_options(strata-soak)
 target_include_directories(strata-soak PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "engine/counting_memory.hpp"
-#include "strata/ecmascript.hpp"
 #include "strata/limits.hpp"
 #include "strata/scenario.hpp"
 #include "support/fixture.hpp"
+#include "support/scripts.hpp"
 
 namespace strata::test {
 namespace {
@@ -27,7 +27,7 @@ class Budget : public testing::Test {
   Outcome start(const std::string& body, std::string_view attributes = {}) {
     const std::string text = scxml(body, attributes);
     const Resolver itself = [text](auto /*name*/, auto /*from*/) { return Asset{"self", text}; };
-    const LinkOptions options{.log = log.sink(), .memory = &memory, .scripts = ecmascript()};
+    const LinkOptions options{.log = log.sink(), .memory = &memory, .scripts = script_engine()};
     const Chart chart = value_of(load_text(text, "self", {itself}));
     return machine.emplace(value_of(bind.link(chart, options))).start(actor);
   }
@@ -95,6 +95,7 @@ TEST_F(Budget, StringsShareALimit) {
 }
 
 TEST_F(Budget, InvokedChartsShareALimitAndAreCancelledPastIt) {
+  SKIP_WITHOUT_ECMASCRIPT();
   EXPECT_EQ(start("<script>var hoard = 'x'.repeat(8e6)</script><state id='Breed'>" +
                       times(2, "<invoke src='self'/>") + "</state>",
                   "datamodel='ecmascript'"),

@@ -42,10 +42,11 @@ TEST(HeaderCommand, WillNotReplaceTheChart) {
   EXPECT_EQ(folder.read("a.scxml"), scxml("<state id='A'/>"));
 }
 
+#ifdef CMAKE_COMMAND
 TEST(AddChart, FollowsIncludedFilesAndStopsTheBuildAtAMistake) {
   const TempFolder folder;
   folder.write("CMakeLists.txt", R"(
-    cmake_minimum_required(VERSION 3.25)
+    cmake_minimum_required(VERSION 3.22)
     project(game NONE)
     add_executable(strata::cli IMPORTED)
     set_target_properties(strata::cli PROPERTIES IMPORTED_LOCATION ")" STRATA_CLI R"(")
@@ -77,6 +78,7 @@ TEST(AddChart, FollowsIncludedFilesAndStopsTheBuildAtAMistake) {
   EXPECT_NE(broken.status, 0);
   EXPECT_THAT(broken.out + broken.err, HasSubstr("phase.xml:1:"));
 }
+#endif
 
 }  // namespace
 }  // namespace strata::test

@@ -7,11 +7,11 @@
 
 #include "recorder/tape.hpp"
 #include "strata/crowd.hpp"
-#include "strata/ecmascript.hpp"
 #include "strata/reload.hpp"
 #include "strata/snapshot.hpp"
 #include "support/process.hpp"
 #include "support/random_run.hpp"
+#include "support/scripts.hpp"
 
 namespace strata::test {
 namespace {
@@ -19,12 +19,12 @@ namespace {
 Result<std::string> scenario_of(const std::string& bytes) {
   const auto recording = value_of(inspector::read_recording(bytes, "run.jsonl"));
   EXPECT_FALSE(recording.problem());
-  return inspector::export_scenario(recording, recording.records().size(), ecmascript());
+  return inspector::export_scenario(recording, recording.records().size(), script_engine());
 }
 
 /// The states that a scenario enters. Each of its lines must succeed.
 std::string entries_of(const Chart& chart, const std::string& scenario) {
-  Simulation simulation = value_of(Simulation::create(chart, {.scripts = ecmascript()}));
+  Simulation simulation = value_of(Simulation::create(chart, {.scripts = script_engine()}));
   Trace entries;
   const auto note = [&](const Report& report) {
     EXPECT_EQ(report.ending, Ending::ok) << to_string(report.diagnostics);
@@ -164,12 +164,13 @@ TEST(Export, SetsTheBaseOfAModifiedVariable) {
 }
 
 TEST(Export, ReplaysAChartOfJavaScript) {
+  SKIP_WITHOUT_ECMASCRIPT();
   Game game(R"x(
     <datamodel><data id="bag" expr="[]"/><data id="room" expr="0"/></datamodel>
     <state id="A"><transition event="take" cond="bag.length &lt; room" target="B"><script>bag.push(_event.data.item)</script></transition></state>
     <state id="B"/>)x",
             R"(datamodel="ecmascript")");
-  game.options.scripts = ecmascript();
+  game.options.scripts = script_engine();
   game.begin();
   game.set("room", 1);
   game.send("take", {{"item", "key"}});
@@ -276,6 +277,7 @@ TEST(Export, RefusesARunWhoseStartWasNotRecorded) {
               testing::HasSubstr("begins in B, but a scenario begins in A"));
 }
 
+#ifdef PLATFORMER
 TEST(Export, ReplaysThePlatformersWholeScript) {
   const TempFolder folder;
   const Finished run =
@@ -290,6 +292,7 @@ TEST(Export, ReplaysThePlatformersWholeScript) {
   EXPECT_EQ(entries, played.take());
   EXPECT_THAT(entries, testing::HasSubstr("WallJump"));
 }
+#endif
 
 TEST(Export, ReplaysRandomChartsWhoseHooksWriteMembersAndSendEvents) {
   const Features features{.function_guards = false};
@@ -314,7 +317,7 @@ TEST(Export, ReplaysRandomChartsWhoseHooksWriteMembersAndSendEvents) {
     machine.observe(entries);
     machine.start(subject);
     for (const Input& input : random_inputs(seed, 40, features))
-      if (machine.status() == Status::running) apply_input(input, machine, subject);
+      if (machine.status() == MachineStatus::running) apply_input(input, machine, subject);
     machine.step(subject, 0.25);
 
     const Result<std::string> scenario = scenario_of(tape.bytes);

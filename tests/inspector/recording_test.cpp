@@ -5,8 +5,8 @@
 
 #include "inspector/export.hpp"
 #include "recorder/tape.hpp"
+#include "support/files.hpp"
 #include "support/fixture.hpp"
-#include "support/process.hpp"
 
 namespace strata::test {
 namespace {

@@ -1,3 +1,8 @@
+if(NOT TARGET platformer OR NOT TARGET strata::cli)
+  strata_add_tests(platformer platformer_sim
+    EXCEPT controls_test.cpp overlay_test.cpp program_test.cpp)
+  return()
+endif()
 find_package(SDL2 REQUIRED)
 
 strata_add_tests(platformer platformer_sim strata::imgui SDL2::SDL2)

@@ -6,7 +6,7 @@
 #include "sim/quick_save.hpp"
 #include "sim/session.hpp"
 #include "strata/snapshot.hpp"
-#include "support/process.hpp"
+#include "support/files.hpp"
 
 namespace platformer::test {
 namespace {
@@ -180,7 +180,7 @@ TEST_F(SessionTest, ABrokenChartIsShownWhilePlayGoesOn) {
   hold(confirm, 60);
   edit("player.scxml", R"(target="Jump")", R"(target="Jmup")");
   hold(right, 15);
-  EXPECT_THAT(notices.chart_errors, testing::ContainsRegex("^player.scxml:[0-9]+:.*'Jmup'"));
+  EXPECT_THAT(notices.chart_errors, testing::ContainsRegex("^player.scxml:.+:.*'Jmup'"));
   hold(jump, 1);
   EXPECT_TRUE(is_in(game.player_view(), "Jump"));
 

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "strata/recorder.hpp"
+#include "support/files.hpp"
 #include "support/fixture.hpp"
-#include "support/process.hpp"
 
 namespace strata::test {
 namespace {

@@ -1,3 +1,1 @@
-if(TARGET strata::save AND TARGET strata::ecmascript)
-  strata_add_tests(saving strata::save strata::ecmascript)
-endif()
+strata_add_tests(saving strata::save)

@@ -1,5 +1,6 @@
-// The state hash is the same under every compiler and in every build.
+// The state hash and a save file are the same under every compiler and on every platform.
 #include "saving/ranger.hpp"
+#include "strata/save.hpp"
 
 namespace strata::test {
 namespace {
@@ -15,6 +16,20 @@ TEST(GoldenHash, OfALongRunOfACrowd) {
   Troop troop;
   troop.play(1, 300);
   EXPECT_EQ(state_hash(troop.crowd), 0x6f5c8a37f430df92U);
+}
+
+TEST(GoldenHash, ASaveFileIsTheSameByteForByte) {
+  const std::string golden = STRATA_SOURCE_DIR "/tests/saving/version1.json";
+  Ranger ranger;
+  ranger.get_bitten();
+  const TempFolder folder;
+  const std::string path = folder.write("spielstände/日本 €.json", "an older save");
+  EXPECT_EQ(save_to_file(ranger.machine(), ranger.actor, path).report(), "");
+  EXPECT_EQ(file_contents(path), file_contents(golden));
+
+  Ranger loaded;
+  EXPECT_EQ(load_from_file(loaded.machine(), loaded.actor, path).report(), "");
+  EXPECT_EQ(loaded.hash(), ranger.hash());
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ struct Gang {
       runner.step(subjects, input.dt());
     } else if (!member) {
       runner.add(subjects, index);
-    } else if (view(index).status() != Status::running) {
+    } else if (view(index).status() != MachineStatus::running) {
       runner.remove(subjects, member);
     } else if (input.kind == Input::set) {
       runner.set(subjects, member, input.name, input.value());
@@ -117,7 +117,7 @@ TYPED_TEST(SavingProperties, ResumingFromASaveGivesTheSameTrace) {
     const std::string text = value_of(save_to_text(world.runner, world.objects()));
     for (std::size_t index = 0; index < world.subjects.size(); ++index) {
       other.subjects[index].questions = world.subjects[index].questions;
-      if (world.view(index).status() == Status::stopped)
+      if (world.view(index).status() == MachineStatus::stopped)
         other.subjects[index] = world.subjects[index];
     }
     ASSERT_EQ(load_from_text(other.runner, other.objects(), text).report(), "") << text;

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "support/dice.hpp"
+#include "support/files.hpp"
 #include "support/fixture.hpp"
-#include "support/process.hpp"
 
 namespace strata::test {
 

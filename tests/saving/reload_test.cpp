@@ -19,7 +19,7 @@ struct Edit : Rig {
   }
 
   std::string apply() {
-    if (machine().status() == Status::unstarted) start();
+    if (machine().status() == MachineStatus::unstarted) start();
     const auto result = reload(machine(), actor, next);
     EXPECT_TRUE(result) << result.report();
     return actor.trace.take();

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "saving/ranger.hpp"
-#include "strata/ecmascript.hpp"
+#include "support/scripts.hpp"
 
 namespace strata::test {
 namespace {
@@ -113,7 +113,7 @@ TEST(SaveFile, AMutatedOneIsRefusedOrRuns) {
     if (!load_from_text(ranger.machine(), ranger.actor, text)) {
       ++refusals;
       ASSERT_EQ(ranger.hash(), hash);
-    } else if (ranger.machine().status() == Status::running) {
+    } else if (ranger.machine().status() == MachineStatus::running) {
       ranger.step(1.0);
       ASSERT_EQ(ranger.machine().leaves().size(), 2U) << text;
     }
@@ -185,10 +185,11 @@ struct Party : Rig {
     </state>)xml";
   static constexpr std::string_view model = R"(datamodel="ecmascript")";
 
-  Party() : Rig(body, model) { options.scripts = ecmascript(); }
+  Party() : Rig(body, model) { options.scripts = script_engine(); }
 };
 
 TEST(ScriptData, ResumesFromSnapshotsSavesAndReloads) {
+  SKIP_WITHOUT_ECMASCRIPT();
   Party original;
   original.start();
   original.send("go");
@@ -210,6 +211,7 @@ TEST(ScriptData, ResumesFromSnapshotsSavesAndReloads) {
 }
 
 TEST(ScriptData, ThatJsonCannotHoldIsNamed) {
+  SKIP_WITHOUT_ECMASCRIPT();
   Party party;
   party.start();
   party.send("spoil");

@@ -139,7 +139,7 @@ TEST(Snapshot, AGarbledOneIsRefusedOrRuns) {
     const std::uint64_t hash = ranger.hash();
     if (restore(ranger.machine(), ranger.actor, bytes) == Outcome::refused) {
       ASSERT_EQ(ranger.hash(), hash);
-    } else if (ranger.machine().status() == Status::running) {
+    } else if (ranger.machine().status() == MachineStatus::running) {
       ranger.step(1.0);
       ASSERT_EQ(ranger.machine().leaves().size(), 2U);
     }

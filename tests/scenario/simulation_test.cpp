@@ -58,7 +58,7 @@ TEST(Simulation, ReportsExitsAndEntriesWithoutTheCleanUp) {
   Simulation simulation = started(walker);
   EXPECT_EQ(changes_in(simulation.execute("send hit damage=3")),
             "-Health -Idle -Move -Alive +Dead");
-  EXPECT_EQ(simulation.view().status(), Status::finished);
+  EXPECT_EQ(simulation.view().status(), MachineStatus::finished);
   for (const char* line : {"send jump", "step 1s", "active Dead", "expect hp == 0", "set hp = 1"})
     EXPECT_EQ(error_of(simulation.execute(line), Ending::ok), "no error") << line;
 }

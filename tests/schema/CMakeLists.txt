@@ -1,3 +1,7 @@
+if(CMAKE_CROSSCOMPILING OR NOT TARGET strata_process)
+  strata_skip_suite(schema "it needs the tools, and an xmllint for this system")
+  return()
+endif()
 find_program(XMLLINT xmllint REQUIRED)
-strata_add_tests(schema)
+strata_add_tests(schema strata_process)
 target_compile_definitions(schema_test PRIVATE XMLLINT="${XMLLINT}")

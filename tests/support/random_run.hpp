@@ -78,7 +78,7 @@ inline std::vector<Input> random_inputs(std::uint64_t seed, std::size_t count,
 
 /// Gives the machine an input. One that is not running is started instead.
 inline Outcome apply_input(const Input& input, Machine<Subject>& machine, Subject& subject) {
-  if (machine.status() != Status::running) return machine.start(subject);
+  if (machine.status() != MachineStatus::running) return machine.start(subject);
   if (input.kind == Input::step) return machine.step(subject, input.dt());
   if (input.kind == Input::set) return machine.set(subject, input.name, input.value());
   if (input.name == "hit") return machine.send(subject, "hit", {{"damage", input.number}});

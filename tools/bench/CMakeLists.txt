@@ -11,7 +11,8 @@ target_include_directories(strata-bench PRIVATE .)
 target_compile_definitions(strata-bench PRIVATE
   STRATA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" STRATA_TOOL="$<TARGET_FILE:strata_cli>")
 target_link_libraries(strata-bench PRIVATE
-  strata::strata strata::ecmascript CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+  strata::strata CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+strata_link_scripts(strata-bench)
 add_dependencies(strata-bench strata_cli)
 
 # The other libraries are compared against where they are installed.

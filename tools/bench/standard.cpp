@@ -3,8 +3,10 @@
 #include <barrier>
 #include <thread>
 
-#include "strata/ecmascript.hpp"
 #include "support.hpp"
+#ifdef STRATA_HAS_ECMASCRIPT
+#include "strata/ecmascript.hpp"
+#endif
 
 namespace bench {
 namespace {
@@ -33,7 +35,11 @@ strata::Program<w::Player> events_program(bool scripted) {
   std::string text = read_file("tools/bench/events.scxml");
   const std::string model = R"("game")";
   if (scripted) text.replace(text.find(model), model.size(), R"("ecmascript")");
-  return link_text(bind, text, {.scripts = strata::ecmascript()});
+  strata::LinkOptions options;
+#ifdef STRATA_HAS_ECMASCRIPT
+  options.scripts = strata::ecmascript();
+#endif
+  return link_text(bind, text, options);
 }
 
 template <w::Leaf... L>
@@ -158,8 +164,10 @@ void add_strata(Cases& cases) {
   add_lone_machines<LoneMachine>(cases, "strata");
   cases.push_back({"events-by-name", "strata",
                    [] { return run_events<Events<Sending::by_name>>(random_events()); }});
+#ifdef STRATA_HAS_ECMASCRIPT
   cases.push_back({"events-ecmascript", "strata",
                    [] { return run_events<Events<Sending::scripted>>(random_events()); }});
+#endif
   cases.push_back({"threads-1000000", "strata", [] { return run_crowd<OneCrowd>(1'000'000); }});
   cases.push_back(
       {"threads-1000000", "strata-2-threads", [] { return run_crowd<TwoThreads>(1'000'000); }});

@@ -10,5 +10,7 @@ strata_compile_options(strata_cli)
 set_source_files_properties(main.cpp formats.cpp PROPERTIES
   COMPILE_DEFINITIONS STRATA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(strata_cli PRIVATE
-  strata::analysis strata::ecmascript strata::recorder strata::scenario strata_draw strata_inspector
-  CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml)
+  strata::analysis strata::recorder strata::scenario strata_draw strata_inspector
+  CLI11::CLI11 nlohmann_json::nlohmann_json pugixml::pugixml ${libuv_target})
+strata_link_scripts(strata_cli)
+strata_use_utf8(strata_cli)

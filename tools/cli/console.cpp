@@ -1,6 +1,10 @@
 #include "console.hpp"
 
-#include <unistd.h>
+#include <uv.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 #include <algorithm>
 #include <cstdlib>
@@ -28,6 +32,25 @@ Style style_of(Severity severity) {
 
 }  // namespace
 
+void open_console() {
+#ifdef _WIN32
+  for (const int stream : {standard_input, standard_output, standard_error})
+    _setmode(stream, _O_BINARY);
+  // A console outlives the program, so it gets its code pages back.
+  static const UINT input_page = GetConsoleCP();
+  static const UINT output_page = GetConsoleOutputCP();
+  SetConsoleCP(CP_UTF8);
+  SetConsoleOutputCP(CP_UTF8);
+  std::atexit([] {
+    SetConsoleCP(input_page);
+    SetConsoleOutputCP(output_page);
+  });
+  for (const DWORD stream : {STD_OUTPUT_HANDLE, STD_ERROR_HANDLE})
+    if (DWORD mode = 0; GetConsoleMode(GetStdHandle(stream), &mode))
+      SetConsoleMode(GetStdHandle(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+#endif
+}
+
 void print(std::string_view text) {
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stdout);
 }
@@ -41,8 +64,11 @@ int refuse(std::string_view message) {
   return exit_unusable;
 }
 
+bool is_interactive(int stream) { return uv_guess_handle(stream) == UV_TTY; }
+
 bool is_terminal(std::FILE* stream) {
-  return isatty(fileno(stream)) != 0 && environment("TERM") != "dumb";
+  return is_interactive(stream == stdout ? standard_output : standard_error) &&
+         environment("TERM") != "dumb";
 }
 
 std::string styled(std::FILE* stream, Style style, std::string_view text) {

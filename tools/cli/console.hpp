@@ -12,12 +12,22 @@
 
 namespace strata::cli {
 
+// The numbers of the streams.
+inline constexpr int standard_input = 0;
+inline constexpr int standard_output = 1;
+inline constexpr int standard_error = 2;
+
+/// Makes the streams carry bytes unchanged, and a terminal show UTF-8 and colour. Call it first.
+void open_console();
+
 void print(std::string_view text);
 void print_problems(std::span<const Diagnostic> diagnostics);
 /// Prints "strata: error: " and the message, and returns `exit_unusable`.
 int refuse(std::string_view message);
 
-/// Whether a person reads the stream on a terminal that understands escape sequences.
+/// Whether a person is at the other end of the stream, rather than a file or a pipe.
+bool is_interactive(int stream);
+/// Whether a person reads `stdout` or `stderr` on a terminal that understands escape sequences.
 bool is_terminal(std::FILE* stream);
 
 /// The numbers are those of ANSI escape sequences.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <utility>
 
 #include "chart_output.hpp"
@@ -32,9 +33,8 @@ std::optional<Format> format_named(std::string_view name) {
 
 std::optional<Format> format_of(const DrawOptions& options) {
   if (!options.format.empty()) return format_named(options.format);
-  const std::size_t dot = options.output.find_last_of("./");
-  if (dot == std::string::npos || options.output[dot] == '/') return Format::svg;
-  return format_named(options.output.substr(dot + 1));
+  const std::string extension = std::filesystem::path(options.output).extension().string();
+  return extension.empty() ? Format::svg : format_named(extension.substr(1));
 }
 
 int refuse_state(const Chart& chart, const std::string& name) {

@@ -1,6 +1,6 @@
 #include "files.hpp"
 
-#include <unistd.h>
+#include <uv.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -10,8 +10,10 @@
 #include <set>
 
 #include "console.hpp"
-#include "strata/ecmascript.hpp"
 #include "strata/scenario.hpp"
+#ifdef STRATA_HAS_ECMASCRIPT
+#include "strata/ecmascript.hpp"
+#endif
 
 namespace strata::cli {
 namespace {
@@ -44,7 +46,7 @@ std::error_code write_file(const std::string& path, std::string_view bytes) {
 
 // The old file stays whole if the disk fills up.
 std::error_code replace_file(const std::string& path, std::string_view bytes) {
-  const std::string draft = path + ".part" + std::to_string(getpid());
+  const std::string draft = path + ".part" + std::to_string(uv_os_getpid());
   std::error_code error = write_file(draft, bytes);
   if (!error) fs::rename(draft, path, error);
   if (error) std::remove(draft.c_str());
@@ -57,7 +59,13 @@ LoadOptions load_options(const std::string& root) {
   return root.empty() ? LoadOptions{} : LoadOptions{.resolver = folder_resolver(root)};
 }
 
-std::shared_ptr<const ScriptEngine> script_engine() { return ecmascript(); }
+std::shared_ptr<const ScriptEngine> script_engine() {
+#ifdef STRATA_HAS_ECMASCRIPT
+  return ecmascript();
+#else
+  return nullptr;
+#endif
+}
 
 int status_of(std::span<const Diagnostic> diagnostics) {
   const auto is_unreadable = [](const Diagnostic& found) {
@@ -95,7 +103,8 @@ FoundFiles find_files(std::span<const std::string> paths, std::string_view exten
       }
     }
     for (const fs::path& file : files)
-      if (seen.insert(identity_of(file.string())).second) found.files.push_back(file.string());
+      if (seen.insert(identity_of(file.string())).second)
+        found.files.push_back(file.generic_string());
   }
   return found;
 }

@@ -16,7 +16,7 @@ namespace strata::cli {
 
 /// Lets a chart read below `root`, or below its own folder when that is empty.
 LoadOptions load_options(const std::string& root);
-/// The engine for `datamodel="ecmascript"`.
+/// The engine for `datamodel="ecmascript"`; null in a build without QuickJS.
 std::shared_ptr<const ScriptEngine> script_engine();
 
 /// The exit status that these diagnostics call for; warnings are fine.

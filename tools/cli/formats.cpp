@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 #include <set>
@@ -22,10 +23,14 @@ std::string valid_utf8(const std::string& text) {
   return Json::parse(dump(text)).get<std::string>();
 }
 
-std::string to_uri(const std::string& path) {
+std::string to_uri(const std::filesystem::path& path) {
   constexpr std::string_view hex = "0123456789ABCDEF";
-  std::string uri = path.starts_with('/') ? "file://" : "";
-  for (const char letter : path) {
+  const std::string drive = path.root_name().generic_string();  // "C:", or "//server"
+  std::string uri = !path.is_absolute()    ? ""
+                    : drive.ends_with(':') ? "file:///" + drive
+                    : drive.empty()        ? "file://"
+                                           : "file:" + drive;
+  for (const char letter : path.generic_string().substr(path.is_absolute() ? drive.size() : 0)) {
     const auto byte = static_cast<unsigned char>(letter);
     if (std::isalnum(byte) != 0 || std::string_view("/-._~").find(letter) != std::string_view::npos)
       uri += letter;

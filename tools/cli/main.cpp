@@ -126,6 +126,7 @@ int refuse_usage(const CLI::App& app, const CLI::ParseError& error) {
 }
 
 int dispatch(int argc, char** argv) {
+  open_console();
   CLI::App app("Checks, runs, tests and draws SCXML statecharts.", "strata");
   app.set_version_flag("--version", "strata " STRATA_VERSION, "Print the version and exit");
   app.require_subcommand(1);

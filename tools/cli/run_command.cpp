@@ -1,6 +1,4 @@
 // `strata run`: a chart driven by a scenario, or by someone at a prompt.
-#include <unistd.h>
-
 #include <array>
 #include <iostream>
 
@@ -64,7 +62,7 @@ int converse(Simulation& simulation, Transcript transcript) {
     std::cerr << styled(stderr, Style::cyan, "strata> ");
     if (!std::getline(std::cin, line)) break;
     std::string word = line;
-    std::erase(word, ' ');
+    std::erase_if(word, [](char letter) { return letter == ' ' || letter == '\r'; });
     if (word == "quit" || word == "exit") return exit_fine;
     if (word == "help" || word == "vars") {
       std::cerr << (word == "help" ? help(simulation.view().chart())
@@ -85,7 +83,7 @@ int converse(Simulation& simulation, Transcript transcript) {
 int run(const RunOptions& options) {
   // A long scenario spends much of its time in writes of the default size.
   static std::array<char, std::size_t{64} << 10> output_buffer;
-  if (isatty(STDOUT_FILENO) == 0)
+  if (!is_interactive(standard_output))
     std::setvbuf(stdout, output_buffer.data(), _IOFBF, output_buffer.size());
 
   const OpenedChart opened = open_chart(options.chart, options.root);
@@ -94,7 +92,7 @@ int run(const RunOptions& options) {
   print_problems(input.failure());
   if (!input.failure().empty()) return exit_unusable;
 
-  const bool at_prompt = options.scenario == "-" && isatty(STDIN_FILENO) != 0;
+  const bool at_prompt = options.scenario == "-" && is_interactive(standard_input);
   std::optional<Recorder> recorder;  // outlives the simulation
   Result<Simulation> simulation =
       Simulation::create(*opened.chart, {.file = at_prompt ? "" : input.name(),

@@ -1,29 +1,41 @@
 #include "scenario_input.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <uv.h>
 
-#include <cerrno>
 #include <cstdio>
-#include <cstring>
+#include <filesystem>
 
 #include "commands.hpp"
+#include "console.hpp"
 
 namespace strata::cli {
+namespace {
+
+/// Runs one of libuv's file calls to its end. A negative result is an error.
+template <class Call, class... Arguments>
+int file_call(Call call, Arguments... arguments) {
+  uv_fs_t request;
+  const int result = call(nullptr, &request, arguments..., nullptr);
+  uv_fs_req_cleanup(&request);
+  return result;
+}
+
+}  // namespace
 
 ScenarioInput::ScenarioInput(const std::string& path)
     : name_(path == "-" ? "<stdin>" : path),
       buffer_(std::size_t{64} << 10),
       reader_(name_, [this] { return read(); }),
-      descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
-  struct stat status {};
-  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) fail(errno);
-  if (S_ISDIR(status.st_mode)) fail(EISDIR);
+      descriptor_(path == "-" ? standard_input
+                              : file_call(uv_fs_open, path.c_str(), UV_FS_O_RDONLY, 0)) {
+  if (std::error_code absent; std::filesystem::is_directory(path, absent))
+    fail("it is a folder");
+  else if (descriptor_ < 0)
+    fail(uv_strerror(descriptor_));
 }
 
 ScenarioInput::~ScenarioInput() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (descriptor_ > standard_input) file_call(uv_fs_close, descriptor_);
 }
 
 std::optional<Result<Command>> ScenarioInput::next() {
@@ -35,16 +47,17 @@ std::optional<Result<Command>> ScenarioInput::next() {
 std::string_view ScenarioInput::read() {
   if (!failure_.empty()) return {};
   std::fflush(stdout);
-  const ssize_t count = ::read(descriptor_, buffer_.data(), buffer_.size());
+  // Unlike the standard's reads, this returns what a pipe has and does not wait for more.
+  const uv_buf_t room = uv_buf_init(buffer_.data(), static_cast<unsigned>(buffer_.size()));
+  const int count = file_call(uv_fs_read, descriptor_, &room, 1U, -1);
   if (count >= 0) return {buffer_.data(), static_cast<std::size_t>(count)};
-  fail(errno);
+  if (count != UV_EOF) fail(uv_strerror(count));
   return {};
 }
 
-void ScenarioInput::fail(int error) {
-  failure_ = {{.file = name_,
-               .code = "unreadable-file",
-               .message = std::string("cannot read the scenario: ") + std::strerror(error)}};
+void ScenarioInput::fail(const std::string& cause) {
+  failure_ = {
+      {.file = name_, .code = "unreadable-file", .message = "cannot read the scenario: " + cause}};
 }
 
 int status_of(Ending ending) {

@@ -26,13 +26,13 @@ class ScenarioInput {
 
  private:
   std::string_view read();
-  void fail(int error);
+  void fail(const std::string& cause);
 
   std::string name_;
   std::vector<char> buffer_;
   std::vector<Diagnostic> failure_;
   ScenarioReader reader_;
-  int descriptor_;  // opened last, so that `errno` survives
+  int descriptor_;
 };
 
 /// The exit status for a command that ended so.

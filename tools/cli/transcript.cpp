@@ -57,7 +57,7 @@ void Transcript::add_json(const Report& report, const View& machine) {
              to_json(logged.value.value()) + "},";
   close_array(text_);
   text_.append(R"(,"time":)").append(seconds_);
-  text_ += machine.status() == Status::finished ? R"(,"done":true)" : R"(,"done":false)";
+  text_ += machine.status() == MachineStatus::finished ? R"(,"done":true)" : R"(,"done":false)";
   const auto error =
       std::find_if(report.diagnostics.begin(), report.diagnostics.end(),
                    [](const Diagnostic& one) { return one.severity == Severity::error; });
@@ -84,7 +84,7 @@ void Transcript::add_text(const Command* command, const Report& report, const Vi
 
   if (may_have_moved(command, report) || command->kind == CommandKind::send ||
       command->kind == CommandKind::step) {
-    text_ += machine.status() == Status::finished ? "  finished, at " : "  active at ";
+    text_ += machine.status() == MachineStatus::finished ? "  finished, at " : "  active at ";
     text_.append(seconds_).append("s:").append(active_.empty() ? std::string_view(" nothing")
                                                                : active_) += '\n';
   } else if (format_ == Format::answers && report.ending == Ending::ok) {

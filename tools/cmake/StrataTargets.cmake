@@ -7,6 +7,40 @@ macro(strata_require package target)
   endif()
 endmacro()
 
+# Sets PACKAGE_target to the first of the targets that the game or PACKAGE's CMake files define.
+# Debian installs no such files for some libraries, only a MODULE for pkg-config.
+function(strata_find_library package module)
+  foreach(attempt given found)
+    foreach(target IN LISTS ARGN)
+      if(TARGET ${target})
+        set(${package}_target ${target} PARENT_SCOPE)
+        return()
+      endif()
+    endforeach()
+    find_package(${package} CONFIG QUIET)
+  endforeach()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${module})
+  set(${package}_target PkgConfig::${package} PARENT_SCOPE)
+endfunction()
+
+# Links a tool or a test to strata::ecmascript if that is built, and tells its code so.
+function(strata_link_scripts target)
+  if(TARGET strata::ecmascript)
+    target_link_libraries(${target} PRIVATE strata::ecmascript)
+    target_compile_definitions(${target} PRIVATE STRATA_HAS_ECMASCRIPT)
+  endif()
+endfunction()
+
+# Gives a program UTF-8 arguments and file names on Windows, as it has everywhere else.
+function(strata_use_utf8 target)
+  if(WIN32)
+    set(folder ${PROJECT_SOURCE_DIR}/tools/cmake/windows)
+    target_sources(${target} PRIVATE ${folder}/utf8.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
+    target_compile_definitions(${target} PRIVATE NOMINMAX)
+  endif()
+endfunction()
+
 function(strata_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   if(STRATA_UNITY)

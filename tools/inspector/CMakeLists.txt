@@ -1,7 +1,6 @@
 strata_require(nlohmann_json nlohmann_json::nlohmann_json)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+strata_find_library(httplib cpp-httplib httplib::httplib)
 
 file(GLOB page CONFIGURE_DEPENDS page/*)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
@@ -16,5 +15,5 @@ strata_compile_options(strata_inspector)
 target_include_directories(strata_inspector PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(strata_inspector
   PUBLIC strata::scenario strata::recorder
-  PRIVATE strata::analysis strata_draw nlohmann_json::nlohmann_json PkgConfig::httplib
+  PRIVATE strata::analysis strata_draw nlohmann_json::nlohmann_json ${httplib_target}
     Threads::Threads)

@@ -62,8 +62,8 @@ class Divider {
   }
 
   void change(const Record& change) {
-    if (change.status == Status::stopped) stopped_ = true;
-    if (change.status == Status::running || (moves_.empty() && !change.entered.empty())) {
+    if (change.status == MachineStatus::stopped) stopped_ = true;
+    if (change.status == MachineStatus::running || (moves_.empty() && !change.entered.empty())) {
       moves_.clear();
       active_.clear();
       stopped_ = false;

@@ -33,7 +33,7 @@ struct Record {
 
   Kind kind = Kind::log;
   bool by_game = false;
-  std::optional<Status> status;
+  std::optional<MachineStatus> status;
   std::size_t chart = 0;  // in `Recording::charts()`
   Duration time;
   std::optional<Duration> call;  // when the game's call began, if it did this first

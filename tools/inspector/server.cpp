@@ -187,10 +187,15 @@ void add_guards(httplib::Server& server) {
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
        {"X-Content-Type-Options", "nosniff"},
        {"Cache-Control", "no-store"}});
-  // Without httplib's SO_REUSEPORT, under which two inspectors would share a port unawares.
+  // Under httplib's own options, two inspectors would share a port unawares.
   server.set_socket_options([](socket_t socket) {
+#ifdef _WIN32
+    constexpr int option = SO_EXCLUSIVEADDRUSE;
+#else
+    constexpr int option = SO_REUSEADDR;
+#endif
     const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, reinterpret_cast<const char*>(&yes), sizeof yes);
+    setsockopt(socket, SOL_SOCKET, option, reinterpret_cast<const char*>(&yes), sizeof yes);
   });
 }
 

@@ -1,6 +1,4 @@
-find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(SDL2 REQUIRED)
 
 # The simulation needs no window, so tests can play it.
 file(GLOB sim_sources CONFIGURE_DEPENDS sim/*.cpp)
@@ -12,6 +10,11 @@ target_compile_definitions(platformer_sim PUBLIC
 target_link_libraries(platformer_sim
   PUBLIC strata::strata PRIVATE strata::save nlohmann_json::nlohmann_json)
 
+if(NOT STRATA_BUILD_PLATFORMER)
+  return()
+endif()
+find_package(CLI11 REQUIRED)
+find_package(SDL2 REQUIRED)
 file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp)
 add_executable(platformer ${app_sources})
 strata_compile_options(platformer)

@@ -5,6 +5,11 @@ say() {
   echo "strata: $*" >&2
 }
 
+fail() {
+  say "$@"
+  exit 1
+}
+
 has() {
   command -v "$1" >/dev/null
 }
@@ -63,6 +68,23 @@ install_missing() {
   ((${#available[@]} == 0)) || apt_get install --yes --no-install-recommends "${available[@]}"
 }
 
+# Prints where this system gets Debian's packages; nothing on another system.
+debian_mirror() {
+  ! has apt-get || apt-get indextargets --format "\$(REPO_URI)" 'Label: Debian' | sed -n 1p
+}
+
+# Installs conda-forge's packages into a new prefix, unless that was done before.
+conda_install() {
+  local prefix=$1
+  shift
+  [[ ! -f $prefix/complete ]] || return 0
+  has micromamba || { say "this job needs micromamba, to install: $*" && return 1; }
+  say "installing from conda-forge into $prefix: $*"
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" \
+    "$@" </dev/null >&2 && touch "$prefix/complete"
+}
+
 oldest_quickjs=2025.04.26
 
 distribution_quickjs_is() {
@@ -72,7 +94,7 @@ distribution_quickjs_is() {
 }
 
 # Gets QuickJS from the distribution, or else from conda-forge into the given prefix. Where neither
-# has it, CMake looks for another copy, and at last fetches one.
+# has it, CMake looks for another copy, then tries to fetch one, and at last does without.
 get_quickjs() {
   local prefix=$1
   if [[ -f $prefix/include/quickjs/quickjs.h ]] || distribution_quickjs_is Installed; then
@@ -80,12 +102,7 @@ get_quickjs() {
   fi
   if can_install && distribution_quickjs_is Candidate; then
     install_missing libquickjs
-  elif has micromamba; then
-    say "installing QuickJS from conda-forge into $prefix"
-    micromamba create --yes --quiet --no-deps --override-channels --channel conda-forge \
-      --prefix "$prefix" "quickjs>=$oldest_quickjs" </dev/null >&2 ||
-      say "micromamba failed; leaving QuickJS to CMake"
-  else
-    install_missing git:git gcc:cc
+  elif ! has micromamba || ! conda_install "$prefix" --no-deps "quickjs>=$oldest_quickjs"; then
+    install_missing git:git ca-certificates gcc:cc
   fi
 }

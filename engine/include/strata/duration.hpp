@@ -44,8 +44,8 @@ class Duration {
  private:
   static constexpr std::int64_t rounded(double count) {
     if (!(count >= 0 && count < static_cast<double>(max_nanoseconds))) return -1;
-    const auto whole = static_cast<std::int64_t>(count);
-    return whole + (count - static_cast<double>(whole) >= 0.5 ? 1 : 0);
+    // This is compiled with the game's flags, so it has no sum that Arm could fuse with a product.
+    return (static_cast<std::int64_t>(count * 2) + 1) / 2;
   }
 
   std::int64_t nanoseconds_ = 0;

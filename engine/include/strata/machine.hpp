@@ -71,7 +71,7 @@ class Machine {
   void unobserve(Observer& observer) { detail::unobserve(core_.instance, &observer); }
 
   View view(const T& object) const { return {core_.instance, std::addressof(object)}; }
-  Status status() const { return view().status(); }
+  MachineStatus status() const { return view().status(); }
   Duration time() const { return view().time(); }
   bool active(StateRef state) const { return view().active(state); }
   std::vector<std::string_view> leaves() const { return view().leaves(); }

@@ -50,7 +50,7 @@ class Recorder final : public Observer {
 /// What the first line of every recording begins with.
 inline constexpr std::string_view recording_signature = R"({"format":"strata-recording")";
 inline constexpr int recording_version = 1;
-/// A recording's word for each Status, and for each Verdict.
+/// A recording's word for each MachineStatus, and for each Verdict.
 inline constexpr std::array<std::string_view, 4> recorded_statuses = {"unstarted", "running",
                                                                       "finished", "stopped"};
 inline constexpr std::array<std::string_view, 9> recorded_verdicts = {

@@ -12,7 +12,7 @@
 
 namespace strata {
 
-enum class Status : std::uint8_t {
+enum class MachineStatus : std::uint8_t {
   unstarted,
   running,
   finished,  // it reached a top-level final state, which stays active
@@ -41,7 +41,7 @@ class View {
       : instance_(instance), object_(object) {}
 
   const Chart& chart() const;
-  Status status() const;
+  MachineStatus status() const;
   Duration time() const { return Duration::from_nanoseconds(instance_.now); }
 
   bool active(StateRef state) const;

@@ -1,7 +1,8 @@
 #include "chart/text.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "strata/chart.hpp"
@@ -34,6 +35,17 @@ std::string_view text_of(Value value, NumberBuffer& buffer) {
   return "undefined";
 }
 
+// Not std::from_chars, which libc++ has for a double only from version 20.
+std::from_chars_result read_decimal(std::string_view text, double& number) {
+  const auto [rest, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc()) return {rest, error};
+  // Older versions of fast_float give infinity or zero for what is out of range, and no error.
+  const std::string_view digits = text.substr(0, static_cast<std::size_t>(rest - text.data()));
+  const bool vanished =
+      number == 0 && digits.find_first_of("123456789") < digits.find_first_of("eE");
+  return {rest, std::isinf(number) || vanished ? std::errc::result_out_of_range : std::errc()};
+}
+
 std::string a_type(Type type) {
   if (type == Type::none) return "no value";
   const bool vowel = type == Type::integer || type == Type::json || type == Type::xml;
@@ -62,7 +74,7 @@ std::optional<Duration> parse_duration(std::string_view text) {
   text = trim(text);
   double count = 0;
   const char* const end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data(), end, count);
+  const auto [rest, error] = detail::read_decimal(text, count);
   if (error != std::errc()) return std::nullopt;
 
   const std::string_view unit = trim({rest, end});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <charconv>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,9 @@ using NumberBuffer = std::array<char, 32>;
 
 /// As `to_string`, without allocating. The result may point into `buffer`.
 std::string_view text_of(Value value, NumberBuffer& buffer);
+
+/// As std::from_chars: the number that `text` starts with, in any locale.
+std::from_chars_result read_decimal(std::string_view text, double& number);
 
 /// Concatenates the parts of a message.
 template <class... Parts>

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "chart/utf8.hpp"
 #include "compiler/report.hpp"
 
 namespace strata {
@@ -13,13 +14,6 @@ namespace detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path to_path(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
-
-std::string to_text(const fs::path& path) {
-  const std::u8string utf8 = path.generic_u8string();
-  return {utf8.begin(), utf8.end()};
-}
 
 Asset refusal(std::string cause) { return {.error = std::move(cause)}; }
 
@@ -56,6 +50,7 @@ Asset read_below(const fs::path& folder, std::string_view reference, std::string
   const std::string written = path_in(without_file_scheme(reference));
   if (written.starts_with("//") || written.find("://") != std::string::npos)
     return refusal("charts are never read from the network");
+  if (to_path(written).empty() && !written.empty()) return refusal("there is no such file");
 
   std::error_code error;
   const fs::path root = real_path(folder);
@@ -67,12 +62,12 @@ Asset read_below(const fs::path& folder, std::string_view reference, std::string
   const fs::path file = real_path(wanted);
   if (!lies_in(file, root)) {
     const bool by_link = lies_in(wanted, root);
-    return refusal(join(by_link ? "a link leads" : "it lies", " outside ", quote(to_text(root)),
+    return refusal(join(by_link ? "a link leads" : "it lies", " outside ", quote(to_utf8(root)),
                         ", the folder that this chart may read"));
   }
   if (fs::is_other(file, error)) return refusal("it is not a regular file");
-  Asset asset = read_file(to_text(file));
-  asset.name = to_text((folder / file.lexically_relative(root)).lexically_normal());
+  Asset asset = read_file(to_utf8(file));
+  asset.name = to_utf8((folder / file.lexically_relative(root)).lexically_normal());
   return asset;
 }
 
@@ -97,15 +92,19 @@ Asset read_file(std::string_view path) {
   return file.bad() ? refusal("reading it failed") : std::move(asset);
 }
 
-std::string folder_of(std::string_view path) { return to_text(to_path(path).parent_path()); }
+std::string folder_of(std::string_view path) { return to_utf8(to_path(path).parent_path()); }
 
-std::string normal_path(std::string_view path) { return to_text(to_path(path).lexically_normal()); }
+std::string normal_path(std::string_view path) { return to_utf8(to_path(path).lexically_normal()); }
 
 std::string_view without_file_scheme(std::string_view reference) {
   if (!reference.starts_with("file:")) return reference;
   reference.remove_prefix(5);
-  for (const std::string_view here : {"///", "//localhost/"})
-    if (reference.starts_with(here)) return reference.substr(here.size() - 1);
+  for (const std::string_view here : {"///", "//localhost/"}) {
+    if (!reference.starts_with(here)) continue;
+    // On Windows, file:///C:/charts is C:/charts.
+    const bool has_drive = to_path(reference.substr(here.size())).has_root_name();
+    return reference.substr(here.size() - (has_drive ? 0 : 1));
+  }
   return reference;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "chart/utf8.hpp"
 #include "compiler/report.hpp"
 
 namespace strata::detail {
@@ -41,22 +42,9 @@ char32_t take_unit(std::string_view& bytes, const Form& form) {
   return unit;
 }
 
-char32_t finish_utf8(char32_t lead, std::string_view& bytes) {
-  if (lead < 0xC0 || lead > 0xF4) return invalid;
-  const std::size_t more = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-  char32_t code = lead & (0x3FU >> more);
-  for (std::size_t count = 0; count < more; ++count) {
-    const char32_t unit = take_unit(bytes, utf8);
-    if ((unit & 0xC0) != 0x80) return invalid;
-    code = code << 6 | (unit & 0x3F);
-  }
-  constexpr std::array<char32_t, 4> least{0, 0x80, 0x800, 0x10000};
-  return code < least[more] ? invalid : code;
-}
-
 char32_t take_character(std::string_view& bytes, const Form& form) {
+  if (form.width == 1) return take_utf8(bytes);
   const char32_t unit = take_unit(bytes, form);
-  if (form.width == 1 && unit >= 0x80) return finish_utf8(unit, bytes);
   if (form.width != 2 || is_character(unit)) return unit;
   const char32_t pair = join_surrogates(unit, take_unit(bytes, form));
   return pair == 0 ? invalid : pair;
@@ -134,19 +122,9 @@ Decoded decode(std::string_view bytes, std::string_view encoding) {
   return result;
 }
 
-bool is_character(char32_t code) { return code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF); }
-
 char32_t join_surrogates(char32_t high, char32_t low) {
   if (high >> 10 != 0xD800 >> 10 || low >> 10 != 0xDC00 >> 10) return 0;
   return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
-}
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) return text.push_back(static_cast<char>(code));
-  const unsigned more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xFF80U >> more | code >> 6 * more);
-  for (unsigned left = more; left-- > 0;)
-    text += static_cast<char>(0x80 | (code >> 6 * left & 0x3F));
 }
 
 }  // namespace strata::detail

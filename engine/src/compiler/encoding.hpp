@@ -17,10 +17,7 @@ struct Decoded {
 /// `encoding`, or else that of the XML declaration, or else UTF-8.
 Decoded decode(std::string_view bytes, std::string_view encoding);
 
-/// Whether Unicode has a character with this number.
-bool is_character(char32_t code);
 /// The character that two UTF-16 units stand for, or 0 if they are not a surrogate pair.
 char32_t join_surrogates(char32_t high, char32_t low);
-void append_utf8(std::string& text, char32_t code);
 
 }  // namespace strata::detail

@@ -4,6 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include "chart/text.hpp"
+#include "chart/utf8.hpp"
 #include "compiler/encoding.hpp"
 #include "compiler/report.hpp"
 
@@ -109,7 +111,7 @@ void Lexer::read_number(Token& token) {
   const bool hexadecimal = ahead.starts_with("0x") || ahead.starts_with("0X");
   std::uint64_t bits = 0;
   const auto [stop, error] = hexadecimal ? std::from_chars(ahead.data() + 2, end, bits, 16)
-                                         : std::from_chars(ahead.data(), end, token.number);
+                                         : read_decimal(ahead, token.number);
   if (hexadecimal) token.number = static_cast<double>(bits);
   const std::string_view digits(ahead.data(), stop);
   at_ += digits.size();

@@ -12,7 +12,7 @@ namespace {
 bool holds_state(const Instance& instance) {
   const Extras& extras = *instance.extras;
   const bool has_configuration =
-      !instance.node->interned() && instance.node->status != Status::stopped;
+      !instance.node->interned() && instance.node->status != MachineStatus::stopped;
   return has_configuration || has_growing_state(instance) || is_observed(instance) ||
          !extras.internal.empty() || !extras.buffered.empty();
 }

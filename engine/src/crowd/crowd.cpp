@@ -94,7 +94,7 @@ Outcome run_part(CrowdData& crowd, Objects objects, std::size_t part, Duration d
 
 // Whether the cache knows that an event without a payload does nothing in this node.
 bool ignores(const Node& node, Index plain_event) {
-  if (node.status != Status::running) return true;
+  if (node.status != MachineStatus::running) return true;
   return plain_event != no_index && node.ignores(plain_event);
 }
 

@@ -19,7 +19,7 @@ Outcome deliver(Chunk& chunk) {
     const auto end = std::find_if(next, letters.end(),
                                   [&](const Letter& letter) { return letter.seat != seat; });
     const auto own = std::exchange(next, end);
-    if (chunk.peek(seat).node->status != Status::running) continue;
+    if (chunk.peek(seat).node->status != MachineStatus::running) continue;
     Visit visit(chunk, seat);
     outcome = worse(outcome, perform(visit.instance, chunk.object_of(seat), [&](Run& run) {
                       for (auto letter = own; letter != end; ++letter)

@@ -1,5 +1,5 @@
-// What every processor offers and standard C++ has no word for: short vectors, and prefetching.
-// Other compilers get the same results one word at a time.
+// What most processors offer and standard C++ has no word for: short vectors, and prefetching.
+// Other compilers and processors get the same results one word at a time.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@ namespace strata::detail {
 
 inline constexpr std::size_t cache_line_bytes = 64;
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && (defined(__SSE2__) || defined(__ARM_NEON))
 
 using Words [[gnu::vector_size(16)]] = std::uint32_t;
 

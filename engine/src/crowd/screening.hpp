@@ -10,7 +10,7 @@ namespace strata::detail {
 
 /// Whether a member needs all that a lone machine's step does.
 inline bool runs_alone(const ProgramData& program, const Node& node) {
-  return node.status == Status::running && (!program.steps_plainly || !node.interned());
+  return node.status == MachineStatus::running && (!program.steps_plainly || !node.interned());
 }
 
 /// The node of some member that a step must screen; null if they all wait.

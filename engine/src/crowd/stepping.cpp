@@ -94,7 +94,7 @@ class ChunkStep {
       return;
     const Node& node = *chunk_.groups[chunk_.group_of[seat]].node;
     if (!node.interned() || !chunk_.program.steps_plainly) [[unlikely]] {
-      if (node.status == Status::running) begin_alone(seat);
+      if (node.status == MachineStatus::running) begin_alone(seat);
       return;
     }
     void* const object = chunk_.object_of(seat);

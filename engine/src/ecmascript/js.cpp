@@ -108,7 +108,10 @@ std::optional<std::vector<Property>> Js::own_properties() const {
   if (!is_object() || JS_GetOwnPropertyNames(context_, &table, &count, value_,
                                              JS_GPN_STRING_MASK | JS_GPN_SYMBOL_MASK) < 0)
     return std::nullopt;
-  const auto release = [&](JSPropertyEnum* keys) { JS_FreePropertyEnum(context_, keys, count); };
+  const auto release = [&](JSPropertyEnum* keys) {
+    for (std::uint32_t i = 0; i < count; ++i) JS_FreeAtom(context_, keys[i].atom);
+    js_free(context_, keys);
+  };
   const std::unique_ptr<JSPropertyEnum, decltype(release)> owner(table, release);
 
   std::vector<Property> properties;

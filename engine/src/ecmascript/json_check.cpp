@@ -36,7 +36,7 @@ bool JsonCheck::holds(const Slot& slot, const Js& value, int depth) {
   if (!value.is_object()) return holds_primitive(value);
   const std::size_t index = find_or_add(slot, value);
   const Slot& home = objects_[index].home;
-  if (home.owner != slot.owner || !JS_SameValue(context_, home.key.raw(), slot.key.raw()))
+  if (home.owner != slot.owner || home.key.text() != slot.key.text())
     references_.push_back({slot, index});
   if (objects_[index].verdict == Verdict::unknown) {
     objects_[index].verdict = Verdict::open;  // meeting it again now is a cycle

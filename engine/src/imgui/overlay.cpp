@@ -146,7 +146,7 @@ void Overlay::show_contents(const View& machine) const {
     }
     for (std::size_t row = recent_.size(); row < transitions_kept; ++row) ImGui::NewLine();
   }
-  if (machine.status() != Status::unstarted && section("Variables")) show_variables(machine);
+  if (machine.status() != MachineStatus::unstarted && section("Variables")) show_variables(machine);
 }
 
 void Overlay::on_select(const View& machine, const Event& event,

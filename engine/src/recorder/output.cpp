@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "chart/text.hpp"
+#include "chart/utf8.hpp"
 #include "strata/spdlog.hpp"
 
 namespace strata::detail::recording {
@@ -31,7 +32,7 @@ std::string last_error() { return std::generic_category().message(errno); }
 }  // namespace
 
 Recorder::Sink file_sink(std::string_view path) {
-  const std::filesystem::path location(std::u8string(path.begin(), path.end()));
+  const std::filesystem::path location = to_path(path);
   const std::string failure = join("cannot record to '", path, "': ");
   const auto refuse = [&](const std::string& cause) -> Recorder::Sink {
     return [message = failure + cause](std::string_view) { return message; };

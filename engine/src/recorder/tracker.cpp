@@ -111,7 +111,7 @@ std::string Tracker::timers(const View& machine) const {
 void Tracker::add_changes(const View& machine, Items& record) {
   if (update(said_.status, word_for(machine.status(), recorded_statuses)))
     record.put("status", said_.status);
-  if (machine.status() == Status::unstarted) return;
+  if (machine.status() == MachineStatus::unstarted) return;
 
   Items values;
   for (Index variable = 0; variable < variables_.size(); ++variable) {

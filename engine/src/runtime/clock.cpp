@@ -22,7 +22,7 @@ std::int64_t stop_for(const Instance& instance, Index alarm, std::int64_t since)
 std::int64_t next_alarm(const Instance& instance, std::int64_t since) {
   const ChartData& chart = *instance.program->chart;
   std::int64_t next = never;
-  if (chart.alarms.empty() || instance.node->status != Status::running) return next;
+  if (chart.alarms.empty() || instance.node->status != MachineStatus::running) return next;
   const ConstConfiguration configuration = configuration_of(instance);
   for (const Index lane : chart.eventless_lanes)
     if (configuration[lane] != no_index)
@@ -38,7 +38,7 @@ std::int64_t next_send(const Instance& instance) {
 // A cooldown runs on while its state is inactive, and that state may be entered at any time.
 void refresh_wake(Instance& instance) {
   const ProgramData& program = *instance.program;
-  if (program.layout.wake == no_index || instance.node->status != Status::running) return;
+  if (program.layout.wake == no_index || instance.node->status != MachineStatus::running) return;
   std::int64_t wake = next_alarm(instance, instance.now);
   for (const Index alarm : program.eventless_cooldowns)
     wake = std::min(wake, stop_for(instance, alarm, instance.now));
@@ -88,7 +88,7 @@ std::int64_t earliest_due(const Instance& instance) {
   std::int64_t earliest = never;
   for_each_session(instance, [&](const Instance& session) {
     const Index wake = session.program->layout.wake;
-    if (session.node->status != Status::running) return;
+    if (session.node->status != MachineStatus::running) return;
     if (wake != no_index)
       earliest = std::min(earliest, static_cast<std::int64_t>(session.block[wake]));
     earliest = std::min(earliest, next_send(session));

@@ -170,7 +170,7 @@ const Plan& plan_start(Run& run) {
 }
 
 void call_hooks_slowly(Run& run, HookKind kind, float dt) {
-  if (run.instance->node->status != Status::running) return;
+  if (run.instance->node->status != MachineStatus::running) return;
   run.program().for_each_hook(configuration_of(*run.instance), kind, [&](const Hook& hook) {
     hook.call.function(hook.call.closure, run.object, run, dt);
     return !run.halted;

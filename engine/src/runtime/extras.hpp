@@ -113,7 +113,8 @@ inline Extras& extras_of(Instance& instance) {
 /// Empty before the start and after a stop.
 inline ConstConfiguration configuration_of(const Instance& instance) {
   const Node& node = *instance.node;
-  if (node.interned() || node.status == Status::unstarted || node.status == Status::stopped)
+  if (node.interned() || node.status == MachineStatus::unstarted ||
+      node.status == MachineStatus::stopped)
     return node.configuration;
   return instance.extras->configuration;
 }

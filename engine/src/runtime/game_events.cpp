@@ -77,8 +77,9 @@ bool make_message(const Instance& instance, EventRef event, Payload payload, Mes
 Outcome send(Instance& instance, void* object, const Message& message) {
   Run* const busy = instance.run;
   const bool will_start =
-      status_of(instance) == Status::unstarted || (busy != nullptr && busy->restart);
-  if (!will_start && (status_of(instance) != Status::running || (busy != nullptr && busy->halted)))
+      status_of(instance) == MachineStatus::unstarted || (busy != nullptr && busy->restart);
+  if (!will_start &&
+      (status_of(instance) != MachineStatus::running || (busy != nullptr && busy->halted)))
     return Outcome::ok;
   if (busy != nullptr) {
     enqueue(*busy, busy->extras().external, message);
@@ -116,7 +117,7 @@ Outcome send_plain(Instance& instance, void* object, Index event, const Message*
 }
 
 Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {
-  if (!payload.empty() || instance.run != nullptr || status_of(instance) != Status::running)
+  if (!payload.empty() || instance.run != nullptr || status_of(instance) != MachineStatus::running)
     return send_as_message(instance, object, event, payload);
   const ChartData& chart = *instance.program->chart;
   const Index index = chart.event_names.find(event);

@@ -122,7 +122,7 @@ void cancel_invocation(Run& run, Child& child) {
   const Node& stopped = *session.program->cache->stopped;
   if (session.run != nullptr) {
     exit_all(*session.run, stopped);
-  } else if (session.node->status == Status::running) {
+  } else if (session.node->status == MachineStatus::running) {
     within_child(run, child, [&](Run& inner) { exit_all(inner, stopped); });
   }
 }

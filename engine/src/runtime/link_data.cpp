@@ -166,9 +166,15 @@ void link_data(ProgramData& program, LinkReport& report) {
                  join("cannot run datamodel=\"", chart.model_name,
                       "\"; use \"game\", \"null\" or \"ecmascript\""));
   } else if (chart.model == DataModel::ecmascript && program.options().scripts == nullptr) {
+#ifdef STRATA_LACKS_QUICKJS
+    const char* const cure =
+        "this Strata was built without one, so install QuickJS or connect to the network, and "
+        "build it again";
+#else
+    const char* const cure = "set LinkOptions::scripts to strata::ecmascript()";
+#endif
     report.error(program, chart.place, "no-script-engine",
-                 "datamodel=\"ecmascript\" needs a script engine; set LinkOptions::scripts to "
-                 "strata::ecmascript()");
+                 join("datamodel=\"ecmascript\" needs a script engine; ", cure));
   } else if (chart.model == DataModel::ecmascript) {
     link_scripts(program, report);
   }

@@ -87,7 +87,7 @@ void check_invariants(Run& run) {
 bool has_events(const Instance& instance) {
   bool any = false;
   for_each_session(instance, [&](const Instance& session) {
-    any = any || (session.extras != nullptr && session.node->status == Status::running &&
+    any = any || (session.extras != nullptr && session.node->status == MachineStatus::running &&
                   !(session.extras->external.empty() && session.extras->internal.empty()));
   });
   return any;

@@ -18,7 +18,7 @@ Outcome refuse_step(const Instance& instance, std::string_view call, Duration dt
 }
 
 bool may_step(const Instance& instance, Duration dt) {
-  return instance.run == nullptr && dt.valid() && status_of(instance) != Status::unstarted &&
+  return instance.run == nullptr && dt.valid() && status_of(instance) != MachineStatus::unstarted &&
          instance.now + dt.nanoseconds() <= Duration::max_nanoseconds;
 }
 
@@ -31,7 +31,7 @@ bool may_step(const Instance& instance, Duration dt) {
 bool has_data(const Instance& instance) {
   const ProgramData& program = *instance.program;
   if (!has_storage(instance) ||
-      (status_of(instance) == Status::unstarted && instance.run == nullptr))
+      (status_of(instance) == MachineStatus::unstarted && instance.run == nullptr))
     return false;
   if (instance.extras == nullptr) return program.script == nullptr && program.string_count == 0;
   return (program.script == nullptr || instance.extras->script != nullptr) &&
@@ -105,7 +105,7 @@ Outcome start(Instance& instance, void* object) {
     instance.run->restart = true;
     return Outcome::ok;
   }
-  if (instance.run != nullptr || status_of(instance) == Status::running)
+  if (instance.run != nullptr || status_of(instance) == MachineStatus::running)
     return refuse(instance, "already-started", "start was called on a machine that is running");
   instance.node = instance.program->cache->unstarted;
   instance.now = 0;
@@ -116,7 +116,7 @@ void begin_step(Run& run, std::int64_t target) {
   if (is_due(*run.instance, target)) advance_clock(run, target);
   if (run.grave != nullptr) return;
   for_each_session(*run.instance, [&](Instance& session) { session.now = target; });
-  if (run.instance->node->status == Status::running) poll(run);
+  if (run.instance->node->status == MachineStatus::running) poll(run);
 }
 
 Outcome step(Instance& instance, void* object, Duration dt) {
@@ -168,7 +168,7 @@ std::optional<Value> evaluate(Instance& instance, void* object, const Expression
 
 Outcome finish(Instance& instance, void* object, Invocation invocation, Payload payload) {
   if (instance.run != nullptr) return finish_service(instance.run->root(), invocation, payload);
-  if (status_of(instance) != Status::running) return Outcome::ok;
+  if (status_of(instance) != MachineStatus::running) return Outcome::ok;
   return perform(instance, object, [&](Run& run) {
     finish_service(run, invocation, payload);
     settle(run, false);
@@ -180,7 +180,7 @@ void stop(Instance& instance, void* object) {
   if (instance.run != nullptr) {
     instance.run->restart = false;
     exit_all(*instance.run, stopped);
-  } else if (status_of(instance) <= Status::running) {
+  } else if (status_of(instance) <= MachineStatus::running) {
     perform(instance, object, [&](Run& run) { exit_all(run, stopped); });
   }
 }

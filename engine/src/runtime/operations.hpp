@@ -5,7 +5,7 @@
 
 namespace strata::detail {
 
-inline Status status_of(const Instance& instance) { return instance.node->status; }
+inline MachineStatus status_of(const Instance& instance) { return instance.node->status; }
 
 /// The rare endings: a restart, a runaway, observers.
 Outcome close_slowly(Run& run);

@@ -123,7 +123,7 @@ struct Shortcut {
 /// Machines whose configuration is not interned point to one of `PlanCache`'s stand-ins.
 struct Node {
   EventFilter filter;  // first, where <strata/detail/core.hpp> looks for it
-  Status status = Status::running;
+  MachineStatus status = MachineStatus::running;
   bool has_eventless = false;
   bool has_two_wires = false;         // the first two of `screen` alone can rule those out
   Index number = no_index;            // counts the interned nodes; no_index for a stand-in

@@ -35,10 +35,10 @@ PlanCache::PlanCache(const ProgramData& program)
   const std::size_t size = 4 * node_bytes();
   pages_.push_back({static_cast<std::byte*>(program.memory->allocate(size, alignment)), size});
   free_ = {pages_.back().data, size};
-  unstarted = make_node(Status::unstarted);
-  stopped = make_node(Status::stopped);
-  finished = make_node(Status::finished);
-  Node* const running = make_node(Status::running);
+  unstarted = make_node(MachineStatus::unstarted);
+  stopped = make_node(MachineStatus::stopped);
+  finished = make_node(MachineStatus::finished);
+  Node* const running = make_node(MachineStatus::running);
   running->has_eventless = !program.chart->eventless_lanes.empty();
 
   uncached = running;
@@ -81,7 +81,7 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
   if (!reserve(needed)) return nullptr;
 
   const ChartData& chart = *program_.chart;
-  Node* const node = make_node(Status::running);
+  Node* const node = make_node(MachineStatus::running);
   node->number = node_count_++;
   node->configuration = copy(configuration, Use::seldom);
   node->step_hooks = copy_hooks(configuration, HookKind::step);
@@ -144,9 +144,9 @@ std::size_t PlanCache::node_bytes() const {
   return aligned(sizeof(Node) + program_.chart->events.size() * sizeof(Edge));
 }
 
-Node* PlanCache::make_node(Status status) {
+Node* PlanCache::make_node(MachineStatus status) {
   const auto filtered =
-      static_cast<Index>(status == Status::running ? program_.plain_events.size() : 0);
+      static_cast<Index>(status == MachineStatus::running ? program_.plain_events.size() : 0);
   Node* const node = new (allocate(node_bytes()))
       Node{.filter = {.ids = program_.plain_events.data(), .count = filtered},
            .status = status,

@@ -61,7 +61,7 @@ class PlanCache {
 
   const Node* find(const std::atomic<const Node*>& bucket, ConstConfiguration configuration) const;
   std::size_t node_bytes() const;
-  Node* make_node(Status status);
+  Node* make_node(MachineStatus status);
   std::span<const Hook> copy_hooks(ConstConfiguration configuration, HookKind kind);
   const Decision* make_leaf(const Plan* plan);
   bool reserve(std::size_t needed);

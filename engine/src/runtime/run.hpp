@@ -121,7 +121,7 @@ template <class Work>
 void within_children(Run& run, const Work& work) {
   if (run.halted || run.instance->extras == nullptr) return;
   for (Child& child : run.instance->extras->children)
-    if (child.session && child.session->instance.node->status == Status::running &&
+    if (child.session && child.session->instance.node->status == MachineStatus::running &&
         !within_child(run, child, work))
       return;
 }

@@ -48,7 +48,7 @@ void queue_for(Run& run, Instance& receiver, const Message& message) {
   StackArena arena(run.program().memory);
   Message translated(arena.get());
   translated.translate(*receiver.program->chart, run.chart(), message);
-  if (receiver.node->status <= Status::running)
+  if (receiver.node->status <= MachineStatus::running)
     enqueue(run, extras_of(receiver).external, translated);
 }
 
@@ -60,7 +60,7 @@ Child* find_child(Run& run, std::string_view id) {
 
 Instance* find_session(Instance& instance, std::uint64_t serial, std::string_view id) {
   if (session_id(serial) == id)
-    return instance.node->status <= Status::running ? &instance : nullptr;
+    return instance.node->status <= MachineStatus::running ? &instance : nullptr;
   if (instance.extras == nullptr) return nullptr;
   for (Child& child : instance.extras->children)
     if (Instance* found =

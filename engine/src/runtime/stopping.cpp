@@ -58,7 +58,7 @@ void exit_all(Run& run, const Node& end, Index final_state) {
 
   // A stop during the clean-up of a finished chart leaves it finished.
   const Node* const next =
-      run.instance->node->status == Status::finished ? run.instance->node : &end;
+      run.instance->node->status == MachineStatus::finished ? run.instance->node : &end;
   run.failed = run.explaining = false;
   const Route route{.exits = exits};
   execute(run, {calls, next, &route});

@@ -95,7 +95,7 @@ IdType resolve(const detail::ProgramData& program, const detail::NameTable& name
 }  // namespace
 
 const Chart& View::chart() const { return instance_.program->handle; }
-Status View::status() const { return instance_.node->status; }
+MachineStatus View::status() const { return instance_.node->status; }
 bool View::active_at(Index state) const { return is_active(instance_, state); }
 
 bool View::active(StateRef state) const {

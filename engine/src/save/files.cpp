@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "chart/text.hpp"
+#include "chart/utf8.hpp"
 #include "save/document.hpp"
 #include "strata/limits.hpp"
 #include "strata/save.hpp"
@@ -16,7 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr int most_drafts = 1000;
 
-fs::path from_utf8(std::string_view path) { return std::u8string(path.begin(), path.end()); }
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
 // Making a folder is the standard's one way to claim a name that nobody else has.
@@ -52,7 +52,7 @@ Result<std::size_t> write_save(std::string_view path, const Result<std::string>&
     return save_error(path, "unwritable-file", join("cannot write the file: ", why));
   };
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(from_utf8(path), error);  // through any link
+  const fs::path target = fs::weakly_canonical(to_path(path), error);  // through any link
   if (error) return refuse(error.message());
   if (const fs::file_status old = fs::status(target, error);
       !target.has_filename() || (fs::exists(old) && !fs::is_regular_file(old)))
@@ -71,12 +71,12 @@ Result<std::string> read_save(std::string_view path) {
     return save_error(path, "unreadable-file", "cannot read the file: " + why.message());
   };
   std::error_code error;
-  const std::uintmax_t size = fs::file_size(from_utf8(path), error);
+  const std::uintmax_t size = fs::file_size(to_path(path), error);
   if (error) return refuse(error);
   if (size > limits::save_bytes) return save_error(path, "too-large", past_the_limit());
   errno = 0;
   std::string text(static_cast<std::size_t>(size), '\0');
-  std::ifstream file(from_utf8(path), std::ios::binary);
+  std::ifstream file(to_path(path), std::ios::binary);
   if (!file.read(text.data(), static_cast<std::streamsize>(size))) return refuse(last_error());
   return text;
 }

@@ -17,7 +17,7 @@ struct Hex {
 template <class T>
 Hex(T&) -> Hex<T>;
 
-constexpr auto names_of(Status /*kind*/) {
+constexpr auto names_of(MachineStatus /*kind*/) {
   return std::to_array<std::string_view>({"unstarted", "running", "finished", "stopped"});
 }
 constexpr auto names_of(Origin /*kind*/) {

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "chart/text.hpp"
+#include "chart/utf8.hpp"
 #include "save/format.hpp"
-#include "save/utf8.hpp"
 #include "strata/save.hpp"
 
 namespace strata::detail {
@@ -114,12 +114,6 @@ class Writer {
 };
 
 }  // namespace
-
-bool is_utf8(std::string_view text) {
-  return std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; }) ||
-         dump(text, -1, Json::error_handler_t::replace) ==
-             dump(text, -1, Json::error_handler_t::ignore);
-}
 
 // Keys are sorted, so the two that say what the file is are put first by hand.
 std::string to_json(SaveDocument document) {

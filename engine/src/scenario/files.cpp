@@ -1,6 +1,7 @@
 // The commands that name a file.
-#include <filesystem>
+#include <algorithm>
 
+#include "chart/utf8.hpp"
 #include "scenario/session.hpp"
 #include "strata/reload.hpp"
 #include "strata/save.hpp"
@@ -42,16 +43,14 @@ bool Simulation::Session::succeeded(const std::vector<Diagnostic>& diagnostics, 
 }
 
 bool names_chart_or_scenario(std::string_view path) {
-  return path.ends_with(".scxml") || path.ends_with(".scenario");
+  // In either case, since Windows and macOS take both for the same file.
+  std::string extension(path.substr(std::min(path.rfind('.'), path.size())));
+  for (char& letter : extension) letter = static_cast<char>(letter | 0x20);
+  return extension == ".scxml" || extension == ".scenario";
 }
 
 std::string path_from_scenario(std::string_view scenario, std::string_view path) {
-  const auto from_utf8 = [](std::string_view text) {
-    return std::filesystem::path(std::u8string(text.begin(), text.end()));
-  };
-  const std::u8string joined =
-      (from_utf8(scenario).parent_path() / from_utf8(path)).generic_u8string();
-  return {joined.begin(), joined.end()};
+  return detail::to_utf8(detail::to_path(scenario).parent_path() / detail::to_path(path));
 }
 
 }  // namespace strata

@@ -1,6 +1,5 @@
 // One line of a scenario, from text to a Command.
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -8,7 +7,7 @@
 
 #include "chart/source_set.hpp"
 #include "chart/text.hpp"
-#include "save/utf8.hpp"
+#include "chart/utf8.hpp"
 #include "scenario/json_text.hpp"
 #include "scenario/syntax.hpp"
 #include "strata/limits.hpp"
@@ -32,7 +31,7 @@ std::optional<Value> read_number(std::string_view word) {
   double number = std::numeric_limits<double>::infinity();
   if (word != "Infinity") {
     if (word.find_first_of("0123456789.") != 0) return std::nullopt;
-    const auto [rest, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    const auto [rest, error] = read_decimal(word, number);
     if (error != std::errc() || rest != word.data() + word.size()) return std::nullopt;
   }
   const bool whole = number == std::floor(number) && number <= 0x1p53;
@@ -63,8 +62,8 @@ class LineParser {
     const std::size_t start = at_;
     const std::string_view keyword = word();
     if (keyword == "when") return when();
-    const auto* const known = std::find_if(keywords.begin() + 1, keywords.end(),
-                                           [&](const Keyword& one) { return one.name == keyword; });
+    const auto known = std::find_if(keywords.begin() + 1, keywords.end(),
+                                    [&](const Keyword& one) { return one.name == keyword; });
     if (known == keywords.end()) return unknown_command(start, keyword);
     command_.kind = static_cast<CommandKind>(known - keywords.begin());
     return operands();

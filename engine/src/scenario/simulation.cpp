@@ -30,7 +30,7 @@ const Report& Simulation::Session::start() {
   object_.results.clear();
   waiting_.clear();
   begin(nullptr);
-  if (machine_->status() == Status::running) machine_->stop(object_);
+  if (machine_->status() == MachineStatus::running) machine_->stop(object_);
   begin(nullptr);
   machine_->seed(options_.seed);
   machine_->start(object_);
@@ -100,7 +100,7 @@ void Simulation::Session::send() {
   const Payload payload(payload_.data(), payload_.size());
   if (std::optional<std::string> cause = chart().check_event(command_->subject, payload))
     return fail(Ending::refused, command_->offset, "refused-event", std::move(*cause));
-  if (machine_->status() == Status::finished) return;
+  if (machine_->status() == MachineStatus::finished) return;
   took_transition_ = false;
   machine_->send(object_, command_->subject, payload);
   if (!took_transition_) warn_of_misspelt_event();

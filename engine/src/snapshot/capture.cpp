@@ -14,13 +14,14 @@ Duration span_of(std::int64_t nanoseconds) {
 // Those whose exit is still to come: none once the machine has finished.
 std::pmr::vector<Index> running_states(const Instance& instance) {
   std::pmr::vector<Index> states;
-  if (instance.node->status == Status::running) find_active_states(instance, states);
+  if (instance.node->status == MachineStatus::running) find_active_states(instance, states);
   return states;
 }
 
 void capture_states(const Instance& instance, Purpose purpose, Image& image) {
   const ChartData& chart = *instance.program->chart;
-  const bool timed = instance.program->layout.stamps != no_index && image.status == Status::running;
+  const bool timed =
+      instance.program->layout.stamps != no_index && image.status == MachineStatus::running;
   std::pmr::vector<Index> active;
   find_active_states(instance, active);
   for (const Index index : active) {
@@ -48,7 +49,7 @@ void capture_history(const ChartData& chart, ConstConfiguration configuration, I
 // An alarm that has run out is listed beside those that count, so that it is not taken for one.
 void capture_alarms(const Instance& instance, Image& image) {
   const ChartData& chart = *instance.program->chart;
-  if (image.status != Status::running) return;
+  if (image.status != MachineStatus::running) return;
   const auto word = [&](Index alarm, Index which) {
     return static_cast<std::int64_t>(
         instance.block[instance.program->layout.deadline(alarm) + which]);
@@ -173,7 +174,7 @@ Image Camera::capture(const Instance& instance, const void* object) {
   Image image{.structure = program.structure, .status = instance.node->status};
   if (program.layout.random != no_index) image.random = instance.block[program.layout.random];
   if (instance.extras != nullptr) capture_events(instance, image);
-  if (image.status == Status::unstarted) return image;
+  if (image.status == MachineStatus::unstarted) return image;
 
   capture_states(instance, purpose_, image);
   capture_history(*program.chart, configuration_of(instance), image);

@@ -20,7 +20,8 @@ void walk_chunk(const Chunk& chunk, SnapshotSink& sink) {
   sink.word(extent);
   sink.word(chunk.groups.size() - 1);
   for (const Group& group : std::span(chunk.groups).subspan(1)) {
-    sink.word(static_cast<Word64>(group.node->interned() ? Status::running : Status::stopped));
+    sink.word(static_cast<Word64>(group.node->interned() ? MachineStatus::running
+                                                         : MachineStatus::stopped));
     sink.configuration(group.node->configuration);
   }
   sink.bytes(chunk.group_of.data(), extent * sizeof chunk.group_of[0]);
@@ -53,7 +54,7 @@ class ChunkReader {
     for (std::size_t at = 1; at < group_count_; ++at) {
       SessionHead head;
       in.read_node(program, in.word(), head);
-      in.check(head.node->status != Status::unstarted, "a member has not started");
+      in.check(head.node->status != MachineStatus::unstarted, "a member has not started");
       groups_[at] = {head.node, head.configuration};
     }
     group_of_ = in.bytes(extent_ * sizeof(std::uint16_t));

@@ -176,7 +176,7 @@ Outcome load_image(CrowdData& crowd, Objects objects, const CrowdImage& image, D
     const std::string name = "member " + std::to_string(index);
     if (index < lowest || index >= image.generations.size())
       notes.fail(name + " is out of order, or has no generation");
-    if (machine.status == Status::unstarted) notes.fail(name + " has not started");
+    if (machine.status == MachineStatus::unstarted) notes.fail(name + " has not started");
     if (index >= objects.count) notes.fail(name + " is past the end of the array of objects");
     if (notes.failed()) break;
     next.add(index, machine, crowd);

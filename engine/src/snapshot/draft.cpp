@@ -33,7 +33,7 @@ class Drafter {
     if (layout_.wake != no_index) instance_.block[layout_.wake] = 0;
     if (layout_.random != no_index) instance_.block[layout_.random] = image_.random.value_or(0);
     if (image_.serial != 0) extras().serial = image_.serial;
-    if (image_.status == Status::stopped) instance_.node = program_.cache->stopped;
+    if (image_.status == MachineStatus::stopped) instance_.node = program_.cache->stopped;
     if (has_configuration(image_.status)) {
       draft_states();
     } else if (!image_.states.empty()) {
@@ -41,8 +41,9 @@ class Drafter {
     }
     if (notes_.failed()) return {};
     draft_events();
-    if (image_.status != Status::unstarted) draft_data(image_, kept_, instance_, arrival_, notes_);
-    if (instance_.node->status == Status::running) {
+    if (image_.status != MachineStatus::unstarted)
+      draft_data(image_, kept_, instance_, arrival_, notes_);
+    if (instance_.node->status == MachineStatus::running) {
       draft_alarms();
       draft_children(depth);
     }
@@ -61,7 +62,7 @@ class Drafter {
     const auto& entries = planner.complete(chart_, whole, survivors.targets).entries;
     const State& top = chart_.states[whole[1]];
     const bool ends = entries.empty() && top.kind == StateKind::final;
-    const bool finished = image_.status == Status::finished;
+    const bool finished = image_.status == MachineStatus::finished;
     const bool exact =
         survivors.has_all() && entries.empty() && inexact.empty() && ends == finished;
     if (image_.states.empty() ||
@@ -170,9 +171,9 @@ class Drafter {
       if (!added) notes_.fail("it holds more events than a machine can");
     };
     if (image_.last_event && chart_.keeps_event) extras().current = message_for(*image_.last_event);
-    if (instance_.node->status > Status::running) return;
+    if (instance_.node->status > MachineStatus::running) return;
     for (const EventImage& event : image_.queued) check(extras().external.push(message_for(event)));
-    if (instance_.node->status != Status::running) return;
+    if (instance_.node->status != MachineStatus::running) return;
     for (const EventImage& event : image_.raised) check(extras().internal.push(message_for(event)));
     for (const EventImage& event : image_.delayed)
       check(extras().timers.add(message_for(event), due(event.remaining, event.total),
@@ -193,7 +194,7 @@ class Drafter {
     if (!invoked)
       return notes_.lose(join("the chart that '", saved.state, "' invoked no longer loads"));
     if (saved.type.empty() != (saved.chart.size() == 1) || depth >= limits::invoke_depth ||
-        (*invoked != nullptr && saved.chart[0].status == Status::unstarted))
+        (*invoked != nullptr && saved.chart[0].status == MachineStatus::unstarted))
       return notes_.fail(join("an invocation of '", saved.state, "' is damaged"));
     Child& child = extras().children.emplace_back(invoke, saved.serial, &extras().memory);
     child.ended = saved.ended;

@@ -94,7 +94,7 @@ struct InvokeImage {
 
 struct Image {
   std::uint64_t structure = 0;  // `ProgramData::structure`
-  Status status = Status::unstarted;
+  MachineStatus status = MachineStatus::unstarted;
   std::vector<StateImage> states;  // the active ones, in document order
   std::vector<HistoryImage> history;
   /// A modified variable has its base here. The compiler's own are here while they matter.

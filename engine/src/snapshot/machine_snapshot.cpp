@@ -38,7 +38,7 @@ std::size_t close_snapshot(SnapshotSink& sink, SnapshotKind kind, const ProgramD
 
 void finish_restore(Instance& instance, void* object) {
   for_each_session(instance, [&](const Instance& session) {
-    if (session.node->status != Status::unstarted) refresh_modified_members(session, object);
+    if (session.node->status != MachineStatus::unstarted) refresh_modified_members(session, object);
   });
   if (is_observed(instance))
     perform(instance, object, [](Run& run) { notify(run, &Observer::on_replace); });

@@ -31,10 +31,11 @@ void claim_all(const ChartData& chart, Configuration lanes, std::span<const Inde
 }
 
 // Entering a final state has effects of its own, and each behaviour's hooks must balance.
-bool must_enter_again(const StateImage& before, const State& state, Status status) {
+bool must_enter_again(const StateImage& before, const State& state, MachineStatus status) {
   const bool final = state.kind == StateKind::final;
-  return status == Status::running && ((final && (!before.final || state.parent == 0)) ||
-                                       (before.behaviour && *before.behaviour != state.behaviour));
+  return status == MachineStatus::running &&
+         ((final && (!before.final || state.parent == 0)) ||
+          (before.behaviour && *before.behaviour != state.behaviour));
 }
 
 class HistoryMatch {

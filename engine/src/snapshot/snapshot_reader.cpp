@@ -78,9 +78,10 @@ void install(const SessionHead& head, Instance& instance) {
 
 void SnapshotReader::read_node(const ProgramData& program, Word64 status, SessionHead& head) {
   const PlanCache& cache = *program.cache;
-  head.node = status == static_cast<Word64>(Status::unstarted) ? cache.unstarted : cache.stopped;
-  if (!check(status <= static_cast<Word64>(Status::stopped), "a status is unknown") ||
-      !has_configuration(static_cast<Status>(status)))
+  head.node =
+      status == static_cast<Word64>(MachineStatus::unstarted) ? cache.unstarted : cache.stopped;
+  if (!check(status <= static_cast<Word64>(MachineStatus::stopped), "a status is unknown") ||
+      !has_configuration(static_cast<MachineStatus>(status)))
     return;
   const std::size_t size = program.chart->configuration_size;
   head.configuration = bytes(size * sizeof(Index));
@@ -92,7 +93,7 @@ void SnapshotReader::read_node(const ProgramData& program, Word64 status, Sessio
   std::memcpy(aligned.data(), head.configuration, aligned.size_bytes());
   const Node* const node = node_of(program, aligned);
   if (!check(node != nullptr, "it holds an illegal configuration")) return;
-  head.node = static_cast<Status>(status) == Status::finished ? cache.finished : node;
+  head.node = static_cast<MachineStatus>(status) == MachineStatus::finished ? cache.finished : node;
 }
 
 SessionHead SnapshotReader::read_head(const ProgramData& program, std::int64_t now) {
@@ -198,7 +199,7 @@ void SnapshotReader::read_child(const ProgramData& program, const SessionHead& h
     return;
   const Invoke& invoke = chart.invokes[static_cast<Index>(index)];
   if (!check(
-          head.node->status == Status::running &&
+          head.node->status == MachineStatus::running &&
               element<Index>(head.configuration, chart.states[invoke.state].lane) == invoke.state,
           "an invocation belongs to no active state"))
     return;
@@ -244,7 +245,8 @@ void SnapshotReader::read_extras(const ProgramData& program, const SessionHead& 
 void SnapshotReader::read_session(const ProgramData& program, std::int64_t now, Instance* target,
                                   std::size_t depth) {
   const SessionHead head = read_head(program, now);
-  if (!check(head.node->status != Status::unstarted, "a member or a child has not started")) return;
+  if (!check(head.node->status != MachineStatus::unstarted, "a member or a child has not started"))
+    return;
   if (target != nullptr) {
     target->now = now;
     install(head, *target);

@@ -12,8 +12,8 @@ namespace strata::detail {
 /// Serials travel in events as numbers.
 inline constexpr std::uint64_t largest_serial = (std::uint64_t{1} << 53) - 1;
 
-inline bool has_configuration(Status status) {
-  return status == Status::running || status == Status::finished;
+inline bool has_configuration(MachineStatus status) {
+  return status == MachineStatus::running || status == MachineStatus::finished;
 }
 
 /// Why the state cannot be read or replaced now; null if it can.

@@ -51,7 +51,7 @@ void unmodify_members(Run& run, const ChartData& next) {
 }
 
 void keep_states(Image& before, Image& after) {
-  if (after.status != Status::running || before.status != Status::running) return;
+  if (after.status != MachineStatus::running || before.status != MachineStatus::running) return;
   after.states = std::move(before.states);
   std::map<std::uint64_t, Image*> children;
   for (InvokeImage& invoke : before.invokes)
@@ -88,8 +88,8 @@ void enter_states(Run& run, const Arrival& arrival) {
 void resume(Run& run, const Arrival& arrival) {
   for (const Arrival& inner : arrival.children)
     if (!run.halted) within_child(run, *inner.child, [&](Run& own) { resume(own, inner); });
-  if (run.halted || run.instance->node->status == Status::unstarted) return;
-  if (run.instance->node->status != Status::running) return discard_work(run);
+  if (run.halted || run.instance->node->status == MachineStatus::unstarted) return;
+  if (run.instance->node->status != MachineStatus::running) return discard_work(run);
 
   if (!arrival.entries.empty()) enter_states(run, arrival);
   for (const Index invoke : arrival.invokes)
@@ -105,7 +105,7 @@ void resume(Run& run, const Arrival& arrival) {
 }  // namespace
 
 bool depart(Run& run, const Image& image, const ProgramData& next) {
-  if (run.instance->node->status != Status::running) return false;
+  if (run.instance->node->status != MachineStatus::running) return false;
   const Survivors survivors = match_states(image, *next.chart);
   const bool any = depart_children(run, image, next, survivors);
   if (!run.halted && !survivors.has_all()) {

@@ -1,5 +1,5 @@
 find_package(spdlog REQUIRED)
-strata_add_tests(docs spdlog::spdlog)
+strata_add_tests(docs spdlog::spdlog strata::analysis strata::recorder strata::save strata::scenario)
 strata_test_with_cli(docs)
 add_dependencies(docs_test quick_start hero)
 target_compile_definitions(docs_test PRIVATE

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "support/process.hpp"
+#include "support/files.hpp"
 
 namespace strata::test {
 namespace {

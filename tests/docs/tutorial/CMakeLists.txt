@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(hero CXX)
 if(NOT TARGET strata::strata)
   add_subdirectory(strata)

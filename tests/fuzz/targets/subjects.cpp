@@ -5,7 +5,7 @@
 #include "fuzz/targets/targets.hpp"
 #include "strata/bindings.hpp"
 #include "strata/ecmascript.hpp"
-#include "support/process.hpp"
+#include "support/files.hpp"
 
 namespace strata::fuzz {
 namespace {
@@ -29,7 +29,7 @@ struct Turn {
 
 void look_at(const View& view) {
   const Chart& chart = view.chart();
-  require(view.status() != Status::running || !view.leaves().empty(), "some leaf is active");
+  require(view.status() != MachineStatus::running || !view.leaves().empty(), "some leaf is active");
   for (const Timer& timer : view.timers()) require(timer.remaining.valid(), "no timer is overdue");
   for (Index state = 1; state < chart.state_count(); ++state) {
     const StateInfo& info = chart.state_info(state);

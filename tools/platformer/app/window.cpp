@@ -1,6 +1,11 @@
 #include "app/window.hpp"
 
-#include <backends/imgui_impl_sdl.h>
+#include <imgui.h>
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <backends/imgui_impl_sdl.h>  // its name before 1.89.3
+#endif
 
 #include <memory>
 #include <string_view>
@@ -69,7 +74,11 @@ Window::Window() {
 
 void Window::start_imgui() {
   ImGui::CreateContext();
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui_ImplSDL2_InitForSDLRenderer(window_, renderer_);
+#else
   ImGui_ImplSDL2_InitForSDLRenderer(window_);
+#endif
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;

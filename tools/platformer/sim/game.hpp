@@ -45,7 +45,7 @@ struct Game {
   void animate(float dt);
 
   bool is_alive(std::size_t enemy) const {
-    return enemy_machines[enemy].status() == strata::Status::running;
+    return enemy_machines[enemy].status() == strata::MachineStatus::running;
   }
   strata::View player_view() const { return player_machine.view(world.player); }
   strata::View enemy_view(std::size_t i) const { return enemy_machines[i].view(world.enemies[i]); }

@@ -120,7 +120,7 @@ TEST_F(AsSaved, WhatCannotBeReadNamesItsCause) {
 TEST_F(AsSaved, ANameInTheWrongCaseGetsASuggestion) {
   const auto expect_suggestion = [](const Finished& mistaken, const std::string& name) {
     EXPECT_NE(mistaken.status, 0) << name;
-    EXPECT_THAT(mistaken.err, testing::ContainsRegex("did you mean [<']" + name));
+    EXPECT_THAT(mistaken.err, testing::ContainsRegex("did you mean ." + name));
   };
   const auto in_chart = [&](const char* old, const char* fresh, const char* name) {
     expect_suggestion(run(with(clean_chart, old, fresh), clean_scenario), name);

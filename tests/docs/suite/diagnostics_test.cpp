@@ -7,6 +7,7 @@
 #include "strata/recorder.hpp"
 #include "strata/save.hpp"
 #include "support/process.hpp"
+#include "support/scripts.hpp"
 
 namespace strata::test {
 namespace {
@@ -72,7 +73,7 @@ struct Game {
     const Result<Chart> chart = load_text(document, "chart.scxml", {itself});
     said += chart.report();
     if (!chart) return std::nullopt;
-    said += to_string(validate(*chart, {.scripts = ecmascript()}));
+    said += to_string(validate(*chart, {.scripts = script_engine()}));
     const Result<Program<Player>> linked = bind.link(*chart, options);
     said += linked.report();
     return linked ? std::optional(*linked) : std::nullopt;
@@ -183,8 +184,10 @@ TEST(Manual, TheHostChartIsClean) {
 TEST(Manual, EachExampleGivesItsCode) {
   const Manual manual = read_manual();
   EXPECT_GT(manual.examples.size(), 80U);
-  for (const auto& [code, example] : manual.examples)
+  for (const auto& [code, example] : manual.examples) {
+    if (code == "script-syntax" && !script_engine()) continue;
     EXPECT_THAT(run_example(manual, example), HasSubstr('[' + code + "]\n")) << example;
+  }
 }
 
 }  // namespace

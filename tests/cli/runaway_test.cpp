@@ -3,6 +3,7 @@
 
 #include "support/fixture.hpp"
 #include "support/process.hpp"
+#include "support/scripts.hpp"
 
 namespace strata::test {
 namespace {
@@ -44,6 +45,7 @@ TEST(RunawayChart, DoublesAString) {
 }
 
 TEST(RunawayChart, NestsForEach) {
+  SKIP_WITHOUT_ECMASCRIPT();
   expect_runaway(R"xml(<state id="A"><onentry><foreach array="Array(1000)" item="a">
       <foreach array="Array(1000)" item="b"><log/></foreach></foreach></onentry></state>)xml",
                  "in state 'A'", "datamodel='ecmascript'");

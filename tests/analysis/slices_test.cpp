@@ -59,12 +59,13 @@ std::size_t compare_slices(const ChartData& chart) {
 TEST(Slices, AllowAllThatTheWholeChartDoes) {
   std::size_t compared = 0;
   for (std::uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
-    const std::string xml = test::random_chart(seed, {.states = 8 + seed % 10,
-                                                      .eventless = seed % 8 == 0,
-                                                      .wildcards = seed % 8 == 1,
-                                                      .raise = seed % 8 == 2,
-                                                      .send = false})
-                                .xml;
+    const std::string xml =
+        test::random_chart(seed, {.states = 8 + static_cast<std::size_t>(seed % 10),
+                                  .eventless = seed % 8 == 0,
+                                  .wildcards = seed % 8 == 1,
+                                  .raise = seed % 8 == 2,
+                                  .send = false})
+            .xml;
     SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + xml);
     compared += compare_slices(test::value_of(load_text(xml)).data());
   }

@@ -67,7 +67,8 @@ std::size_t try_to_contradict(std::uint64_t seed, const Features& features, std:
 TEST(Soundness, OnRandomCharts) {
   std::size_t findings = 0;
   for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed)
-    findings += try_to_contradict(seed, {.states = 8 + seed % 16, .function_guards = false}, 5'000);
+    findings += try_to_contradict(
+        seed, {.states = 8 + static_cast<std::size_t>(seed % 16), .function_guards = false}, 5'000);
   EXPECT_GT(findings, 40U);
 }
 

@@ -57,7 +57,10 @@ TEST_F(TestCommand, AScenarioThatCannotRunFails) {
 }
 
 TEST_F(TestCommand, WritesJunit) {
-  folder.write("x<&\xFF.scenario", "chart door.scxml\nexpect strength < 3 && true\n");
+  // Windows has no file with '<' or bad UTF-8 in its name.
+  const bool takes_any_name = !to_path("\xFF").empty();
+  folder.write(takes_any_name ? "x<&\xFF.scenario" : "x&.scenario",
+               "chart door.scxml\nexpect strength < 3 && true\n");
   EXPECT_EQ(strata({"test", ".", "--junit", "results.xml"}).status, 1);
   pugi::xml_document results;
   ASSERT_TRUE(results.load_string(folder.read("results.xml").c_str()));
@@ -65,7 +68,8 @@ TEST_F(TestCommand, WritesJunit) {
   EXPECT_EQ(suite.attribute("tests").as_int(), 2);
   EXPECT_EQ(suite.attribute("failures").as_int(), 1);
   EXPECT_FALSE(suite.first_child().child("failure"));
-  EXPECT_STREQ(suite.last_child().attribute("name").value(), "./x<&\uFFFD.scenario");
+  EXPECT_STREQ(suite.last_child().attribute("name").value(),
+               takes_any_name ? "./x<&\uFFFD.scenario" : "./x&.scenario");
   EXPECT_THAT(suite.last_child().child("failure").attribute("message").value(),
               HasSubstr("strength < 3 && true, but it is false (strength is 10)"));
 }

@@ -40,6 +40,7 @@ TEST_F(ValidateCommand, JsonIsOneObjectAProblem) {
 }
 
 TEST_F(ValidateCommand, BadUtf8StillGivesJson) {
+  if (to_path("\xFF").empty()) GTEST_SKIP() << "here every file name is Unicode";
   folder.write("\xFF.scxml", "<scxml \xFF");
   EXPECT_EQ(json_lines(strata({"validate", "\xFF.scxml", "--format", "json"}).out).at(0)["file"],
             "\uFFFD.scxml");

@@ -152,9 +152,6 @@ TEST(Folders, NothingOutsideIsRead) {
   const TempFolder folder;
   const std::string outside = folder.write("charts-private/notes.txt", "1");
   const std::string root = folder.write("charts/root.scxml", "");
-  std::filesystem::create_symlink(outside, folder.path("charts/out"));
-  std::filesystem::create_symlink(folder.path("charts-private"), folder.path("charts/door"));
-  std::filesystem::create_symlink(root, folder.path("charts/alias"));
   const Resolver resolver = folder_resolver(folder.path("charts"));
   const std::vector<std::pair<std::string, std::string>> refusals{
       {"../charts-private/notes.txt", "lies outside"},
@@ -162,9 +159,6 @@ TEST(Folders, NothingOutsideIsRead) {
       {"../missing.txt", "lies outside"},
       {outside, "lies outside"},
       {"file://" + outside, "lies outside"},
-      {"out", "a link leads outside"},
-      {"door/notes.txt", "a link leads outside"},
-      {"missing/../out", "a link leads outside"},
       {"https://charts.invalid/a.scxml", "network"},
       {"file://charts.invalid/a.scxml", "network"},
       {"missing.txt", "no such file"},
@@ -174,8 +168,25 @@ TEST(Folders, NothingOutsideIsRead) {
     EXPECT_THAT(asset.error, HasSubstr(cause)) << reference;
     EXPECT_EQ(asset.bytes, "");
   }
-  EXPECT_EQ(resolver("alias", root).name, root);
   EXPECT_EQ(folder_resolver(folder.path())("../charts-private/notes.txt", root).bytes, "1");
+}
+
+TEST(Folders, NoLinkLeadsOutside) {
+  const TempFolder folder;
+  const std::string outside = folder.write("charts-private/notes.txt", "1");
+  const std::string root = folder.write("charts/root.scxml", "");
+  std::error_code error;
+  std::filesystem::create_symlink(outside, folder.path("charts/out"), error);
+  if (error) GTEST_SKIP() << "this system makes no links: " << error.message();
+  std::filesystem::create_symlink(folder.path("charts-private"), folder.path("charts/door"));
+  std::filesystem::create_symlink(root, folder.path("charts/alias"));
+  const Resolver resolver = folder_resolver(folder.path("charts"));
+  for (const char* reference : {"out", "door/notes.txt", "missing/../out"}) {
+    const Asset asset = resolver(reference, root);
+    EXPECT_THAT(asset.error, HasSubstr("a link leads outside")) << reference;
+    EXPECT_EQ(asset.bytes, "");
+  }
+  EXPECT_EQ(resolver("alias", root).name, root);
 }
 
 TEST(Folders, AnUnreadableChartIsOneDiagnostic) {

@@ -186,7 +186,7 @@ TYPED_TEST(SavingProperties, ReloadingAnEditedChartLeavesItLegalAndBalanced) {
   for (std::uint64_t seed = 300; seed < 312 && !this->HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     std::string xml = random_chart(seed).xml;
-    TypeParam world(subject_program(value_of(load_text(xml)), seed % 2 << 20));
+    TypeParam world(subject_program(value_of(load_text(xml)), seed % 2 == 0 ? 0 : 1U << 20));
     Dice dice(seed);
     for (const Input& input : random_inputs(seed, 60)) {
       world.apply(input);

@@ -42,8 +42,9 @@ class Environment {
 
 #ifdef STRATA_CLI
 inline Finished run_strata(std::vector<std::string> arguments, std::string_view input = {},
-                           const std::string& folder = ".") {
-  arguments.insert(arguments.begin(), STRATA_CLI);
+                           const std::string& folder = {}) {
+  // Under Wine the path has no drive letter, and `folder` may be on another drive.
+  arguments.insert(arguments.begin(), to_utf8(std::filesystem::absolute(STRATA_CLI)));
   return run_program(arguments, input, folder);
 }
 #endif

@@ -6,21 +6,22 @@
 
 #include "console.hpp"
 #include "files.hpp"
+#include "strata/paths.hpp"
 
 namespace strata::cli {
 
 int write_made_from(const Chart& chart, const std::string& path, std::string_view bytes) {
   std::error_code absent;
   for (const Source& source : chart.sources())
-    if (std::filesystem::equivalent(source.name, path, absent))
+    if (std::filesystem::equivalent(to_path(source.name), to_path(path), absent))
       return refuse("'" + path + "' is part of the chart; name another file for the output");
   return write_output(path, bytes);
 }
 
 bool file_holds(const std::string& path, std::string_view bytes) {
   std::error_code absent;
-  if (std::filesystem::file_size(path, absent) != bytes.size()) return false;
-  std::ifstream file(path, std::ios::binary);
+  if (std::filesystem::file_size(to_path(path), absent) != bytes.size()) return false;
+  std::ifstream file(to_path(path), std::ios::binary);
   return std::string(std::istreambuf_iterator<char>(file), {}) == bytes;
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <utility>
 
 #include "chart_output.hpp"
@@ -8,6 +7,7 @@
 #include "console.hpp"
 #include "draw/draw.hpp"
 #include "files.hpp"
+#include "strata/paths.hpp"
 
 namespace strata::cli {
 namespace {
@@ -33,7 +33,7 @@ std::optional<Format> format_named(std::string_view name) {
 
 std::optional<Format> format_of(const DrawOptions& options) {
   if (!options.format.empty()) return format_named(options.format);
-  const std::string extension = std::filesystem::path(options.output).extension().string();
+  const std::string extension = to_utf8(to_path(options.output).extension());
   return extension.empty() ? Format::svg : format_named(extension.substr(1));
 }
 

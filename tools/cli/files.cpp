@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <set>
 
 #include "console.hpp"
+#include "strata/paths.hpp"
 #include "strata/scenario.hpp"
 #ifdef STRATA_HAS_ECMASCRIPT
 #include "strata/ecmascript.hpp"
@@ -27,7 +27,7 @@ std::vector<fs::path> search(const fs::path& folder, std::string_view extension,
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     std::error_code reported_when_read;
-    if (entry->path().filename().string().starts_with('.')) {
+    if (to_utf8(entry->path().filename()).starts_with('.')) {
       entry.disable_recursion_pending();
     } else if (entry->path().extension() == extension && !entry->is_directory(reported_when_read)) {
       found.push_back(entry->path());
@@ -37,7 +37,7 @@ std::vector<fs::path> search(const fs::path& folder, std::string_view extension,
   return found;
 }
 
-std::error_code write_file(const std::string& path, std::string_view bytes) {
+std::error_code write_file(const fs::path& path, std::string_view bytes) {
   std::ofstream file(path, std::ios::binary);
   file << bytes;
   file.close();
@@ -46,10 +46,10 @@ std::error_code write_file(const std::string& path, std::string_view bytes) {
 
 // The old file stays whole if the disk fills up.
 std::error_code replace_file(const std::string& path, std::string_view bytes) {
-  const std::string draft = path + ".part" + std::to_string(uv_os_getpid());
+  const fs::path draft = to_path(path + ".part" + std::to_string(uv_os_getpid()));
   std::error_code error = write_file(draft, bytes);
-  if (!error) fs::rename(draft, path, error);
-  if (error) std::remove(draft.c_str());
+  if (!error) fs::rename(draft, to_path(path), error);
+  if (std::error_code absent; error) fs::remove(draft, absent);
   return error;
 }
 
@@ -84,8 +84,8 @@ OpenedChart open_chart(const std::string& path, const std::string& root) {
 
 std::string identity_of(const std::string& path) {
   std::error_code error;
-  const fs::path identity = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path : identity.string();
+  const fs::path identity = fs::weakly_canonical(fs::absolute(to_path(path), error), error);
+  return error ? path : to_utf8(identity);
 }
 
 FoundFiles find_files(std::span<const std::string> paths, std::string_view extension) {
@@ -93,9 +93,9 @@ FoundFiles find_files(std::span<const std::string> paths, std::string_view exten
   std::set<std::string> seen;
   for (const std::string& path : paths) {
     std::error_code error;
-    std::vector<fs::path> files{path};
-    if (fs::is_directory(path, error)) {
-      files = search(path, extension, error);
+    std::vector<fs::path> files{to_path(path)};
+    if (fs::is_directory(files[0], error)) {
+      files = search(to_path(path), extension, error);
       if (error) {
         found.status = refuse("cannot search '" + path + "': " + error.message());
       } else if (files.empty()) {
@@ -103,8 +103,7 @@ FoundFiles find_files(std::span<const std::string> paths, std::string_view exten
       }
     }
     for (const fs::path& file : files)
-      if (seen.insert(identity_of(file.string())).second)
-        found.files.push_back(file.generic_string());
+      if (seen.insert(identity_of(to_utf8(file))).second) found.files.push_back(to_utf8(file));
   }
   return found;
 }
@@ -119,8 +118,9 @@ int write_output(const std::string& path, std::string_view bytes) {
     return refuse("will not write over '" + path +
                   "', whose name is that of a chart or a scenario");
   std::error_code error;
-  const bool is_special = fs::exists(path, error) && !fs::is_regular_file(path, error);
-  error = is_special ? write_file(path, bytes) : replace_file(identity_of(path), bytes);
+  const fs::path file = to_path(path);
+  const bool is_special = fs::exists(file, error) && !fs::is_regular_file(file, error);
+  error = is_special ? write_file(file, bytes) : replace_file(identity_of(path), bytes);
   return error ? refuse("cannot write '" + path + "': " + error.message()) : exit_fine;
 }
 

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "console.hpp"
+#include "strata/paths.hpp"
 
 namespace strata::cli {
 namespace {
@@ -25,12 +26,12 @@ std::string valid_utf8(const std::string& text) {
 
 std::string to_uri(const std::filesystem::path& path) {
   constexpr std::string_view hex = "0123456789ABCDEF";
-  const std::string drive = path.root_name().generic_string();  // "C:", or "//server"
+  const std::string drive = to_utf8(path.root_name());  // "C:", or "//server"
   std::string uri = !path.is_absolute()    ? ""
                     : drive.ends_with(':') ? "file:///" + drive
                     : drive.empty()        ? "file://"
                                            : "file:" + drive;
-  for (const char letter : path.generic_string().substr(path.is_absolute() ? drive.size() : 0)) {
+  for (const char letter : to_utf8(path).substr(path.is_absolute() ? drive.size() : 0)) {
     const auto byte = static_cast<unsigned char>(letter);
     if (std::isalnum(byte) != 0 || std::string_view("/-._~").find(letter) != std::string_view::npos)
       uri += letter;
@@ -41,7 +42,7 @@ std::string to_uri(const std::filesystem::path& path) {
 }
 
 Json sarif_result(const Diagnostic& found) {
-  Json place{{"artifactLocation", {{"uri", to_uri(found.file)}}}};
+  Json place{{"artifactLocation", {{"uri", to_uri(to_path(found.file))}}}};
   if (found.line != 0) place["region"]["startLine"] = found.line;
   if (found.line != 0 && found.column != 0) place["region"]["startColumn"] = found.column;
   Json result{{"ruleId", found.code},

@@ -6,6 +6,7 @@
 #include "console.hpp"
 #include "files.hpp"
 #include "identifiers.hpp"
+#include "strata/paths.hpp"
 
 namespace strata::cli {
 namespace {
@@ -89,7 +90,7 @@ std::string header_text(const Chart& chart, std::string_view file, std::string_v
 
 std::string make_escaped(const std::string& path) {
   std::string result;
-  for (const char letter : std::filesystem::absolute(path).generic_string()) {
+  for (const char letter : to_utf8(std::filesystem::absolute(to_path(path)))) {
     if (letter == ' ' || letter == '#') result += '\\';
     if (letter == '$') result += '$';
     result += letter;
@@ -106,9 +107,9 @@ std::string depfile_text(const Chart& chart, const std::string& header) {
 }  // namespace
 
 int header(const HeaderOptions& options) {
-  const std::filesystem::path file = options.chart;
+  const std::filesystem::path file = to_path(options.chart);
   const std::string name_space = options.name_space.empty()
-                                     ? identifier_for(file.stem().string() + "_chart")
+                                     ? identifier_for(to_utf8(file.stem()) + "_chart")
                                      : options.name_space;
   if (!is_namespace_name(name_space))
     return refuse("'" + name_space + "' cannot name a C++ namespace");

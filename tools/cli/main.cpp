@@ -129,6 +129,7 @@ int dispatch(int argc, char** argv) {
   open_console();
   CLI::App app("Checks, runs, tests and draws SCXML statecharts.", "strata");
   app.set_version_flag("--version", "strata " STRATA_VERSION, "Print the version and exit");
+  app.allow_windows_style_options(false);  // there too, /charts is a path
   app.require_subcommand(1);
   app.get_formatter()->column_width(32);
 

@@ -7,6 +7,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "strata/paths.hpp"
 
 namespace strata::cli {
 namespace {
@@ -28,7 +29,7 @@ ScenarioInput::ScenarioInput(const std::string& path)
       reader_(name_, [this] { return read(); }),
       descriptor_(path == "-" ? standard_input
                               : file_call(uv_fs_open, path.c_str(), UV_FS_O_RDONLY, 0)) {
-  if (std::error_code absent; std::filesystem::is_directory(path, absent))
+  if (std::error_code absent; std::filesystem::is_directory(to_path(path), absent))
     fail("it is a folder");
   else if (descriptor_ < 0)
     fail(uv_strerror(descriptor_));

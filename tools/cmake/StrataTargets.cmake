@@ -55,7 +55,9 @@ function(strata_compile_options target)
       target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
         -Wsign-conversion -Wold-style-cast -Woverloaded-virtual -Wno-missing-field-initializers
         # g++ 12 reports overlaps in std::string concatenation that cannot happen (bug 105329).
-        $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+        # With 32-bit pointers, adding any unsigned index to an iterator would count as one.
+        $<$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>:-Wno-sign-conversion>)
     endif()
   endif()
 endfunction()

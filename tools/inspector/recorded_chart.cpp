@@ -4,6 +4,7 @@
 
 #include "inspector/paths.hpp"
 #include "inspector/recording.hpp"
+#include "strata/paths.hpp"
 #include "strata/recorder.hpp"
 
 namespace strata::inspector {
@@ -28,9 +29,9 @@ class Archive {
 
  private:
   std::size_t choose(std::string_view reference, std::string_view from) {
-    const auto beside = (path_of(from).parent_path() / path_of(reference)).lexically_normal();
+    const auto beside = (to_path(from).parent_path() / to_path(reference)).lexically_normal();
     for (std::size_t i = 0; i < sources_.size(); ++i)
-      if (path_of(sources_[i].name).lexically_normal() == beside) return take(i);
+      if (to_path(sources_[i].name).lexically_normal() == beside) return take(i);
     if (next_ < sources_.size() && file_name(sources_[next_].name) == file_name(reference))
       return take(next_);
     for (std::size_t i = 0; i < next_; ++i)

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "inspector/paths.hpp"
+#include "strata/paths.hpp"
 #include "strata/recorder.hpp"
 
 namespace strata::inspector {
@@ -17,9 +17,9 @@ namespace fs = std::filesystem;
 std::optional<std::string> read_part(const std::string& path, std::size_t offset,
                                      std::size_t most) {
   std::error_code error;
-  const std::uintmax_t size = fs::file_size(path_of(path), error);
+  const std::uintmax_t size = fs::file_size(to_path(path), error);
   if (error) return std::nullopt;
-  std::ifstream file(path_of(path), std::ios::binary);
+  std::ifstream file(to_path(path), std::ios::binary);
   if (!file.seekg(static_cast<std::streamoff>(offset))) return std::nullopt;
   std::string bytes(size > offset ? std::min<std::uintmax_t>(size - offset, most) : 0, '\0');
   file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
@@ -107,7 +107,7 @@ class SimulatedChart final : public Session {
  private:
   static fs::file_time_type written_at(const std::string& path) {
     std::error_code absent;
-    return fs::last_write_time(path_of(path), absent);
+    return fs::last_write_time(to_path(path), absent);
   }
 
   /// The chart's files, and those that keep an edited chart from loading.

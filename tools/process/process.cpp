@@ -73,7 +73,7 @@ Finished run_program(std::vector<std::string> words, std::string_view input,
   const uv_process_options_t options{.exit_cb = note_exit,
                                      .file = arguments[0],
                                      .args = arguments.data(),
-                                     .cwd = folder.c_str(),
+                                     .cwd = folder.empty() ? nullptr : folder.c_str(),
                                      .stdio_count = static_cast<int>(streams.size()),
                                      .stdio = streams.data()};
   int status = -1;

@@ -15,9 +15,9 @@ struct Finished {
   bool started() const { return status != -1; }
 };
 
-/// Runs the program `words[0]` in `folder`, with `input` as its standard input, and waits for it.
-/// A bare name is looked for on the PATH. No shell sees the words.
+/// Runs the program `words[0]` in `folder`, or else in ours, with `input` as its standard input,
+/// and waits for it. A bare name is looked for on the PATH. No shell sees the words.
 Finished run_program(std::vector<std::string> words, std::string_view input = {},
-                     const std::string& folder = ".");
+                     const std::string& folder = {});
 
 }  // namespace strata::process

@@ -15,7 +15,11 @@ struct ScriptLimits {
   /// take up to 4 MiB more before it is stopped.
   std::size_t memory_bytes = std::size_t{16} << 20;
   /// How much of the calling thread's stack a script may use.
+#ifdef __EMSCRIPTEN__  // calls also fill a stack of the host's, which cannot be measured
+  std::size_t stack_bytes = std::size_t{128} << 10;
+#else
   std::size_t stack_bytes = std::size_t{256} << 10;
+#endif
   /// The jumps and calls of one expression, <script> or <foreach>, counted in steps of 10,000.
   std::uint64_t instructions = 10'000'000;
 };

@@ -42,15 +42,4 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-std::filesystem::path to_path(std::string_view utf8) {
-  // The conversion would throw.
-  if (sizeof(std::filesystem::path::value_type) > 1 && !is_utf8(utf8)) return {};
-  return std::u8string(utf8.begin(), utf8.end());
-}
-
-std::string to_utf8(const std::filesystem::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
-
 }  // namespace strata::detail

@@ -1,7 +1,6 @@
-// UTF-8, in which Strata holds all text, file names too.
+// UTF-8, in which Strata holds all text.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -13,10 +12,5 @@ bool is_character(char32_t code);
 char32_t take_utf8(std::string_view& bytes);
 void append_utf8(std::string& text, char32_t code);
 bool is_utf8(std::string_view text);
-
-/// Where file names are UTF-16, as on Windows, bad UTF-8 names no file, and gives the empty path.
-std::filesystem::path to_path(std::string_view utf8);
-/// With '/' between its parts on every system.
-std::string to_utf8(const std::filesystem::path& path);
 
 }  // namespace strata::detail

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "chart/utf8.hpp"
 #include "compiler/report.hpp"
+#include "strata/paths.hpp"
 
 namespace strata {
 namespace detail {
@@ -105,6 +105,8 @@ std::string_view without_file_scheme(std::string_view reference) {
     const bool has_drive = to_path(reference.substr(here.size())).has_root_name();
     return reference.substr(here.size() - (has_drive ? 0 : 1));
   }
+  // People also write file://C:/charts.
+  if (reference.starts_with("//") && reference.substr(2).find(':') == 1) reference.remove_prefix(2);
   return reference;
 }
 
@@ -112,7 +114,7 @@ std::string_view without_file_scheme(std::string_view reference) {
 
 Resolver folder_resolver(std::string folder) {
   return [folder = std::move(folder)](std::string_view reference, std::string_view from) {
-    return detail::read_below(detail::to_path(folder), reference, from);
+    return detail::read_below(to_path(folder), reference, from);
   };
 }
 

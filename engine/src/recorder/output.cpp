@@ -10,7 +10,7 @@
 #include <system_error>
 
 #include "chart/text.hpp"
-#include "chart/utf8.hpp"
+#include "strata/paths.hpp"
 #include "strata/spdlog.hpp"
 
 namespace strata::detail::recording {

@@ -16,6 +16,9 @@ namespace strata::detail {
 struct Decision;
 struct Node;
 
+/// The cache rounds each size up to this, so what must lie next to its neighbour is aligned to it.
+constexpr std::size_t plan_alignment = 8;
+
 /// Where in a microstep a call is, in order. With its state, this tells what is active.
 enum class Stage : std::uint8_t { exit, transition, entry, entry_hook };
 
@@ -27,7 +30,7 @@ struct Call {
   Stage stage = Stage::transition;
 };
 
-struct Hook {
+struct alignas(plan_alignment) Hook {
   Call call;
   HookLoop loop = nullptr;
 };
@@ -104,7 +107,7 @@ struct Fork : Decision {
 };
 
 /// Its plan's calls follow it in memory, so that the first is one load nearer.
-struct Leaf : Decision {
+struct alignas(plan_alignment) Leaf : Decision {
   Plan plan;
 
   std::span<const Call> calls() const {

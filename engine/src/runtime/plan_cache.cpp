@@ -12,9 +12,10 @@ namespace strata::detail {
 namespace {
 
 constexpr std::size_t page_bytes = std::size_t{16} << 10;
-constexpr std::size_t alignment = 8;
 
-std::size_t aligned(std::size_t size) { return (size + alignment - 1) / alignment * alignment; }
+std::size_t aligned(std::size_t size) {
+  return (size + plan_alignment - 1) / plan_alignment * plan_alignment;
+}
 
 // Fixed, so that the table is never rehashed in the middle of a frame.
 std::size_t bucket_count(const ProgramData& program) {
@@ -33,7 +34,7 @@ std::size_t hash(ConstConfiguration configuration) {
 PlanCache::PlanCache(const ProgramData& program)
     : program_(program), buckets_(bucket_count(program), program.memory), pages_(program.memory) {
   const std::size_t size = 4 * node_bytes();
-  pages_.push_back({static_cast<std::byte*>(program.memory->allocate(size, alignment)), size});
+  pages_.push_back({static_cast<std::byte*>(program.memory->allocate(size, plan_alignment)), size});
   free_ = {pages_.back().data, size};
   unstarted = make_node(MachineStatus::unstarted);
   stopped = make_node(MachineStatus::stopped);
@@ -46,7 +47,7 @@ PlanCache::PlanCache(const ProgramData& program)
 
 PlanCache::~PlanCache() {
   for (const Page& page : pages_)
-    pages_.get_allocator().deallocate_bytes(page.data, page.bytes, alignment);
+    pages_.get_allocator().deallocate_bytes(page.data, page.bytes, plan_alignment);
 }
 
 const Node* PlanCache::find(const std::atomic<const Node*>& bucket,
@@ -72,7 +73,7 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
   std::pmr::vector<Test> screen_tests(arena.get());
   const Screen screen = make_screen(program_, configuration, screen_tests);
   std::size_t needed = node_bytes() + sizeof(Shortcut) + screen_tests.size() * sizeof(Test) +
-                       configuration.size_bytes() + alignment;
+                       configuration.size_bytes() + plan_alignment;
   for (const HookKind kind : {HookKind::step, HookKind::update})
     program_.for_each_hook(configuration, kind, [&](const Hook& hook) {
       needed += sizeof hook;
@@ -131,7 +132,7 @@ const Decision* PlanCache::make_leaf(const Plan* plan) {
   if (plan == nullptr) return &idle_;
   const Route& route = *plan->route;
   if (!reserve(sizeof(Leaf) + plan->calls.size_bytes() + sizeof(Route) + route.exits.size_bytes() +
-               route.transitions.size_bytes() + route.entries.size_bytes() + 3 * alignment))
+               route.transitions.size_bytes() + route.entries.size_bytes() + 3 * plan_alignment))
     return nullptr;
   const Route* const kept = new (allocate(sizeof(Route), Use::seldom))
       Route{copy(route.exits, Use::seldom), copy(route.transitions, Use::seldom),
@@ -175,8 +176,10 @@ bool PlanCache::reserve(std::size_t needed) {
     full_.store(true, std::memory_order_relaxed);
     return false;
   }
-  const std::size_t size = std::min(left, std::max(needed, page_bytes)) / alignment * alignment;
-  pages_.push_back({static_cast<std::byte*>(program_.memory->allocate(size, alignment)), size});
+  const std::size_t size =
+      std::min(left, std::max(needed, page_bytes)) / plan_alignment * plan_alignment;
+  pages_.push_back(
+      {static_cast<std::byte*>(program_.memory->allocate(size, plan_alignment)), size});
   free_ = {pages_.back().data, size};
   bytes_.store(bytes() + size, std::memory_order_relaxed);
   return true;

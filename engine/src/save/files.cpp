@@ -5,9 +5,9 @@
 #include <system_error>
 
 #include "chart/text.hpp"
-#include "chart/utf8.hpp"
 #include "save/document.hpp"
 #include "strata/limits.hpp"
+#include "strata/paths.hpp"
 #include "strata/save.hpp"
 
 namespace strata::detail {

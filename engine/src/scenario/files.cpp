@@ -1,8 +1,8 @@
 // The commands that name a file.
 #include <algorithm>
 
-#include "chart/utf8.hpp"
 #include "scenario/session.hpp"
+#include "strata/paths.hpp"
 #include "strata/reload.hpp"
 #include "strata/save.hpp"
 
@@ -50,7 +50,7 @@ bool names_chart_or_scenario(std::string_view path) {
 }
 
 std::string path_from_scenario(std::string_view scenario, std::string_view path) {
-  return detail::to_utf8(detail::to_path(scenario).parent_path() / detail::to_path(path));
+  return to_utf8(to_path(scenario).parent_path() / to_path(path));
 }
 
 }  // namespace strata

@@ -6,6 +6,7 @@ project(strata_dependencies C CXX)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)  # a variable set here overrides a package's option
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_STANDARD 20)
+add_compile_options(-w)  # their warnings are not ours to mend
 
 function(add_package name)
   file(GLOB folder ${SOURCES}/${name}-*/CMakeLists.txt)
@@ -21,6 +22,7 @@ add_package(pugixml)
 
 if(EMSCRIPTEN)
   set(SPDLOG_USE_STD_FORMAT ON)  # Debian's fmt is too old for Emscripten's clang
+  set(SPDLOG_FMT_EXTERNAL OFF)
 else()
   set(FMT_INSTALL ON)
   add_package(fmtlib)
@@ -38,15 +40,20 @@ list(TRANSFORM sources PREPEND ${quickjs}/)
 add_library(quickjs STATIC ${sources})
 target_compile_definitions(quickjs PRIVATE _GNU_SOURCE CONFIG_VERSION="${version}")
 # Told that this is Emscripten, QuickJS would not limit its stack.
-target_compile_options(quickjs PRIVATE -O2 -fwrapv -ffp-contract=off -w
-  $<$<BOOL:${EMSCRIPTEN}>:-UEMSCRIPTEN>)
+target_compile_options(quickjs PRIVATE -O2 -fwrapv -ffp-contract=off
+  "$<$<BOOL:${EMSCRIPTEN}>:-UEMSCRIPTEN;-include;malloc.h>")
 install(TARGETS quickjs)
 install(FILES ${quickjs}/quickjs.h TYPE INCLUDE)
 
 # For the strata command.
 if(WIN32)
-  set(CLI11_INSTALL ON)
-  add_package(cli11)
+  # CLI11 installs its headers only as a project of its own.
+  file(GLOB cli11_headers ${SOURCES}/cli11-*/include/CLI)
+  add_library(CLI11 INTERFACE)
+  install(DIRECTORY ${cli11_headers} TYPE INCLUDE)
+  install(TARGETS CLI11 EXPORT CLI11Config INCLUDES DESTINATION include)
+  install(EXPORT CLI11Config NAMESPACE CLI11:: DESTINATION share/cmake/CLI11)
+
   foreach(extra OPENSSL ZLIB BROTLI)
     set(HTTPLIB_USE_${extra}_IF_AVAILABLE OFF)
   endforeach()

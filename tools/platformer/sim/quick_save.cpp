@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -109,8 +110,8 @@ std::string quick_save(const Game& game, const std::string& path) {
     std::ofstream file(draft);
     file << text << '\n';
     file.close();
-    if (!file || std::rename(draft.c_str(), path.c_str()) != 0)
-      throw std::runtime_error(std::strerror(errno));
+    if (!file) throw std::runtime_error(std::strerror(errno));
+    std::filesystem::rename(draft, path);
   } catch (const std::exception& error) {
     std::remove(draft.c_str());
     return "Cannot save to " + path + ": " + error.what();

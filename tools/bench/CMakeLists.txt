@@ -16,7 +16,7 @@ strata_link_scripts(strata-bench)
 add_dependencies(strata-bench strata_cli)
 
 # The other libraries are compared against where they are installed.
-find_package(Boost QUIET)
+find_package(Boost QUIET CONFIG)
 if(Boost_FOUND)
   # The MSM of Boost 1.74 does not compile as C++20.
   add_library(strata_bench_msm OBJECT peers/boost_msm.cpp)

@@ -115,7 +115,7 @@ TEST(ScriptData, ASyntaxErrorIsAWarningUntilItIsRun) {
 
 TEST(ScriptData, AnErrorNamesItsLineInAnotherFile) {
   ScriptRig rig(on_go(script("broken()"), R"(<script src="library.js"/>)"), "",
-                with_files({{"library.js", "\n\nfunction broken() {\n  return nobody.x\n}"}}));
+                with_files({{"library.js", "\n\nfunction broken() {\n  nobody.x = 1\n}"}}));
   rig.start();
   rig.send("go");
   EXPECT_THAT(rig.last_message(), testing::ContainsRegex("nobody.* \\(at library.js:4\\)"));

@@ -146,6 +146,13 @@ TEST(ScriptLimit, StackIsLimited) {
   expect_limit(script("JSON.parse('['.repeat(1e5))"), "bytes of stack");
 }
 
+// An unoptimised QuickJS takes several times the stack for each call.
+TEST(ScriptLimit, CallsNestAsDeeplyInADebugBuild) {
+  ScriptRig rig(on_go("", script("function depth(n) { return n && depth(n - 1) + 1 }")));
+  rig.start();
+  EXPECT_EQ(rig.eval("depth(150)"), "150");
+}
+
 TEST(ScriptLimit, StackIsMeasuredOnTheThreadThatRuns) {
   ScriptRig rig(on_go("", script("function depth(n) { return n && depth(n - 1) + 1 }")));
   rig.start();

@@ -126,6 +126,68 @@ TEST(ScriptSave, SharedObjectsAreSharedAgain) {
   }
 }
 
+TEST(ScriptSave, KeepsThePropertiesOfFunctionsAndClasses) {
+  Saver rig(on_go(script("A.n++; A.next(); A.prototype.hp++; A.next.calls = 1; B.list.push(1);"
+                         "f.count = 3; f.list = B.list; Math.best = 7; at.y = 2"),
+                  R"(<datamodel><data id="at.x" expr="1"/></datamodel>)" +
+                      script("class A { static n = 0; static #id = 0; get x() { return 1 }"
+                             "  static next() { return ++A.#id } static #hidden() {}"
+                             "  *[Symbol.iterator]() {} }"
+                             "A.prototype.hp = 5; function f() {}"
+                             "class B extends A { static list = [] } Object.freeze(B)")));
+  const std::string state =
+      "[A.n, A.next(), new A().hp, A.next.calls, B.list, f.count, f.list === B.list, Math.best, "
+      "at.y]";
+  const Data before = rig.save();
+  rig.send("go");
+  EXPECT_EQ(rig.saved(), R"(#shared=[[["f.list"],["B.list"]]] A.#id=1 A.n=1 A.next.calls=1 )"
+                         "A.prototype.hp=6 B.list=[1] Math.best=7 at.x=1 at.y=2 f.count=3 "
+                         "f.list=[1]");
+  const Data after = rig.save();
+  for (const bool fresh : {false, true}) {
+    if (fresh) rig.forget();
+    ASSERT_TRUE(rig.load(after));
+    EXPECT_EQ(rig.eval(state), "[1,2,6,1,[1],3,true,7,2]");
+    ASSERT_TRUE(rig.load(before));
+    EXPECT_EQ(rig.eval(state), "[0,1,5,null,[],null,false,null,null]");
+    EXPECT_EQ(rig.refused(), "");
+  }
+}
+
+TEST(ScriptSave, KeepsAnObjectThatTakesTheNameOfABuiltIn) {
+  Saver rig(on_go(script("var escape = {route: 1}")));
+  rig.send("go");
+  EXPECT_EQ(rig.saved(), R"(escape={"route":1})");
+}
+
+TEST(ScriptSave, NamesPropertiesThatALoadWouldNotBringBack) {
+  for (const auto& [change, name] : std::map<std::string, std::string>{
+           {"A.n = new Map()", "A.n"},
+           {"A.prototype.act = () => 2", "A.prototype.act"},
+           {"Object.defineProperty(A, 'n', {get() { return 1 }})", "A.n"},
+           {"delete A.n", "A.n"},
+           {"delete implicit", "implicit"},
+           {"f['a.b'] = 1", "f.a.b"},
+           {"f[Symbol('key')] = 1", "f.key"},
+           {"globalThis[Symbol('key')] = 1", "key"},
+           {"Object.defineProperty(f, 'x', {value: 1})", "f.x"},
+           {"Object.defineProperty(f, 'x', {get() { return ++count }})", "f.x"},
+           {"Array.prototype.late = () => 1", "Array.prototype.late"}}) {
+    Saver rig(on_go(script(change), script("class A { static n = 0; act() {} } function f() {}"
+                                           "implicit = 1; Array.prototype.early = () => 1")));
+    EXPECT_EQ(rig.refused(), "");
+    rig.send("go");
+    EXPECT_EQ(rig.refused(), name) << change;
+  }
+}
+
+TEST(ScriptSave, APropertyThatASaveLacksIsAsTheTopLevelLeftIt) {
+  Saver rig(on_go("", script("class A { static n = 4 } var v = 1")));
+  rig.forget();
+  ASSERT_TRUE(rig.load({{"v", "2"}}));
+  EXPECT_EQ(rig.saved(), "A.n=4 v=2");
+}
+
 TEST(ScriptSave, AValueWhoseJsonWouldBeHugeIsNamed) {
   ScriptRig rig(
       on_go("", script("var tree = 0; for (let i = 0; i < 60; ++i) tree = [tree, tree]")));

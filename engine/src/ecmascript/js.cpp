@@ -24,6 +24,11 @@ bool with_atom(JSContext* context, std::string_view key, Use use) {
   return status > 0;
 }
 
+void free_keys(JSContext* context, JSPropertyEnum* keys, std::uint32_t count) {
+  for (std::uint32_t i = 0; i < count; ++i) JS_FreeAtom(context, keys[i].atom);
+  js_free(context, keys);
+}
+
 }  // namespace
 
 Js Js::number(JSContext* context, double number) {
@@ -40,6 +45,14 @@ Js Js::parse_json(JSContext* context, const std::string& text) {
 
 Js Js::error(JSContext* context, const std::string& message) {
   return {context, JS_ThrowTypeError(context, "%s", message.c_str())};
+}
+
+bool Js::is_same(const Js& other) const {
+#ifdef QJS_VERSION_MAJOR  // quickjs-ng
+  return JS_IsSameValue(context_, value_, other.value_);
+#else
+  return JS_SameValue(context_, value_, other.value_) != 0;
+#endif
 }
 
 Js Js::get(const char* key) const {
@@ -76,6 +89,14 @@ bool Js::define(std::string_view key, Js getter, Js setter, int flags) const {
          });
 }
 
+bool Js::overwrite(const Property& property, Js value) const {
+  const JSAtom atom = JS_ValueToAtom(context_, property.key.raw());
+  const bool done = atom != JS_ATOM_NULL && !value.failed() &&
+                    JS_SetProperty(context_, value_, atom, value.release()) > 0;
+  JS_FreeAtom(context_, atom);
+  return done;
+}
+
 bool Js::push(Js value) const {
   return !failed() && !value.failed() &&
          JS_DefinePropertyValueUint32(context_, value_, length(), value.release(), JS_PROP_C_W_E) >
@@ -102,16 +123,20 @@ std::optional<Property> Js::own(std::string_view key) const {
   return property;
 }
 
-std::optional<std::vector<Property>> Js::own_properties() const {
+std::optional<Property> Js::own(const Js& key) const {
+  if (!is_object() || key.failed()) return std::nullopt;
+  const JSAtom atom = JS_ValueToAtom(context_, key.raw());
+  std::optional<Property> property = describe(atom);
+  JS_FreeAtom(context_, atom);
+  return property;
+}
+
+std::optional<std::vector<Property>> Js::own_properties(int kinds) const {
   JSPropertyEnum* table = nullptr;
   std::uint32_t count = 0;
-  if (!is_object() || JS_GetOwnPropertyNames(context_, &table, &count, value_,
-                                             JS_GPN_STRING_MASK | JS_GPN_SYMBOL_MASK) < 0)
+  if (!is_object() || JS_GetOwnPropertyNames(context_, &table, &count, value_, kinds) < 0)
     return std::nullopt;
-  const auto release = [&](JSPropertyEnum* keys) {
-    for (std::uint32_t i = 0; i < count; ++i) JS_FreeAtom(context_, keys[i].atom);
-    js_free(context_, keys);
-  };
+  const auto release = [&](JSPropertyEnum* keys) { free_keys(context_, keys, count); };
   const std::unique_ptr<JSPropertyEnum, decltype(release)> owner(table, release);
 
   std::vector<Property> properties;
@@ -122,6 +147,15 @@ std::optional<std::vector<Property>> Js::own_properties() const {
     properties.push_back(*std::move(property));
   }
   return properties;
+}
+
+std::uint32_t Js::property_count() const {
+  JSPropertyEnum* table = nullptr;
+  std::uint32_t count = 0;
+  if (!is_object() || JS_GetOwnPropertyNames(context_, &table, &count, value_, public_keys) < 0)
+    return 0;
+  free_keys(context_, table, count);
+  return count;
 }
 
 Js Js::call(const Js& argument) const {
@@ -142,6 +176,14 @@ std::optional<std::string> Js::text() const {
 Js Js::json() const {
   if (failed()) return *this;
   return {context_, JS_JSONStringify(context_, value_, JS_UNDEFINED, JS_UNDEFINED)};
+}
+
+std::string Property::name() const {
+  JSContext* const context = key.context();
+  const JSAtom atom = JS_ValueToAtom(context, key.raw());
+  const Js text(context, JS_AtomToString(context, atom));
+  JS_FreeAtom(context, atom);
+  return text.text().value_or("");
 }
 
 }  // namespace strata::detail::js

@@ -57,6 +57,8 @@ class Js {
   bool is_array() const { return is_object() && JS_GetClassID(value_) == array_class; }
   /// What tells one object from another; null for other values.
   const void* identity() const { return is_object() ? JS_VALUE_GET_PTR(value_) : nullptr; }
+  /// As `Object.is`.
+  bool is_same(const Js& other) const;
 
   Js get(const char* key) const;
   Js at(std::uint32_t index) const;
@@ -66,14 +68,18 @@ class Js {
   bool set(std::string_view key, Js value) const;
   bool define(std::string_view key, Js value, int flags = JS_PROP_C_W_E) const;
   bool define(std::string_view key, Js getter, Js setter, int flags = 0) const;
+  /// Gives another value to a property of its own, whatever the kind of key.
+  bool overwrite(const Property& property, Js value) const;
   /// Appends to an array.
   bool push(Js value) const;
   /// False if the property is one that cannot be deleted.
   bool remove(std::string_view key) const;
 
-  /// These two run no script, and find nothing in a value that is no object.
+  /// These run no script, and find nothing in a value that is no object.
   std::optional<Property> own(std::string_view key) const;
-  std::optional<std::vector<Property>> own_properties() const;
+  std::optional<Property> own(const Js& key) const;
+  std::optional<std::vector<Property>> own_properties(int kinds = public_keys) const;
+  std::uint32_t property_count() const;
 
   Js call() const { return failed() ? *this : Js(context_, invoke(0, nullptr)); }
   Js call(const Js& argument) const;
@@ -82,6 +88,8 @@ class Js {
   std::optional<std::string> text() const;
   /// As `JSON.stringify(value)`.
   Js json() const;
+
+  static constexpr int public_keys = JS_GPN_STRING_MASK | JS_GPN_SYMBOL_MASK;
 
   /// The first two of the classes that QuickJS has built in.
   static constexpr JSClassID object_class = 1;
@@ -102,6 +110,8 @@ struct Property {
   Js value;  // undefined for an accessor
   int flags = 0;
 
+  /// The key, or the description of a symbol or private field.
+  std::string name() const;
   bool is_accessor() const { return (flags & JS_PROP_TMASK) == JS_PROP_GETSET; }
   bool is_enumerable() const { return (flags & JS_PROP_ENUMERABLE) != 0; }
   bool is_writable() const { return (flags & JS_PROP_WRITABLE) != 0; }

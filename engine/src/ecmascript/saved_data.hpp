@@ -1,4 +1,5 @@
-// A session's global variables as JSON, for snapshots and save files.
+// A session's global variables as JSON, for snapshots and save files. A property of a function or
+// of a built-in object counts as a variable with a dotted name, such as "Enemy.count".
 #pragma once
 
 #include <map>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "ecmascript/code.hpp"
+#include "ecmascript/globals.hpp"
 
 namespace strata::detail::js {
 
@@ -36,15 +38,24 @@ class SavedData {
   struct Variable {
     Js value;  // failed for an accessor
     bool constant = false;
+    bool fixed = false;  // a property that no load can set, so it must stay as it was declared
   };
+  using Variables = std::map<std::string, Variable>;
   struct LexicalAccess {
     Js read;
     Js write;
   };
 
-  std::map<std::string, Variable> variables();
+  Variables variables();
+  static void add_globals(const Js& global, Variables& found);
+  static void add_properties(const std::string& name, const Js& object, int kinds,
+                             Variables& found);
+  void add_definition(const std::string& name, const Js& object);
+  bool is_definition(const Js& value) const;
   const std::map<std::string, LexicalAccess>& lexicals();
-  bool is_from_top_level(const std::string& name, const Js& value) const;
+  bool is_from_top_level(const std::string& name, const Variable& variable) const;
+  bool is_data(const std::string& name) const;
+  Home home(std::string_view name) const;
   Js read(const std::string& name);
   void assign(const std::string& name, const Js& value);
   Js follow(const Js& path, std::uint32_t steps);
@@ -53,7 +64,9 @@ class SavedData {
   Sandbox& sandbox_;
   const CompiledChart& chart_;
   std::map<std::string, LexicalAccess> lexicals_;
-  Values declared_;  // every variable after the top-level scripts, with its value if a function
+  Values definitions_;  // the functions that the top-level scripts left, and their prototypes
+  std::set<const void*> definition_identities_;
+  Variables declared_;  // as those scripts left them; with a value if a definition or fixed
   bool saw_top_level_ = false;
 };
 

@@ -9,10 +9,11 @@ namespace {
 constexpr ScriptLimits tight{.memory_bytes = 1 << 20, .instructions = 50'000};
 
 /// Runs `actions` under tight limits, and expects one error and a machine that still works.
-void expect_limit(const std::string& actions, const std::string& limit) {
+void expect_limit(const std::string& actions, const std::string& limit,
+                  ScriptLimits limits = tight) {
   SCOPED_TRACE(actions);
   ScriptRig rig(on_go(actions + "<log label='skipped'/>"));
-  rig.options.scripts = ecmascript(tight);
+  rig.options.scripts = ecmascript(limits);
   rig.start();
   EXPECT_EQ(rig.send("go"), "!error.execution");
   EXPECT_THAT(rig.last_message(), HasSubstr(limit));
@@ -38,6 +39,108 @@ TEST(ScriptLimit, EndlessScriptsAreStoppedWhateverTheyCatch) {
            "throw { toString() { for (;;); } }",
        })
     expect_limit(script(code), "limit of 50000 instructions");
+}
+
+// Each loop is too short to pass the limit with its own jumps and calls.
+TEST(ScriptLimit, BuiltInsPayForWhatTheyWorkOn) {
+  const std::string data = script(R"(
+    var text = 'a'.repeat(1e5), spaces = ' '.repeat(1e5), digits = '1'.repeat(1e5);
+    var json = JSON.stringify(text), list = Array(2000).fill(1), table = {};
+    for (let i = 0; i < 1000; ++i) table['k' + i] = {value: i};
+    var pairs = Object.entries(table))");
+  for (const std::string call : {"text.indexOf('b')",
+                                 "text.lastIndexOf('b')",
+                                 "text.includes('b')",
+                                 "text.startsWith(text)",
+                                 "text.slice(1)",
+                                 "text.concat(text)",
+                                 "text.toUpperCase()",
+                                 "text.replace(/b/g, '')",
+                                 "text.split('b')",
+                                 "text.replaceAll('b', '')",
+                                 "spaces.trim()",
+                                 "'a'.repeat(1e5)",
+                                 "''.padEnd(1e5)",
+                                 "/b/.test('a'.repeat(900))",
+                                 "'a'.repeat(900).search(/b/)",
+                                 "encodeURIComponent(text)",
+                                 "decodeURIComponent(text)",
+                                 "parseFloat(digits)",
+                                 "JSON.parse(json)",
+                                 "JSON.stringify(list)",
+                                 "[text, text].join()",
+                                 "[list].flat()",
+                                 "list.slice(0, 200).sort()",
+                                 "list.toReversed()",
+                                 "Array.from(list)",
+                                 "Math.max.apply(null, list)",
+                                 "Object.keys(table)",
+                                 "Object.assign({}, table)",
+                                 "Object.freeze(table)",
+                                 "Object.fromEntries(pairs)",
+                                 "Reflect.ownKeys(table)"}) {
+    ScriptRig rig(on_go(script("for (let i = 0; i < 1000; ++i) " + call), data));
+    rig.options.scripts = ecmascript({.instructions = 100'000});
+    EXPECT_EQ(rig.start(), "+A");
+    EXPECT_EQ(rig.send("go"), "!error.execution") << call;
+    EXPECT_THAT(rig.last_message(), HasSubstr("limit of 100000 instructions")) << call;
+  }
+}
+
+TEST(ScriptLimit, XmlAndTheGamesFunctionsPayToo) {
+  std::string items;
+  for (int i = 0; i < 200; ++i) items += "<item/>";
+  for (const std::string call :
+       {"doc.getElementById('none')", "doc.firstChild.children", "doc.textContent", "take(text)"}) {
+    ScriptRig rig(on_go(script("for (let i = 0; i < 1000; ++i) " + call),
+                        R"(<datamodel><data id="doc"><all>)" + items + "</all></data></datamodel>" +
+                            script("var text = 'a'.repeat(1000)")));
+    rig.bind.function("take", [](Actor& /*actor*/, std::string_view /*text*/) {});
+    rig.options.scripts = ecmascript(tight);
+    rig.start();
+    rig.send("go");
+    EXPECT_THAT(rig.last_message(), HasSubstr("instructions")) << call;
+  }
+}
+
+TEST(ScriptLimit, OneSearchThatWouldTakeMinutesDoesNotStart) {
+  for (const std::string method : {"indexOf", "lastIndexOf", "includes", "split", "replace"}) {
+    ScriptRig rig;
+    rig.start();
+    EXPECT_THAT(rig.eval("'a'.repeat(2e6)." + method + "('a'.repeat(1e6) + 'b')"),
+                HasSubstr("instructions"));
+  }
+}
+
+TEST(ScriptLimit, WalkingThroughALongTextIsWithinTheDefaultLimit) {
+  ScriptRig rig(on_go("", script("var text = 'word '.repeat(20000)")));
+  rig.start();
+  for (const std::string walk : {
+           "for (let at = 0; (at = text.indexOf(' ', at) + 1); ) ++n",
+           "for (let at = text.length; (at = text.lastIndexOf('w', at - 1)) >= 0 && ++n && at; );",
+           "for (let at = 0; text.startsWith('word', at); at += 5) ++n",
+           "for (let rest = text; rest; rest = rest.slice(5)) ++n",
+           "for (const word = /\\w+/g; word.exec(text); ) ++n",
+           "n = text.length - text.replace(/ /g, '').length",
+           "n = text.split(/ /).length - 1",
+           "n = JSON.parse(JSON.stringify(text.trim().split(' ').sort())).length",
+       })
+    EXPECT_EQ(rig.eval("(n => { " + walk + "; return n })(0)"), "20000") << walk;
+}
+
+TEST(ScriptLimit, MatchesStillPayAfterAReplacement) {
+  expect_limit(script("try { 'a'.replace(/a/g, 'b'); /a/g[Symbol.replace](Symbol(), '') } catch {}"
+                      "for (let i = 0; i < 1000; ++i) /b/.exec('a'.repeat(300))"),
+               "instructions");
+}
+
+TEST(ScriptLimit, ABuiltInAlwaysCostsTheSame) {
+  ScriptRig rig(on_go(script("for (var n = 0; ; ++n) text.indexOf('b')"),
+                      script("var text = 'a'.repeat(90000)")));
+  rig.options.scripts = ecmascript(tight);
+  rig.start();
+  rig.send("go");
+  EXPECT_EQ(rig.eval("n"), "9");  // at 6,328 each, of 50,000 and the 10,000 of the first check
 }
 
 TEST(ScriptLimit, NestedLoopsShareOneBudget) {
@@ -75,7 +178,7 @@ TEST(ScriptLimit, MemoryIsLimited) {
         script("(list => { for (;;) list = { list } })()"),
         script("(a => { for (a.a = a;;) a = a.next = { a } })({})"),
         std::string(R"x(<foreach array="Array(4e9)" item="x"/>)x")})
-    expect_limit(actions, "limit of 1048576 bytes of memory");
+    expect_limit(actions, "limit of 1048576 bytes of memory", {.memory_bytes = 1 << 20});
 }
 
 TEST(ScriptLimit, AChartCanFreeTheMemoryThatItFilled) {

@@ -21,6 +21,7 @@ struct ScriptLimits {
   std::size_t stack_bytes = std::size_t{256} << 10;
 #endif
   /// The jumps and calls of one expression, <script> or <foreach>, counted in steps of 10,000.
+  /// A built-in function also counts for the length of what it works on.
   std::uint64_t instructions = 10'000'000;
 };
 

@@ -6,7 +6,7 @@
 #include <pugixml.hpp>
 #include <unordered_map>
 
-#include "ecmascript/sandbox.hpp"
+#include "ecmascript/meter.hpp"
 
 namespace strata::detail::js {
 namespace {
@@ -63,18 +63,32 @@ struct Access {
   const Node& node;
   pugi::xml_node xml;
   std::string name;  // the first argument
+  double& cost;      // one instruction for each node or attribute that is visited
 
   Js null() const { return {call.context, JS_NULL}; }
-  Js string(std::string_view text) const { return Js::string(call.context, text); }
+  Js string(std::string_view text) const {
+    cost += static_cast<double>(text.size()) * scan_cost;
+    return Js::string(call.context, text);
+  }
   Js boolean(bool truth) const { return {call.context, JS_NewBool(call.context, truth)}; }
   Js other(pugi::xml_node found) const { return wrap(call.context, node.document, found); }
 
   template <class Test>
   Js children(Test test) const {
     Js list = Js::array(call.context);
-    for (const pugi::xml_node child : xml.children())
+    for (const pugi::xml_node child : xml.children()) {
+      ++cost;
       if (test(child) && !list.push(other(child))) return Js::failure(call.context);
+    }
     return list;
+  }
+
+  template <class Test>
+  pugi::xml_node find_descendant(Test test) const {
+    return xml.find_node([&](pugi::xml_node descendant) {
+      ++cost;
+      return test(descendant);
+    });
   }
 };
 
@@ -88,7 +102,7 @@ Js node_type(const Access& at) {
 
 Js text_content(const Access& at) {
   std::string text = at.xml.value();
-  at.xml.find_node([&](pugi::xml_node descendant) {
+  at.find_descendant([&](pugi::xml_node descendant) {
     text += descendant.value();
     return false;
   });
@@ -98,6 +112,7 @@ Js text_content(const Access& at) {
 Js attributes(const Access& at) {
   Js list = Js::array(at.call.context);
   for (const pugi::xml_attribute attribute : at.xml.attributes()) {
+    ++at.cost;
     const Js entry = Js::object(at.call.context);
     if (!entry.define("name", at.string(attribute.name())) ||
         !entry.define("value", at.string(attribute.value())) || !list.push(entry))
@@ -113,7 +128,7 @@ Js get_attribute(const Access& at) {
 
 Js elements_by_tag_name(const Access& at) {
   const Js list = Js::array(at.call.context);
-  const pugi::xml_node failed = at.xml.find_node([&](pugi::xml_node found) {
+  const pugi::xml_node failed = at.find_descendant([&](pugi::xml_node found) {
     return is_element(found) && (at.name == "*" || at.name == found.name()) &&
            !list.push(at.other(found));
   });
@@ -121,7 +136,7 @@ Js elements_by_tag_name(const Access& at) {
 }
 
 Js element_by_id(const Access& at) {
-  return at.other(at.xml.find_node([&](pugi::xml_node found) {
+  return at.other(at.find_descendant([&](pugi::xml_node found) {
     return found.attribute("id") && at.name == found.attribute("id").value();
   }));
 }
@@ -159,7 +174,9 @@ Js run_member(const Call& call) {
   if (!node) return Js::error(call.context, "not an XML node");
   std::optional<std::string> name = call.argument(0).text();
   if (!name) return Js::failure(call.context);
-  return members[call.index()].run({call, *node, node->xml, *std::move(name)});
+  double cost = 0;
+  Js result = members[call.index()].run({call, *node, node->xml, *std::move(name), cost});
+  return pay_for(call, std::move(result), cost);
 }
 
 Js refuse_change(const Call& call) { return Js::error(call.context, "XML nodes are read-only"); }

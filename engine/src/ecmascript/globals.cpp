@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "ecmascript/meter.hpp"
 #include "ecmascript/values.hpp"
 
 namespace strata::detail::js {
@@ -17,6 +18,11 @@ Js answer(const Call& call, ScriptHost& host, const std::optional<Value>& result
   return Js::error(call.context, cause);
 }
 
+/// Pays for the text that a value became on its way to the game.
+bool pay_for_text(const Call& call, const std::string& text) {
+  return pay(call, static_cast<double>(text.size()) * convert_cost);
+}
+
 Js read_variable(const Call& call) {
   ScriptHost* const host = call.host();
   return host ? answer(call, *host, host->read(call.index())) : Js();
@@ -28,6 +34,7 @@ Js write_variable(const Call& call) {
   std::string buffer;
   const std::optional<Value> value = to_value(call.argument(0), buffer);
   if (!value) return Js::failure(call.context);
+  if (!pay_for_text(call, buffer)) return Sandbox::of(call.context).stop();
   const bool written = host->write(call.index(), *value);
   return answer(call, *host, written ? std::optional(Value()) : std::nullopt);
 }
@@ -40,6 +47,7 @@ Js call_function(const Call& call) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const std::optional<Value> value = to_value(call.argument(i), buffers[i]);
     if (!value) return Js::failure(call.context);
+    if (!pay_for_text(call, buffers[i])) return Sandbox::of(call.context).stop();
     arguments[i] = *value;
   }
   return answer(call, *host, host->call(call.index(), arguments));

@@ -9,8 +9,6 @@
 namespace strata::detail::js {
 namespace {
 
-/// QuickJS asks whether to go on after this many jumps and calls, or steps of a regular expression.
-constexpr std::uint64_t instructions_per_check = 10'000;
 /// A machine whose scripts spend this many budgets without its coming to rest is a runaway.
 constexpr double budgets_per_call = 10;
 

@@ -15,6 +15,9 @@
 
 namespace strata::detail::js {
 
+/// QuickJS asks whether to go on after this many jumps and calls, or steps of a regular expression.
+constexpr std::uint64_t instructions_per_check = 10'000;
+
 /// The name under which code is compiled, from which an error's place in the chart can be told.
 std::string script_label(const SourceSet& sources, Place place);
 

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "chart/text.hpp"
-#include "ecmascript/array_meter.hpp"
 #include "ecmascript/dom.hpp"
 #include "ecmascript/globals.hpp"
 #include "ecmascript/json_check.hpp"
+#include "ecmascript/meter.hpp"
 #include "ecmascript/saved_data.hpp"
 #include "ecmascript/system_variables.hpp"
 #include "ecmascript/values.hpp"
@@ -27,7 +27,7 @@ class Session final : public ScriptSession {
 
   bool open() {
     return context() && without_machine([&] {
-             return system_.define(context()) && meter_array_methods(context()) &&
+             return system_.define(context()) && meter_built_ins(context()) &&
                     define_globals(context(), *compiled_);
            });
   }

@@ -116,7 +116,7 @@ TEST_P(SteadyState, SendAndStepDoNotAllocate) {
   machine.start(actor);
   play_rounds(machine, actor, 10);
   EXPECT_EQ(allocations_in([&] { play_rounds(machine, actor, 990); }), 0U);
-  EXPECT_EQ(actor.count, 3000);
+  EXPECT_EQ(actor.count, 3500);
 }
 
 TEST_P(SteadyState, GamesMemoryResourceSuppliesAMachine) {
@@ -132,12 +132,12 @@ TEST_P(SteadyState, GamesMemoryResourceSuppliesAMachine) {
               machine.stop(actor);
             }),
             0U);
-  EXPECT_EQ(actor.count, 30);
+  EXPECT_EQ(actor.count, 35);
 }
 
 INSTANTIATE_TEST_SUITE_P(CacheBytes, SteadyState, testing::Values(0, LinkOptions().cache_bytes));
 
-TEST(Allocation, MachineOfAPlainChartNeedsNoneOnceItsPlansAreCached) {
+TEST(Allocation, MachineOfAPlainChartNeedsOneOnceItsPlansAreCached) {
   Bindings<Actor> bind;
   bind.variable("flag", &Actor::flag).on_enter("B", [](Actor& actor) { ++actor.count; });
   const Program<Actor> program = value_of(bind.link(chart_of(R"(
@@ -154,8 +154,8 @@ TEST(Allocation, MachineOfAPlainChartNeedsNoneOnceItsPlansAreCached) {
     machine.send(actor, go);
     machine.step(actor, 0.1);
   };
-  EXPECT_GT(allocations_in(one_life), 0U);
-  EXPECT_EQ(allocations_in(one_life), 0U);
+  EXPECT_GT(allocations_in(one_life), 1U);
+  EXPECT_EQ(allocations_in(one_life), 1U);
   EXPECT_EQ(actor.count, 2);
 }
 

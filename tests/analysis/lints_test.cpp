@@ -136,8 +136,7 @@ TEST(NeverDone, NeedsEveryRegionToFinish) {
   const std::string history = R"(<history id="H" game:ignore="unused-history">)"
                               R"(<transition target="L"/></history>)";
   EXPECT_EQ(completion_lints(finishing + R"(<state id="R"/>)"), "never-done@1");
-  EXPECT_EQ(completion_lints(R"(<parallel id="Inner">)" + finishing + "</parallel>"),
-            "never-done@1");
+  EXPECT_EQ(completion_lints(R"(<parallel id="Inner">)" + finishing + "</parallel>"), "");
   EXPECT_EQ(completion_lints(history + finishing), "");
   EXPECT_EQ(lints(R"(<parallel id="P">)" + finishing + R"(<state id="R"/></parallel>)"), "");
 }

@@ -75,7 +75,7 @@ TEST(Reachability, ExplainsATransitionThatAlwaysLoses) {
   EXPECT_THAT(found[0].message, HasSubstr("conflicts with the transition on line 2"));
 }
 
-TEST(Reachability, ANestedParallelThatFinishesLastDoesNotCompleteTheOuter) {
+TEST(Reachability, ANestedParallelThatFinishesLastCompletesTheOuter) {
   EXPECT_EQ(codes(R"(<parallel id="P" game:ignore="stuck-state">
     <transition event="done.state.P" target="Next"/>
     <state id="L"><final id="LEnd"/></state>
@@ -83,7 +83,7 @@ TEST(Reachability, ANestedParallelThatFinishesLastDoesNotCompleteTheOuter) {
       <state id="R1"><transition event="e" target="REnd"/></state><final id="REnd"/>
     </state></parallel></parallel>
     <state id="Next"/>)"),
-            "dead-transition@2 unreachable-state@7");
+            "");
 }
 
 TEST(Reachability, NamesAMisspeltDoneEvent) {

@@ -28,7 +28,7 @@ TEST(Arithmetic, NeverTraps) {
 
 TEST(Arithmetic, AnIntRefusesWhatItCannotHold) {
   for (const std::string script :
-       {"n = 1 % 0", "n = Math.floor(1 / 0)", "n += 9007199254740991", "count = 2147483648"}) {
+       {"n = 1 % 0", "n = Math.floor(1 / 0)", "n += 0xFFFFFFFFFFFFFFFF", "count = 2147483648"}) {
     Rig rig(
         "<datamodel><data id='n' expr='1'/><data id='count' expr='1'/></datamodel>"
         "<state id='A'><onentry><script>" +

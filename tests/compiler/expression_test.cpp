@@ -51,7 +51,8 @@ TEST(Expressions, ReadLiteralsAndComments) {
   EXPECT_EQ(compiled("1e3"), "1000 float");
   EXPECT_EQ(compiled("2."), "2 float");
   EXPECT_EQ(compiled("/* mask */ 0xFf // all"), "255 int");
-  EXPECT_EQ(compiled("9007199254740992"), "9007199254740992 float");
+  EXPECT_EQ(compiled("18446744073709551615"), "18446744073709551615 int");
+  EXPECT_EQ(compiled("18446744073709551616"), "18446744073709551616 float");
   EXPECT_EQ(compiled(R"('\'\n\x41\u00e9\u{1F600}\uD83D\uDE00\\')"), "''\nAé😀😀\\' string");
 }
 

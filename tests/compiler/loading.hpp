@@ -95,8 +95,7 @@ inline std::string show(const detail::Expr& expr, const Chart& chart) {
       "div",      "rem",      "concat",  "abs",      "min",    "max",    "floor",   "sqrt",
       "sign",     "value",    "program", "location", "content"};
   if (expr.op == Op::constant)
-    return expr.type == Type::string ? "'" + expr.text + "'"
-                                     : to_string(Value(expr.type, expr.number));
+    return expr.type == Type::string ? "'" + expr.text + "'" : to_string(expr.scalar);
   if (expr.op == Op::variable) return chart.data().variables[expr.index].name;
   if (expr.op == Op::event_field) return expr.text + ':' + std::string(type_name(expr.type));
   std::string text = std::string("(") + names.at(static_cast<std::size_t>(expr.op));

@@ -40,9 +40,9 @@ TEST(CrowdCallbacks, AMemberIsReplacedInTheMiddleOfItsOwnTransition) {
     herd.crowd().add(herd.actors, index);
   });
   herd.grow(1);
-  EXPECT_EQ(herd.step(1.0), "-A +B -B +A");
+  EXPECT_EQ(herd.step(1.0), "step -A +B -B +A");
   EXPECT_EQ(herd.step(0.5), "step");
-  EXPECT_EQ(herd.step(0.5), "-A +B -B +A");
+  EXPECT_EQ(herd.step(0.5), "step -A +B -B +A");
 }
 
 TEST(CrowdCallbacks, AnExitHookRemovesTheMemberThatIsBeingRemoved) {

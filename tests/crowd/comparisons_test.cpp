@@ -62,8 +62,9 @@ void expect_agreement(const std::string& cond, const std::vector<M>& values, M l
 template <class M>
 void expect_all_comparisons(const std::vector<M>& values, const std::vector<double>& constants) {
   for (const std::string op : {"&lt;", "&lt;=", ">", ">=", "==", "!="}) {
-    for (const double constant : constants) {
-      const std::string text = to_string(constant);
+    for (const double written : constants) {
+      const std::string text = to_string(written);
+      const double constant = std::is_same_v<M, float> ? static_cast<float>(written) : written;
       expect_agreement<M>(joined(Words{"x", op, text}), values, 0,
                           [&](double x) { return compares(op, x, constant); });
       expect_agreement<M>(joined(Words{"!(", text, op, "x)"}), values, 0,

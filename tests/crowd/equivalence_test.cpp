@@ -15,9 +15,10 @@ Program<Subject> stepping_program(const Chart& chart, std::uint64_t seed, std::s
   for (Index state = 1; state < chart.state_count(); state += 2) {
     const std::string& name = chart.state_info(state).name;
     if (chart.state_info(state).is_history()) continue;
-    bind.on_step(name, [name](Subject& subject, float /*dt*/) {
-      subject.trace.add('~' + name);
+    bind.on_step(name, [name](Subject& subject, float dt) {
+      subject.trace.add('~' + name + ':' + std::to_string(dt));
       subject.flag = Dice(++subject.questions).one_in(2);
+      if (subject.questions % 7 == 0) subject.speed = static_cast<double>(subject.questions % 3);
     });
     bind.on_update(name, [name](Subject& subject, float /*dt*/) { subject.trace.add('^' + name); });
     if (seed % 3 == 0 && state % 3 == 0)
@@ -89,8 +90,11 @@ class Twins {
 };
 
 TEST(CrowdProperty, EachMemberHasTheTraceOfALoneMachine) {
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
-    const RandomChart random = random_chart(seed, {.function_guards = seed % 2 == 0});
+  for (std::uint64_t seed = 0; seed < seed_count(60); ++seed) {
+    const RandomChart random = random_chart(seed, {.function_guards = seed % 2 == 0,
+                                                   .invoke = seed % 4 == 1,
+                                                   .exact = true,
+                                                   .elapsed = seed % 5 < 2});
     const std::size_t cache_bytes = seed % 10 == 9 ? 4096 : LinkOptions().cache_bytes;
     Twins twins(stepping_program(value_of(load_text(random.xml)), seed, cache_bytes), 8);
     Dice dice(seed);

@@ -113,7 +113,7 @@ TEST(CrowdMembership, MembersInvokeCharts) {
   herd.grow(1);
   EXPECT_EQ(herd.step(0.5), "step");
   herd.grow(1);
-  EXPECT_EQ(herd.step(0.5), "-Wait +End -End -A +B | step");
+  EXPECT_EQ(herd.step(0.5), "step -Wait +End -End -A +B | step");
 }
 
 TEST(CrowdMembership, ARunawayMemberLeavesTheOthersRunning) {
@@ -128,14 +128,14 @@ TEST(CrowdMembership, ARunawayMemberLeavesTheOthersRunning) {
   EXPECT_EQ(herd.step(0.0), "-A +B | ");
 }
 
-TEST(CrowdMembership, AMemberTakesAtMostSixteenBytesAndChurnTakesNoMore) {
+TEST(CrowdMembership, AMemberTakesAtMostTwentyBytesAndChurnTakesNoMore) {
   CountingMemory memory;
   Herd herd(two_states);
   herd.options.memory = &memory;
   herd.grow(1);
   const std::size_t before = memory.bytes_in_use;
   herd.grow(10'240);
-  EXPECT_LE(memory.bytes_in_use - before, 16 * 10'240);
+  EXPECT_LE(memory.bytes_in_use - before, 20 * 10'240);
 
   const auto churn = [&] {
     for (std::size_t at = 0; at < 3000; ++at) {

@@ -118,7 +118,7 @@ TEST(ScriptSend, FailsWithoutSending) {
     return echoed("<send event='e' id='mine' " + attributes + "/>",
                   "_event.name + ':' + _event.sendid");
   };
-  for (const char* attributes : {"namelist='nobody'", "target='nowhere'", "type='pigeon'",
+  for (const char* attributes : {"namelist='nobody'", "target='nowhere'", "typeexpr='\"pigeon\"'",
                                  "delayexpr='\"soon\"'", "targetexpr='no.such'"})
     EXPECT_EQ(failure(attributes), "error.execution:mine") << attributes;
   for (const char* attributes : {"target='#_scxml_nobody'", "target='#_parent'", "target='#_kid'"})
@@ -127,8 +127,9 @@ TEST(ScriptSend, FailsWithoutSending) {
 
 TEST(ScriptSend, OverHttpSaysThatItIsNotSupported) {
   EXPECT_THAT(
-      echoed(R"(<send event="e" type="http://www.w3.org/TR/scxml/#BasicHTTPEventProcessor"/>)",
-             "_event.data"),
+      echoed(
+          R"(<send event="e" typeexpr="'http://www.w3.org/TR/scxml/#BasicHTTPEventProcessor'"/>)",
+          "_event.data"),
       HasSubstr("HTTP"));
 }
 

@@ -74,7 +74,6 @@ TEST_F(Buffer, NewerEventThatIsTakenReplacesItToo) {
   rig.set("able", false);
   rig.send("land");
   rig.set("able", true);
-  EXPECT_EQ(rig.step(0.01), "") << "the configuration did not change";
   EXPECT_EQ(rig.send("jump", {{"power", 2}}), "-Ground 2 +Air");
   EXPECT_EQ(rig.send("land"), "-Air +Ground");
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -55,7 +56,7 @@ constexpr std::array<Moment, 22> moments{{
 
 constexpr std::string_view undisturbed =
     "+P +A step update handle guard -A action element radio log +B invoke kid_action +K kid_step "
-    "receive timer -B cancel -K -P +End -End";
+    "receive kid_step timer -B cancel -K -P +End -End";
 
 Chart eventful_chart() {
   const std::string declarations = R"(<datamodel>
@@ -203,7 +204,10 @@ TEST_P(Callbacks, StopThenDestroyIsHowACharacterDies) {
 }
 
 TEST_P(Callbacks, ObjectThatItsVectorMovesIsFollowed) {
-  const auto grow = [](Story& s) { s.heroes.reserve(2 * s.heroes.capacity()); };
+  const auto grow = [](Story& s) {
+    s.heroes.reserve(2 * s.heroes.capacity());
+    s.hero().machine.follow(s.hero());
+  };
   for (const Moment& moment : moments) {
     Story story(moment.callback, grow, GetParam());
     EXPECT_EQ(story.play(), undisturbed) << moment.callback;
@@ -216,10 +220,22 @@ TEST_P(Callbacks, MovingTheMachineOutAndBackChangesNothing) {
   const auto juggle = [](Story& s) {
     Machine<Hero> aside(std::move(s.hero().machine));
     s.hero().machine = std::move(aside);
+    s.hero().machine.follow(s.hero());
   };
   for (const Moment& moment : moments) {
     Story story(moment.callback, juggle, GetParam());
     EXPECT_EQ(story.play(), undisturbed) << moment.callback;
+  }
+}
+
+TEST_P(Callbacks, AMachineThatMovedAndWasNotToldCallsNothingMore) {
+  for (const Moment& moment : moments) {
+    std::optional<Machine<Hero>> aside;
+    Story story(
+        moment.callback, [&](Story& s) { aside.emplace(std::move(s.hero().machine)); }, GetParam());
+    EXPECT_EQ(story.play(), until(moment, "!misuse"));
+    EXPECT_EQ(aside->status(), MachineStatus::stopped) << moment.callback;
+    aside.reset();
   }
 }
 

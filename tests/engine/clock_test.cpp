@@ -86,7 +86,7 @@ TEST(Clock, InvalidStepIsRefusedAndChangesNothing) {
     EXPECT_EQ(rig.update(dt), "!misuse (refused)") << dt;
   }
   EXPECT_EQ(rig.machine().time(), Duration(0.25));
-  EXPECT_EQ(rig.step(0.75), "ring@1 hook");
+  EXPECT_EQ(rig.step(0.75), "hook ring@1");
 }
 
 TEST(Clock, CannotOverflow) {
@@ -111,7 +111,6 @@ TEST(Clock, TimeInAStateRestartsOnEntryAndIsZeroOutside) {
       <state id="A"><transition event="go" target="B"/></state>
       <state id="B"><transition event="go" target="B"/><transition event="stay"/></state>
     </state>)");
-  rig.options.keep_time = true;
   rig.start();
   rig.step(1.0);
   for (const char* event : {"go", "go", "stay"}) {

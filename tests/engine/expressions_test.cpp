@@ -63,7 +63,7 @@ TEST_F(Expressions, Arithmetic) {
               {"half + 0.1 + 0.2", "0.8"},
               {"1e3 + .5", "1000.5"},
               {"2147483647 + seven", "2147483654"},
-              {"9007199254740992 + (seven - 6)", "9007199254740992"}});
+              {"9007199254740992 + (seven - 6)", "9007199254740993"}});
 }
 
 TEST_F(Expressions, DivisionByZeroIsDefined) {
@@ -146,8 +146,8 @@ TEST_F(Expressions, Math) {
               {"Math.max(seven, half, two)", "7"},
               {"Math.max(1, zero / zero)", "NaN"},
               {"Math.min(zero / zero, 1)", "NaN"},
-              {"1 / Math.min(zero, -zero)", "-Infinity"},
-              {"1 / Math.max(-zero, zero)", "Infinity"}});
+              {"1 / Math.min(0.0, -0.0)", "-Infinity"},
+              {"1 / Math.max(-0.0, 0.0)", "Infinity"}});
 }
 
 TEST_F(Expressions, OneThatFailsIsLoggedAndHasNoValue) {

@@ -35,12 +35,12 @@ TEST(Hooks, StepAndUpdateVisitActiveStatesInDocumentOrder) {
   EXPECT_EQ(rig.machine().time(), Duration(0.5));
 }
 
-TEST(Hooks, StepFollowsTimersSoThatNoStateThatWasLeftIsStepped) {
+TEST(Hooks, ATimerSplitsAStepBetweenTheStatesOnEitherSide) {
   Rig rig(hooked_chart);
   trace_frames(rig);
   rig.start();
   rig.send("go");
-  EXPECT_EQ(rig.step(2.0), "-B +C step:P step:L step:C step:R");
+  EXPECT_EQ(rig.step(2.0), "step:P step:L step:B step:R -B +C step:P step:L step:C step:R");
 }
 
 TEST(Hooks, WhatTheySendIsHandledAfterAllOfThemAndNobodyRunsTwice) {

@@ -81,6 +81,7 @@ class Saboteur {
       entered_.clear();
     } else if (deed == 1) {
       machine_ = std::make_unique<Machine<Subject>>(std::move(*machine_));
+      machine_->follow(subject_);
     } else if (deed < 5) {
       ++stopping_;
       machine_->stop(subject_);

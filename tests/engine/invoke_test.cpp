@@ -38,7 +38,6 @@ TEST(Invoke, ChildRunsOnItsParentsClockAndReturnsDonedata) {
     <transition event="done.invoke.kid" target="Out">
       <log expr="_event.data.gold"/>
     </transition>)"));
-  rig.options.keep_time = true;
   EXPECT_EQ(rig.start(), "+A +Work");
   EXPECT_EQ(rig.leaves(), "A");
   EXPECT_EQ(rig.view().next_timer(), Duration(1.0));
@@ -118,9 +117,9 @@ TEST(Invoke, BoundVariablesAreSharedAndOthersAreNot) {
   EXPECT_EQ(rig.get("own"), "10");
 }
 
-TEST(Invoke, BindingByIdGoesToTheRootChartWhenBothHaveIt) {
+TEST(Invoke, ABindingByIdServesEveryChartThatHasTheState) {
   Rig rig(host(invoking("", R"(<state id="A"><state id="Inner"/></state>)")));
-  EXPECT_EQ(rig.start(), "+A +Inner");
+  EXPECT_EQ(rig.start(), "+A +A +Inner");
 }
 
 TEST(Invoke, TimersOfParentAndChildInterleave) {

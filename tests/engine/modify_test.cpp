@@ -110,14 +110,17 @@ TEST(ModifyInState, SetsTruthValuesAndText) {
   EXPECT_EQ(rig.get("flag") + ' ' + rig.actor.name, "false walk");
 }
 
-TEST(ModifyInState, BaseWithoutAnInitialValueIsWhatTheMemberHeld) {
+TEST(ModifyInState, AMemberWithoutAnInitialValueNeedsAStartValue) {
   Rig rig(R"(
     <datamodel><data id="speed" game:type="float"/></datamodel>
     <state id="A"><game:modify location="speed" scale="2"/></state>)");
   rig.bind.variable("speed", &Actor::speed);
-  rig.actor.speed = 21;
-  rig.start();
-  EXPECT_EQ(rig.actor.speed, 42);
+  EXPECT_EQ(rig.start(), "!misuse (refused)");
+  for (int life = 0; life < 3; ++life) {
+    rig.machine() = Machine<Actor>(value_of(rig.bind.link(rig.chart, rig.options)));
+    rig.machine().start(rig.actor, {{"speed", 21}});
+    EXPECT_EQ(rig.actor.speed, 42);
+  }
   rig.stop();
   EXPECT_EQ(rig.actor.speed, 21);
 }

@@ -61,16 +61,6 @@ void for_random_charts(std::uint64_t seeds, const Features& features, Check chec
   }
 }
 
-/// A `set` leaves eventless transitions enabled until the next look; this has them taken at once.
-std::vector<Input> settled(const std::vector<Input>& inputs) {
-  std::vector<Input> result;
-  for (const Input& input : inputs) {
-    result.push_back(input);
-    if (input.kind == Input::set) result.push_back({Input::step});
-  }
-  return result;
-}
-
 TEST(Properties, CachedUncachedOverflowingAndObservedRunsAgreeAndAreLegal) {
   constexpr std::size_t small_cache = 4096;
   int overflows = 0;
@@ -125,7 +115,7 @@ TEST(Properties, TimersAndConsumeFollowTheReference) {
   for_random_charts(
       40, {.function_guards = false, .buffer = false, .modify = false, .random = false},
       [](const model::Tree& tree, const Chart& chart, const std::vector<Input>& inputs) {
-        agrees_with_the_reference(tree, chart, settled(inputs));
+        agrees_with_the_reference(tree, chart, inputs);
       });
 }
 
@@ -153,7 +143,7 @@ TEST(Properties, OneLongStepEqualsManyShortOnes) {
         const Stopwatch whole_times(whole);
         const Stopwatch sliced_times(sliced);
         Dice dice(inputs.size());
-        for (const Input& input : settled(inputs)) {
+        for (const Input& input : inputs) {
           const bool slice = input.kind == Input::step && input.number > 0 &&
                              sliced.machine.status() == MachineStatus::running;
           for (std::int64_t left = slice ? input.dt().nanoseconds() : 0; left > 0;) {

@@ -43,13 +43,14 @@ TEST(Random, IsSpreadOverTheUnitInterval) {
   for (const int count : quarters) EXPECT_NEAR(count, 1000, 120);
 }
 
-TEST(Random, MachinesDoNotShareIt) {
+TEST(Random, MachinesWithOneSeedDoNotShareIt) {
   Rig rig(
       R"xml(<state id="A"><transition event="roll"><log expr="Math.random()"/></transition></state>)xml");
   const Program<Actor> program = value_of(rig.bind.link(rig.chart, rig.options));
   std::array machines{Machine<Actor>(program), Machine<Actor>(program)};
   std::vector<std::string> traces;
   for (Machine<Actor>& machine : machines) {
+    machine.seed(7);
     machine.start(rig.actor);
     machine.send(rig.actor, "roll");
     traces.push_back(rig.actor.trace.take());

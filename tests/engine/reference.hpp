@@ -83,6 +83,7 @@ class Reference {
   /// A millisecond at a time, so that it needs no notion of the next timer.
   void step(int ms) {
     const int end = now_ + ms;
+    settle();
     while (running_ && now_ < end) {
       ++now_;
       if (timed_transition_comes_due()) settle();
@@ -91,7 +92,6 @@ class Reference {
         take_external_events();
       }
     }
-    settle();
   }
 
   bool timed_transition_comes_due() {
@@ -140,8 +140,8 @@ class Reference {
   const model::Transition* first_enabled(std::size_t state, const std::string& event) {
     for (const model::Transition& transition : at(state).transitions)
       if (matches(transition, event) && now_ >= entered_at_[state] + transition.after_ms &&
-          now_ >= ready_at_[&transition] && (!transition.burns_fuel || data_["fuel"] > 0) &&
-          holds(transition.guard))
+          !spent_.contains(&transition) && now_ >= ready_at_[&transition] &&
+          (!transition.burns_fuel || data_["fuel"] > 0) && holds(transition.guard))
         return &transition;
     return nullptr;
   }
@@ -214,6 +214,14 @@ class Reference {
     return states;
   }
 
+  bool fires_once(const Move& move) const {
+    const model::Transition& transition = *move.transition;
+    return transition.events.empty() && transition.after_ms != 0 && transition.cooldown_ms == 0 &&
+           (transition.targets.empty() ||
+            (transition.internal && tree_.contains(move.source, transition.targets[0]) &&
+             !tree_.contains(domain(move), move.source)));
+  }
+
   void record(std::size_t history) {
     const std::size_t parent = at(history).parent;
     const bool deep = at(history).kind == StateKind::deep_history;
@@ -235,6 +243,7 @@ class Reference {
     }
     for (const auto& [source, transition] : moves) {
       if (transition->cooldown_ms != 0) ready_at_[transition] = now_ + transition->cooldown_ms;
+      if (fires_once({source, transition})) spent_.insert(transition);
       if (transition->burns_fuel) --data_["fuel"];
       run(transition->actions);
     }
@@ -299,6 +308,7 @@ class Reference {
     for (const std::size_t state : entrance.states) {
       active_.insert(state);
       entered_at_[state] = now_;
+      for (const model::Transition& transition : at(state).transitions) spent_.erase(&transition);
       run(at(state).on_entry);
       subject_.trace.add('+' + model::name_of(state));
       if (entrance.by_default.contains(state)) run(at(state).initial.actions);
@@ -315,9 +325,9 @@ class Reference {
       return;
     }
     internal_.push_back({"done.state." + model::name_of(parent)});
-    const std::size_t grandparent = at(parent).parent;
-    if (at(grandparent).kind == StateKind::parallel && is_done(grandparent))
-      internal_.push_back({"done.state." + model::name_of(grandparent)});
+    for (std::size_t above = at(parent).parent;
+         at(above).kind == StateKind::parallel && is_done(above); above = at(above).parent)
+      internal_.push_back({"done.state." + model::name_of(above)});
   }
 
   bool is_done(std::size_t state) const {
@@ -406,6 +416,7 @@ class Reference {
   std::map<std::size_t, std::vector<std::size_t>> history_;
   std::map<std::size_t, int> entered_at_;
   std::map<const model::Transition*, int> ready_at_;
+  std::set<const model::Transition*> spent_;
   std::multimap<int, Message> delayed_;
   std::deque<Message> internal_;
   std::deque<Message> external_;

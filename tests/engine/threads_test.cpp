@@ -17,6 +17,7 @@ namespace {
 std::string whole_run(const Program<Subject>& program, std::uint64_t seed) {
   Subject subject;
   Machine<Subject> machine(program);
+  machine.seed(0);
   for (const Input& input : random_inputs(seed, 300)) apply_input(input, machine, subject);
   return take_outcome(machine.view(subject), subject);
 }

@@ -101,17 +101,17 @@ TEST_F(Variables, MembersAreReadAndWrittenInPlace) {
   EXPECT_EQ(creature.mood, Mood::calm);
 }
 
-TEST_F(Variables, GuardsCompareMembersAsDoubles) {
+TEST_F(Variables, GuardsCompareMembersOfEveryWidth) {
   start(R"xml(<transition event="fraction" cond="tiny > -3.5"><log label="yes"/></transition>
            <transition event="beyond" cond="tiny &lt; 300"><log label="yes"/></transition>
            <transition event="signed" cond="coins > -1"><log label="yes"/></transition>
            <transition event="mirrored" cond="0 > tiny"><log label="yes"/></transition>
-           <transition event="widened" cond="velocity.y > 0.1"><log label="yes"/></transition>
+           <transition event="narrowed" cond="velocity.y == 0.1"><log label="yes"/></transition>
            <transition event="nan" cond="!(velocity.y &lt; 0)"><log label="yes"/></transition>
            <transition event="nan_differs" cond="velocity.y != 0"><log label="yes"/></transition>
            <transition event="nan_ordered" cond="velocity.y >= 0"><log label="yes"/></transition>)xml");
   creature.velocity.y = 0.1F;  // a little more than 0.1
-  for (const char* event : {"fraction", "beyond", "signed", "mirrored", "widened"})
+  for (const char* event : {"fraction", "beyond", "signed", "mirrored", "narrowed"})
     EXPECT_EQ(send(event), "yes") << event;
   creature.velocity.y = std::numeric_limits<float>::quiet_NaN();
   EXPECT_EQ(send("nan"), "yes");

@@ -94,7 +94,7 @@ TEST(Export, JoinsTheFramesInWhichNothingIsDecided) {
   for (int frame = 0; frame < 60; ++frame) game.step(0.01);
   EXPECT_THAT(
       game.scenario(),
-      testing::HasSubstr("active Air\nstep 510ms\nset speed = 51\nstep 10ms\nactive Ground\n"));
+      testing::HasSubstr("active Air\nstep 510ms\nset speed = 51\nstep 0s\nactive Ground\n"));
 }
 
 TEST(Export, SendsABufferedEventOnlyOnce) {
@@ -107,9 +107,10 @@ TEST(Export, SendsABufferedEventOnlyOnce) {
   game.send("jump");
   game.actor.flag = true;
   game.step(0.01);
-  EXPECT_THAT(game.scenario(),
-              testing::EndsWith("send jump\nset flag = true\nwhen Air set flag = false\n"
-                                "step 10ms\nactive Air\nexpect count === 2\n"));
+  EXPECT_THAT(
+      game.scenario(),
+      testing::EndsWith("send jump\nset flag = true\nwhen Air set flag = false\n"
+                        "step 0s\nactive Air\nstep 10ms\nactive Air\nexpect count === 2\n"));
 }
 
 TEST(Export, SendsWhatHooksSentAtTheTimeTheyDid) {
@@ -220,8 +221,9 @@ TEST(Export, ReplaysOneMemberThatJoinedACrowdLate) {
   crowd.send(actors, other, "go");
   crowd.step(actors, 0.05);
   crowd.send(actors, member, "go");
-  EXPECT_EQ(value_of(scenario_of(tape.bytes)),
-            "chart chart.scxml\nactive A\nstep 30ms\nactive B\nstep 20ms\nsend go\nactive C\n");
+  EXPECT_EQ(
+      value_of(scenario_of(tape.bytes)),
+      "chart chart.scxml\nactive A\nstep 0s\nstep 30ms\nactive B\nstep 20ms\nsend go\nactive C\n");
 }
 
 TEST(Export, EndsWithTheEventInWhichTheGameCrashed) {
@@ -328,8 +330,9 @@ TEST(Export, ReplaysRandomChartsWhoseHooksWriteMembersAndSendEvents) {
     EXPECT_EQ(replayed, is_whole ? played : played.substr(0, replayed.size()));
     whole += is_whole ? 1 : 0;
   }
-  // A hook that writes at the second entry of its state in one command is beyond a scenario.
-  EXPECT_GE(whole, runs * 9 / 10);
+  // A scenario cannot act at the second entry of a state in one command, nor between a timer coming
+  // due and its transition.
+  EXPECT_GE(whole, runs * 17 / 20);
 }
 
 }  // namespace

@@ -105,10 +105,10 @@ TEST(ReadRecording, RefusesAForeignOrNewerFile) {
   }
   EXPECT_FALSE(read_recording(replaced(version_one(), "\n", "\r"), "x.jsonl"));
   const Result<Recording> newer =
-      read_recording(replaced(version_one(), R"("version":1)", R"("version":2)"), "x.jsonl");
+      read_recording(replaced(version_one(), R"("version":1)", R"("version":3)"), "x.jsonl");
   EXPECT_FALSE(newer);
   EXPECT_THAT(newer.report(),
-              HasSubstr("a version 2 recording, and this release reads up to version 1"));
+              HasSubstr("a version 3 recording, and this release reads up to version 2"));
 }
 
 TEST(ReadRecording, StopsAtADamagedLineAndSaysWhy) {

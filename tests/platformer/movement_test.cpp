@@ -61,7 +61,7 @@ TEST(Movement, LandingResumesASprint) {
 }
 
 TEST(Movement, CoyoteTimeLastsATenthOfASecond) {
-  for (const auto& [ticks_late, state] : {std::pair{5, "Jump"}, {6, "DoubleJump"}}) {
+  for (const auto& [ticks_late, state] : {std::pair{4, "Jump"}, {5, "DoubleJump"}}) {
     Stage stage(ledge);
     stage.hold_until(right, "Fall");
     stage.hold(right, ticks_late - 1);
@@ -79,7 +79,7 @@ TEST(Movement, AJumpPressedJustBeforeLandingIsKept) {
   spend_both_jumps(rehearsal);
   const int to_landing = rehearsal.hold_until(none, "Ground");
 
-  for (const auto& [ticks_early, state] : {std::pair{7, "Jump"}, {8, "Idle"}}) {
+  for (const auto& [ticks_early, state] : {std::pair{8, "Jump"}, {9, "Idle"}}) {
     Stage stage;
     spend_both_jumps(stage);
     stage.hold(none, to_landing - ticks_early - 1);

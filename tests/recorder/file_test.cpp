@@ -30,7 +30,7 @@ TEST(RecordingFile, ReplacesAnEarlierRecording) {
   const TempFolder folder;
   const Recorder recorder(
       folder.write("run.jsonl", "{\"format\":\"strata-recording\",\"version\":1}\nold\n"));
-  EXPECT_EQ(folder.read("run.jsonl"), "{\"format\":\"strata-recording\",\"version\":1}\n");
+  EXPECT_EQ(folder.read("run.jsonl"), "{\"format\":\"strata-recording\",\"version\":2}\n");
 }
 
 TEST(RecordingFile, ReplacesNoOtherFile) {

@@ -35,7 +35,7 @@ TEST(RecordedLines, BeginWithTheVersionTheChartAndTheStart) {
   EXPECT_THAT(
       run.take(),
       ElementsAre(
-          R"({"format":"strata-recording","version":1})",
+          R"({"format":"strata-recording","version":2})",
           AllOf(StartsWith(R"({"type":"chart","sources":[{"name":"chart.scxml","text":"<scxml )"),
                 HasSubstr(R"(<state id=\"B\"/>)")),
           R"({"type":"state","time":0,"active":[]})",
@@ -163,9 +163,9 @@ TEST(RecordedLines, StayJsonWhateverTheValues) {
   run.actor.speed = -std::numeric_limits<double>::infinity();
   run.actor.name = "a\"\n\xFF";
   run.step(0.0);
-  EXPECT_THAT(run.take(),
-              ElementsAre(HasSubstr(
-                  "{\"speed\":{\"number\":\"-Infinity\"},\"name\":\"a\\\"\\n\xEF\xBF\xBD\"}")));
+  EXPECT_THAT(
+      run.take(),
+      ElementsAre(HasSubstr(R"({"speed":{"float":"-Infinity"},"name":{"bytes":"61220aff"}})")));
 }
 
 // The trace holds each call of a guard, and the guards' answers depend on how often they are asked.
@@ -179,6 +179,7 @@ TEST(Recording, ChangesNeitherBehaviourNorTheCallsOfGuards) {
     Subject recorded_subject;
     Machine<Subject> plain(program);
     Machine<Subject> recorded(program);
+    recorded.seed(0);
     recorded.observe(tape.recorder);
     for (const Input& input : random_inputs(seed, 60)) {
       apply_input(input, plain, plain_subject);

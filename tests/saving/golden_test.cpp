@@ -9,17 +9,17 @@ TEST(GoldenHash, OfALongRunOfAMachine) {
   Ranger ranger;
   ranger.get_bitten();
   for (int round = 0; round < 30; ++round) ranger.play_on();
-  EXPECT_EQ(ranger.hash(), 0x4eb495da63ebd359U);
+  EXPECT_EQ(ranger.hash(), 0x45ca1018bb3198afU);
 }
 
 TEST(GoldenHash, OfALongRunOfACrowd) {
   Troop troop;
   troop.play(1, 300);
-  EXPECT_EQ(state_hash(troop.crowd), 0x6f5c8a37f430df92U);
+  EXPECT_EQ(state_hash(troop.crowd), 0xa45332aee95a4c93U);
 }
 
 TEST(GoldenHash, ASaveFileIsTheSameByteForByte) {
-  const std::string golden = STRATA_SOURCE_DIR "/tests/saving/version1.json";
+  const std::string golden = STRATA_SOURCE_DIR "/tests/saving/version2.json";
   Ranger ranger;
   ranger.get_bitten();
   const TempFolder folder;

@@ -15,7 +15,8 @@ Program<Subject> subject_program(const Chart& chart, std::size_t cache_bytes) {
   std::string states;
   for (std::size_t state = 1; state < 64; ++state)
     states += "<state id='" + model::name_of(state) + "'/>";
-  static const Bindings<Subject> bind = subject_bindings(chart_of(states));
+  static const Bindings<Subject> bind =
+      subject_bindings(chart_of(states + "<datamodel>" + model::exact_data + "</datamodel>"));
   return value_of(
       bind.link(chart, {.log = [](const LogEntry& entry) { ADD_FAILURE() << to_string(entry); },
                         .allow_unused_bindings = true,
@@ -79,13 +80,14 @@ class SavingProperties : public testing::Test {
   /// A run that `interrupt(world, chart, a new world)` breaks into goes as one that nothing does.
   static void goes_on_unchanged(std::uint64_t first_seed,
                                 const std::function<void(World&, const Chart&, World)>& interrupt) {
-    for (std::uint64_t seed = first_seed; seed < first_seed + 12 && !HasFailure(); ++seed) {
-      const std::string xml = random_chart(seed).xml;
+    for (std::uint64_t seed = first_seed; seed < first_seed + seed_count(12) && !HasFailure();
+         ++seed) {
+      const std::string xml = random_chart(seed, every_feature).xml;
       SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + xml);
       const Chart chart = value_of(load_text(xml));
       const std::vector programs{subject_program(chart, 1 << 20), subject_program(chart, 0),
                                  subject_program(chart, 4096)};
-      World steady(programs[0]);
+      World steady(subject_program(chart, 1 << 20));  // so that both have seed 0
       World broken(programs[0]);
       Dice dice(seed);
       for (const Input& input : random_inputs(seed, 70)) {

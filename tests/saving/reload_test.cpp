@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "saving/ranger.hpp"
+#include "strata/save.hpp"
 
 namespace strata::test {
 namespace {
@@ -157,8 +158,9 @@ TEST(Reload, AnExitHookMayStopMoveOrDestroyTheMachine) {
   using Owned = std::unique_ptr<Machine<Actor>>;
   const std::vector<std::pair<void (*)(Owned&, Actor&), std::string>> cases{
       {[](Owned& machine, Actor& actor) { machine->stop(actor); }, "-A -P"},
-      {[](Owned& machine, Actor&) {
+      {[](Owned& machine, Actor& actor) {
          machine = std::make_unique<Machine<Actor>>(std::move(*machine));
+         machine->follow(actor);
        },
        "-A +B"},
       {[](Owned& machine, Actor&) { machine.reset(); }, "-A"}};
@@ -178,7 +180,7 @@ TEST(Reload, AnExitHookMayStopMoveOrDestroyTheMachine) {
   }
 }
 
-TEST(Reload, CallbacksOfACrowdMaySendToAndRemoveMembers) {
+TEST(Reload, CallbacksOfACrowdMaySendToRemoveAndAddMembers) {
   Edit edit(
       R"(<state id="P"><state id="A"/></state>)",
       R"(<state id="P"><state id="B"><transition event="go" target="C"/></state><state id="C"/></state>)");
@@ -188,7 +190,7 @@ TEST(Reload, CallbacksOfACrowdMaySendToAndRemoveMembers) {
     if (&actor != &actors[1]) return;
     crowd->send(actors, crowd->member_at(0), "go");
     crowd->remove(actors, crowd->member_at(2));
-    EXPECT_FALSE(crowd->add(actors, 2));
+    EXPECT_TRUE(crowd->add(actors, 2));
   });
   crowd.emplace(value_of(edit.bind.link(edit.chart, edit.options)));
   for (std::size_t index = 0; index < actors.size(); ++index) crowd->add(actors, index);
@@ -196,7 +198,7 @@ TEST(Reload, CallbacksOfACrowdMaySendToAndRemoveMembers) {
   EXPECT_TRUE(reload(*crowd, actors, edit.next));
   EXPECT_EQ(actors[0].trace.take(), "+P +A -A +B -B +C");
   EXPECT_EQ(actors[1].trace.take(), "+P +A -A +B");
-  EXPECT_EQ(actors[2].trace.take(), "+P +A -A -P");
+  EXPECT_EQ(actors[2].trace.take(), "+P +A -A -P +P +B");
   EXPECT_TRUE(crowd->active(first, "C"));
 }
 
@@ -233,6 +235,70 @@ TEST(Reload, ADelayedSendArrivesInACrowdWithoutTimersAndAgainAfterARestore) {
   ASSERT_EQ(restore(crowd, actors, over), Outcome::ok);
   EXPECT_EQ(crowd.step(actors, 5.0), Outcome::ok);
   EXPECT_EQ(crowd.count("B"), 2);
+}
+
+TEST(Reload, AnEditedInitialValueReachesOnlyWhatStillHoldsTheOldOne) {
+  const auto chart = [](const std::string& hp) {
+    return R"xml(<datamodel><data id="hp" expr=")xml" + hp +
+           R"xml("/><data id="luck" expr="Math.random() + )xml" + hp +
+           R"("/></datamodel><state id="A"/>)";
+  };
+  Edit edit(chart("3"), chart("5"));
+  edit.bind.variable("hp", &Actor::count);
+  Crowd<Actor> crowd(value_of(edit.bind.link(edit.chart, edit.options)));
+  std::vector<Actor> actors(3);
+  crowd.add(actors, 0);
+  crowd.add(actors, 1);
+  crowd.add(actors, 2, {{"hp", 50}});
+  actors[1].count = 1;
+  EXPECT_THAT(reload(crowd, actors, edit.next).report(),
+              testing::HasSubstr("'luck' applies from the next start"));
+  EXPECT_EQ(std::tuple(actors[0].count, actors[1].count, actors[2].count), std::tuple(5, 1, 50));
+}
+
+TEST(Reload, AnEditedParameterStartsTheInvocationAgain) {
+  const auto chart = [](const std::string& power) {
+    return R"(<state id="A"><invoke><param name="power" expr=")" + power +
+           R"("/><content><scxml version="1.0">
+      <datamodel><data id="power" expr="0"/></datamodel><state id="B"><onentry><log expr="power"/></onentry></state>
+    </scxml></content></invoke></state>)";
+  };
+  EXPECT_EQ(Edit(chart("1"), chart("1")).apply(), "");
+  EXPECT_EQ(Edit(chart("1"), chart("2")).apply(), "-B 2 +B");
+}
+
+TEST(Reload, AHookThatThrowsStopsOnlyItsOwnMember) {
+  for (const bool on_exit : {true, false}) {
+    Edit edit(R"(<state id="A"/>)", R"(<state id="B"/>)");
+    const auto fail = [](Actor& actor) {
+      if (actor.flag) throw std::runtime_error("thrown by the game");
+    };
+    on_exit ? edit.bind.on_exit("A", fail) : edit.bind.on_enter("B", fail);
+    Crowd<Actor> crowd(value_of(edit.bind.link(edit.chart, edit.options)));
+    std::vector<Actor> actors(3);
+    for (std::size_t index = 0; index < actors.size(); ++index) crowd.add(actors, index);
+    actors[1].flag = true;
+    EXPECT_THROW(reload(crowd, actors, edit.next), std::runtime_error);
+    EXPECT_EQ(crowd.count("B"), 2U);
+    EXPECT_EQ(crowd.view(actors, crowd.member_at(1)).status(), MachineStatus::stopped);
+    EXPECT_EQ(load_from_text(crowd, actors, value_of(save_to_text(crowd, actors))).report(), "");
+  }
+}
+
+TEST(Reload, AnExitHookMaySpawnAndSoMoveTheArray) {
+  Edit edit(R"(<state id="A"/>)", R"(<state id="B"/>)");
+  std::vector<Actor> actors(2);
+  std::optional<Crowd<Actor>> crowd;
+  edit.bind.on_exit("A", [&](Actor& /*actor*/) {
+    actors.resize(actors.capacity() + 1);
+    crowd->add(actors, actors.size() - 1);
+  });
+  crowd.emplace(value_of(edit.bind.link(edit.chart, edit.options)));
+  crowd->add(actors, 0);
+  crowd->add(actors, 1);
+  EXPECT_TRUE(reload(*crowd, actors, edit.next));
+  EXPECT_EQ(crowd->count("B"), 4U);
+  EXPECT_EQ(actors[1].trace.take(), "+A -A +B");
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ TEST(SaveFile, IsRefusedWithTheCauseAndChangesNothing) {
       {ranger_text(), "not a Strata save file [foreign-save]"},
       {R"({"name": "package"})", "not a Strata save file [foreign-save]"},
       {std::string(100'000, '['), "nested too deeply"},
-      {edited(good, "\"version\": 1", "\"version\": 2"), "[newer-save]"},
+      {edited(good, "\"version\": 1", "\"version\": 99"), "[newer-save]"},
       {edited(good, "\"ranger\"", "\"door\""), "of the chart 'door', not of 'ranger'"},
       {saved(door), "no state in common"},
       {value_of(save_to_text(troop.crowd, troop.actors)), "a save of a crowd"},

@@ -10,14 +10,40 @@
 namespace strata::test::model {
 
 struct Guard {
-  enum Kind { always, flag, not_flag, count_below, spare_is, in, ask, damage_above, fast, chance };
+  enum Kind {
+    always,
+    flag,
+    not_flag,
+    count_below,
+    spare_is,
+    in,
+    ask,
+    damage_above,
+    fast,
+    chance,
+    loud,
+    same_id,
+    lasted
+  };
   Kind kind = always;
   std::size_t number = 0;  // the operand; a state for `in`
 };
 
 /// `raise` and `send` burn a unit of `fuel` and are skipped without it, so every macrostep ends.
 struct Action {
-  enum Kind { mark, toggle, add_count, add_spare, take_damage, roll, raise, send, cancel };
+  enum Kind {
+    mark,
+    toggle,
+    add_count,
+    add_spare,
+    take_damage,
+    roll,
+    set_volume,
+    set_id,
+    raise,
+    send,
+    cancel
+  };
   Kind kind = mark;
   Guard only_if;
   std::size_t number = 0;  // the operand; the id of a `send` or a `cancel`
@@ -48,6 +74,7 @@ struct State {
   std::vector<Transition> transitions;
   Actions on_entry;
   Actions on_exit;
+  std::string invoked;   // a whole chart
   std::string modifier;  // the attributes of a game:modify on `speed`
 
   bool is_history() const { return kind >= StateKind::shallow_history; }
@@ -55,7 +82,7 @@ struct State {
 
 struct Tree {
   std::vector<State> states;
-  std::string declarations;  // its game:event elements
+  std::string declarations;  // its game:event elements, and any further <data>
 
   bool contains(std::size_t ancestor, std::size_t state) const {
     return ancestor < state && state < states[ancestor].end;
@@ -63,6 +90,13 @@ struct Tree {
 };
 
 inline constexpr int full_tank = 6;
+
+/// Variables whose values a float or a double would round.
+inline const std::string exact_data = R"(<data id="volume" expr="0.1"/><data id="id" expr="0"/>)";
+inline std::string id_text(std::size_t number) {
+  return "0xC000010000000" + std::to_string(100 + number % 3);
+}
+inline std::string volume_text(std::size_t number) { return "0." + std::to_string(1 + number % 3); }
 
 inline std::string name_of(std::size_t state) { return 's' + std::to_string(state); }
 
@@ -108,6 +142,12 @@ inline std::string to_xml(Guard guard) {
       return "speed > " + number;
     case Guard::chance:
       return "Math.random() > 0.5";
+    case Guard::loud:
+      return "volume > " + volume_text(guard.number);
+    case Guard::same_id:
+      return "id == " + id_text(guard.number);
+    case Guard::lasted:
+      return "Elapsed('" + name_of(guard.number) + "') > 0.025";
   }
   return "";
 }
@@ -134,6 +174,10 @@ inline std::string unguarded_xml(const Action& action) {
       return assign("count", "_event.data.damage");
     case Action::roll:
       return assign("count", "Math.floor(Math.random() * 5)");
+    case Action::set_volume:
+      return assign("volume", volume_text(action.number));
+    case Action::set_id:
+      return assign("id", id_text(action.number));
     case Action::raise:
       return fuelled(element("raise", event));
     case Action::cancel:
@@ -183,6 +227,10 @@ inline std::string to_xml(const Tree& tree, std::size_t index) {
   }
   if (!state.modifier.empty())
     content += element("game:modify", attribute("location", "speed") + state.modifier);
+  if (!state.invoked.empty())
+    content += element("invoke", R"( autoforward="true")",
+                       element("param", R"( name="speed" expr="speed * 2")") +
+                           element("content", "", state.invoked));
   if (!state.on_entry.empty()) content += element("onentry", "", to_xml(state.on_entry));
   if (!state.on_exit.empty()) content += element("onexit", "", to_xml(state.on_exit));
   for (const Transition& transition : state.transitions) content += to_xml(transition);

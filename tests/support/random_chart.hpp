@@ -12,7 +12,7 @@
 
 namespace strata::test {
 
-/// What a random chart may use. Everything, unless switched off: `Features{.buffer = false}`.
+/// What a random chart may use, unless switched off: `Features{.buffer = false}`.
 struct Features {
   std::size_t states = 16;  // charts average about one and a half times as many
   bool parallel = true;
@@ -39,7 +39,13 @@ struct Features {
   /// Favours what chance seldom builds: regions that all finish, and histories targeted from
   /// inside.
   bool corners = false;
+  // These three are off unless asked for, as the reference interpreter does not know them.
+  bool invoke = false;  // a smaller random chart, which shares `flag` and `count` if they are bound
+  bool exact = false;   // `model::exact_data`
+  bool elapsed = false;  // guards that read Elapsed()
 };
+
+inline constexpr Features every_feature{.invoke = true, .exact = true, .elapsed = true};
 
 struct RandomChart {
   model::Tree tree;
@@ -58,6 +64,7 @@ class Generator {
     grow(0, StateKind::compound, use_.states);
     for (std::size_t state = 0; state < tree_.states.size(); ++state) furnish(state);
     if (use_.payloads || use_.buffer) declare_events();
+    if (use_.exact) tree_.declarations += exact_data;
     return std::move(tree_);
   }
 
@@ -149,8 +156,11 @@ class Generator {
     if (has_payload) kinds.insert(kinds.end(), 4, Guard::damage_above);
     if (use_.modify) kinds.push_back(Guard::fast);
     if (use_.random) kinds.push_back(Guard::chance);
+    if (use_.exact) kinds.insert(kinds.end(), {Guard::loud, Guard::same_id});
+    if (use_.elapsed) kinds.push_back(Guard::lasted);
     const Guard::Kind kind = dice_.pick(kinds);
-    if (kind == Guard::in) return {kind, one_state(1, tree_.states.size(), false)};
+    if (kind == Guard::in || kind == Guard::lasted)
+      return {kind, one_state(1, tree_.states.size(), false)};
     return {kind, kind == Guard::ask ? ++serial_ : 1 + dice_.below(2)};
   }
 
@@ -160,6 +170,7 @@ class Generator {
       kinds.insert(kinds.end(), {Action::toggle, Action::add_count, Action::add_spare});
     if (has_payload) kinds.insert(kinds.end(), 3, Action::take_damage);
     if (use_.random) kinds.push_back(Action::roll);
+    if (use_.exact) kinds.insert(kinds.end(), {Action::set_volume, Action::set_id});
     if (use_.raise) kinds.insert(kinds.end(), 2, Action::raise);
     if (use_.send) kinds.insert(kinds.end(), {Action::send, Action::send, Action::cancel});
     Action made{.kind = dice_.pick(kinds), .number = ++serial_};
@@ -245,6 +256,12 @@ class Generator {
     if (maybe(use_.modify, 4))
       state.modifier = dice_.pick<std::string>(
           {R"( scale="1.7")", R"( add="0.3")", R"( add="count" scale="0.9")", R"( set="2.1")"});
+    if (maybe(use_.invoke, 6)) {
+      Features smaller = use_;
+      smaller.states = 4;
+      smaller.invoke = dice_.one_in(4);
+      state.invoked = to_xml(Generator(dice_.below(1U << 30), smaller).generate());
+    }
     if (use_.corners && state.kind == StateKind::parallel)
       state.transitions.push_back(
           {.events = {"done.state." + name_of(index)}, .actions = {{.number = ++serial_}}});

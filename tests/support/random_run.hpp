@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct Subject {
   int count = 0;
   double speed = 0;
   std::uint64_t questions = 0;
+  float volume = 0;
+  std::uint64_t id = 0;
 };
 
 /// Traces every entry, exit, `mark` and `ask`.
@@ -31,9 +34,17 @@ inline Bindings<Subject> subject_bindings(const Chart& chart) {
   Bindings<Subject> bind;
   bind.variable("flag", &Subject::flag).variable("count", &Subject::count);
   bind.variable("speed", &Subject::speed);
+  if (chart.variable("volume"))
+    bind.variable("volume", &Subject::volume).variable("id", &Subject::id);
   bind.function("mark", &Subject::mark).function("ask", &Subject::ask);
   trace_states(bind, chart);
   return bind;
+}
+
+/// How many charts a property test tries. STRATA_EFFORT multiplies it, for a longer search.
+inline std::uint64_t seed_count(std::uint64_t usual) {
+  const char* const effort = std::getenv("STRATA_EFFORT");
+  return usual * (effort == nullptr ? 1 : std::strtoull(effort, nullptr, 10));
 }
 
 struct Input {

@@ -50,8 +50,7 @@ class Replay final : public Observer {
       bind.on_enter(chart_.state_info(state).name,
                     [](Replay& replay, Context& context) { replay.after_entry(context); });
     }
-    return bind.link(
-        chart_, {.log = [](const LogEntry&) {}, .keep_time = true, .scripts = std::move(scripts)});
+    return bind.link(chart_, {.log = [](const LogEntry&) {}, .scripts = std::move(scripts)});
   }
 
   Result<std::string> play(const Program<Replay>& program, std::span<const Move> moves) {
@@ -95,14 +94,14 @@ class Replay final : public Observer {
   /// Whether the machine did as the recorded one.
   bool play(const Move& move) {
     entered_.clear();
-    if (move.from > played_) advance(move.from);
+    if (const Duration from = beginning_of(move); from > played_) advance(from);
     if (!entered_.empty()) return false;
     learn(move.facts);
     if (move.kind != Move::Kind::check) align();
 
     expected_ = move.entries;
     if (move.kind == Move::Kind::send) send(*move.event);
-    if (move.kind == Move::Kind::step) advance(move.time);
+    if (move.kind == Move::Kind::step || played_ < move.time) advance(move.time);
     expected_ = {};
     if (move.cut_off) {
       text_ += "# The game did not get to the end of this.\n";
@@ -117,6 +116,19 @@ class Replay final : public Observer {
            (move.kind == Move::Kind::check ||
             std::equal(entered_.begin(), entered_.end(), move.entries.begin(), move.entries.end(),
                        is_entry));
+  }
+
+  /// A `step` hook acts at the very time of a timer, and before it. A scenario comes closest to
+  /// that by stopping a nanosecond short. The states that it then enters have their timers that
+  /// early.
+  Duration beginning_of(const Move& move) const {
+    constexpr std::int64_t most_early = 1000;
+    const Duration wait = machine_->view(*this).next_timer();
+    const std::int64_t due = played_.nanoseconds() + wait.nanoseconds();
+    const std::int64_t early = move.time.nanoseconds() - due;
+    const bool precedes_timer = wait.valid() && early >= 0 && early <= most_early &&
+                                (move.kind == Move::Kind::send || move.by_values);
+    return precedes_timer ? Duration::from_nanoseconds(due - 1) : move.from;
   }
 
   void advance(Duration time) {
@@ -138,7 +150,9 @@ class Replay final : public Observer {
   }
 
   void after_entry(Context& context) {
-    if (entered_.empty() || entered_.size() > expected_.size()) return;
+    if (entered_.empty() || entered_.size() > expected_.size() ||
+        &context.view().chart().data() != &chart_.data())
+      return;
     const Entry& entry = expected_[entered_.size() - 1];
     if (!entry.ends_microstep || entry.state != entered_.back()) return;
     learn(entry.facts);

@@ -100,7 +100,8 @@ class Divider {
       open_ = open_ && !selection.by_game;
       idle_until_ = selection.time;
     } else if (!open_) {
-      begin(Move::Kind::step, std::min(idle_until_, selection.time), selection.time);
+      begin(Move::Kind::step, std::min(idle_until_, selection.time), selection.time).by_values =
+          is_by_values(selection);
     }
     for (const RecordedCandidate& candidate : selection.candidates)
       if (candidate.verdict == Verdict::taken &&
@@ -108,6 +109,16 @@ class Divider {
         moves_.back().cut_off = true;
     note_results(selection);
     if (!selection.event) last_eventless_ = &selection;
+  }
+
+  bool is_by_values(const Record& selection) const {
+    return std::any_of(selection.candidates.begin(), selection.candidates.end(),
+                       [&](const RecordedCandidate& one) {
+                         const TransitionInfo& transition = chart_->transition_info(one.transition);
+                         return !selection.event && one.verdict == Verdict::taken &&
+                                transition.after.empty() && transition.cooldown.empty() &&
+                                !is_unsteady(one);
+                       });
   }
 
   Move& begin(Move::Kind kind, Duration from, Duration time) {

@@ -32,8 +32,9 @@ struct Move {
   const Record* event = nullptr;  // of a `send`
   Facts facts;                    // beforehand
   std::vector<Entry> entries;
-  Names leaves;          // afterwards
-  bool cut_off = false;  // the recording ends before its transitions have been carried out
+  Names leaves;            // afterwards
+  bool by_values = false;  // a step whose first transition waited for a value, and not for a time
+  bool cut_off = false;    // the recording ends before its transitions have been carried out
 };
 
 /// The moves of the last run that began within the first `count` records. What a restore to an

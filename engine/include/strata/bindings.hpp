@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "strata/detail/adapters.hpp"
+#include "strata/detail/padding.hpp"
 
 namespace strata {
 
@@ -58,8 +59,9 @@ class Bindings {
   Bindings& behaviour(std::string_view name, B initial = {}) {
     static_assert(std::is_trivially_copyable_v<B> && alignof(B) <= alignof(std::uint64_t),
                   "snapshots copy a behaviour's data as bytes");
-    set_.behaviours.push_back({std::string(name), detail::adapt_behaviour<T, B>(),
-                               std::make_shared<B>(initial), std::is_empty_v<B> ? 0 : sizeof(B)});
+    set_.behaviours.push_back(
+        {std::string(name), detail::adapt_behaviour<T, B>(), std::make_shared<B>(initial)});
+    if constexpr (!std::is_empty_v<B>) set_.behaviours.back().data_mask = detail::value_bits<B>();
     return *this;
   }
 

@@ -18,7 +18,8 @@ namespace strata {
 /// The crowd holds no pointer to the objects: each call takes the whole array, and a member drives
 /// the element at its index. No callback gets an element without a member. A callback may add,
 /// remove and send; if it moves the array, it must pass the new one to the crowd before it returns.
-/// A stale handle is logged and refused.
+/// A stale handle is logged and refused. If a callback throws, its member is stopped, the call does
+/// its work for all the others, and then the first exception goes on to the caller.
 template <class T>
 class Crowd {
  public:
@@ -27,7 +28,16 @@ class Crowd {
   /// Starts a member on `objects[index]`, which must have none. One that is added during a step is
   /// first stepped in the next. By default each member's `Math.random()` has a different seed.
   Member add(std::span<T> objects, std::size_t index, std::optional<std::uint64_t> seed = {}) {
-    return core_.add(erase(objects), index, seed);
+    return core_.add(erase(objects), index, {}, seed);
+  }
+  /// The same with start values, as `Machine::start` takes them.
+  Member add(std::span<T> objects, std::size_t index, Payload values,
+             std::optional<std::uint64_t> seed = {}) {
+    return core_.add(erase(objects), index, values, seed);
+  }
+  /// Exits the member's states, and starts it again at the crowd's time. Its handle stays valid.
+  Outcome restart(std::span<T> objects, Member member, Payload values = {}) {
+    return core_.restart(erase(objects), member, values);
   }
   /// Exits the member's states at once. No hook sees its object afterwards.
   Outcome remove(std::span<T> objects, Member member) {

@@ -24,6 +24,8 @@ inline constexpr std::size_t invocations = 10'000;  // running at once below one
 /// Microsteps and events in one call. Large ones count more, and game time allows more.
 inline constexpr std::size_t microsteps = 100'000;
 inline constexpr std::size_t queued_events = 100'000;
+/// What callbacks may have sent at a time to each 1,024 members of a crowd, apart from `send_all`.
+inline constexpr std::size_t crowd_events = 262'144;
 inline constexpr std::size_t timers = 1'000'000;                    // delayed sends of one machine
 inline constexpr std::size_t string_bytes = std::size_t{1} << 20;   // one `game` string
 inline constexpr std::size_t queued_bytes = std::size_t{64} << 20;  // payloads in one queue

@@ -13,17 +13,30 @@
 namespace strata {
 
 /// Small and movable; holds no pointer to its object, which each call passes in. A callback may
-/// send to, stop, move or destroy the machine that called it. One that is a member of its
-/// object may then move only with that object, which later hooks follow. Destruction calls no user
-/// code.
+/// send to, stop or destroy the machine that called it; to move it, see `follow`. Destruction calls
+/// no user code.
 template <class T>
 class Machine {
  public:
-  explicit Machine(const Program<T>& program) : core_(program.shared_data()) {}
+  explicit Machine(const Program<T>& program) : core_(program.shared_data()) {
+    seed(detail::next_seed(*core_.owner));
+  }
 
   /// Gives variables their initial values, enters the initial states, then takes the events that
-  /// were sent beforehand. A machine that stopped or finished starts afresh.
-  Outcome start(T& object) { return detail::start(core_.instance, std::addressof(object)); }
+  /// were sent beforehand. A machine that stopped or finished starts afresh. `values`, such as
+  /// `{{"hp", 50}}`, replace initial values before anything reads them.
+  Outcome start(T& object, Payload values = {}) {
+    return detail::start(core_.instance, std::addressof(object), values);
+  }
+  /// `stop`, then `start`.
+  Outcome restart(T& object, Payload values = {}) {
+    return detail::restart(core_.instance, std::addressof(object), values);
+  }
+
+  /// For a callback that has moved the running machine or its object, as growing their vector does:
+  /// says where the object is now. A machine that has moved and is not told stops without its exit
+  /// hooks, and logs why. Outside the machine's own callbacks this does nothing.
+  void follow(T& object) { detail::follow(core_.instance, std::addressof(object)); }
 
   /// Runs to completion. From inside a callback, or before `start`, it queues.
   Outcome send(T& object, EventId event) {
@@ -33,8 +46,8 @@ class Machine {
     return detail::send(core_.instance, std::addressof(object), event, payload);
   }
 
-  /// Advances the clock, stopping at each due timer; takes eventless transitions; calls the `step`
-  /// hooks of active states in document order; then handles what they sent.
+  /// Takes eventless transitions and offers buffered events; then moves the clock from one timer to
+  /// the next. The `step` hooks of each state are given the part of `dt` in which it was active.
   Outcome step(T& object, Duration dt) {
     return detail::step(core_.instance, std::addressof(object), dt);
   }
@@ -63,7 +76,8 @@ class Machine {
     return detail::evaluate(core_.instance, std::addressof(object), expression);
   }
 
-  /// Seeds `Math.random()`. A machine that is never seeded has seed 0.
+  /// Seeds `Math.random()`. By default each machine of a program has a seed of its own, which
+  /// depends on how many were made before it. The first has seed 0.
   void seed(std::uint64_t value) { detail::seed(core_.instance, value); }
 
   /// The observer must outlive the machine or be removed. Neither call is for callbacks.

@@ -14,6 +14,7 @@ enum class Verdict : std::uint8_t {
   taken,
   guard_false,
   guard_failed,  // its cond raised error.execution
+  spent,         // its game:after does not come due again until its state is next entered
   too_early,     // game:after
   cooling_down,  // game:cooldown
   shadowed,      // an earlier transition of its state, or one of a deeper state, took the event

@@ -34,8 +34,6 @@ struct LinkOptions {
   bool trace = false;
   /// Tests each game:invariant whenever a machine comes to rest.
   bool check_invariants = false;
-  /// Makes `time_in` work for a chart that has no timer and no hook that takes a Context.
-  bool keep_time = false;
   /// Makes a binding that the chart has no use for a warning instead of an error.
   bool allow_unused_bindings = false;
   /// The most memory that remembered plans may take. Past it, machines plan each step afresh.

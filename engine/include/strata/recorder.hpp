@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,13 +50,16 @@ class Recorder final : public Observer {
 
 /// What the first line of every recording begins with.
 inline constexpr std::string_view recording_signature = R"({"format":"strata-recording")";
-inline constexpr int recording_version = 1;
+inline constexpr int recording_version = 2;
+
+/// The value that some JSON in a recording stands for; nothing if it stands for none.
+std::optional<Literal> recorded_value(std::string_view json);
 /// A recording's word for each MachineStatus, and for each Verdict.
 inline constexpr std::array<std::string_view, 4> recorded_statuses = {"unstarted", "running",
                                                                       "finished", "stopped"};
-inline constexpr std::array<std::string_view, 9> recorded_verdicts = {
-    "taken",    "guard_false", "guard_failed", "too_early", "cooling_down",
-    "shadowed", "handled",     "consumed",     "conflict"};
+inline constexpr std::array<std::string_view, 10> recorded_verdicts = {
+    "taken",        "guard_false", "guard_failed", "spent",    "too_early",
+    "cooling_down", "shadowed",    "handled",      "consumed", "conflict"};
 
 /// How a recording names a transition: its source, a slash, and its position there from 0.
 std::string transition_key(const Chart& chart, Index transition);

@@ -23,22 +23,6 @@ inline constexpr std::size_t scenario_line_bytes = std::size_t{4} << 20;
 inline constexpr std::size_t report_bytes = std::size_t{128} << 20;
 }  // namespace limits
 
-/// A Value that owns its text.
-class Literal {
- public:
-  Literal() = default;
-  Literal(Value value) : text_(value.text()), number_(value.number()), type_(value.type()) {}
-
-  Value value() const {
-    return type_ >= Type::string ? Value(type_, text_) : Value(type_, number_);
-  }
-
- private:
-  std::string text_;
-  double number_ = 0;
-  Type type_ = Type::none;
-};
-
 /// The value as a scenario writes it, with a string in quotes.
 std::string to_literal(Value value);
 /// Always valid JSON: no value, NaN and the infinities are null, and bad UTF-8 is U+FFFD.

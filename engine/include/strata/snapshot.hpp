@@ -49,8 +49,8 @@ std::size_t snapshot(const MachineOrCrowd auto& runner, std::vector<std::byte>& 
 }
 
 /// Replaces the state with a snapshot from a program of the same chart and bindings; `bytes` may go
-/// on past its end. Runs no entry or exit code. Of the object, it writes only the members that a
-/// game:modify names, so restore the object first.
+/// on past its end. Runs no entry or exit code, and leaves the object alone: the game restores
+/// that, with the members that a game:modify names.
 template <class T>
 Outcome restore(Machine<T>& machine, T& object, std::span<const std::byte> bytes) {
   return detail::restore(machine.core(), std::addressof(object), bytes);
@@ -64,6 +64,7 @@ Outcome restore(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
 }
 
 /// Depends only on what a snapshot holds: not on the cache, on addresses, or on the compiler.
+/// A call that is refused returns random bits, so that it agrees with no other.
 std::uint64_t state_hash(const MachineOrCrowd auto& runner) {
   return detail::state_hash(runner.core());
 }

@@ -48,7 +48,7 @@ class View {
   bool active_at(Index state) const;
   /// The names of the active states that have no children, in document order.
   std::vector<std::string_view> leaves() const;
-  /// How long the state has been active; zero when it is not. See `LinkOptions::keep_time`.
+  /// How long the state has been active; zero when it is not.
   Duration time_in(StateRef state) const;
   /// The states that a history state would return to; empty until its parent has been left.
   std::vector<Index> history(Index history_state) const;

@@ -116,7 +116,7 @@ class Hunter final : Explorer::Listener {
     std::int64_t wait = forever;
     for (const Clock& clock : world.clocks) {
       if (clock.kind != Clock::Kind::elapsed) {
-        wait = std::min(wait, clock.time);
+        if (clock.time != Arm::endless.nanoseconds()) wait = std::min(wait, clock.time);
         continue;
       }
       const std::vector<Duration>& marks = study_.outline.elapsed_marks.at(clock.index);
@@ -132,13 +132,15 @@ class Hunter final : Explorer::Listener {
       if (clock.kind == Clock::Kind::elapsed) {
         const std::vector<Duration>& marks = study_.outline.elapsed_marks.at(clock.index);
         clock.time = std::min(clock.time + time, marks.empty() ? 0 : marks.back().nanoseconds());
-      } else if ((clock.time -= time) == 0 && clock.kind == Clock::Kind::send) {
+      } else if (clock.time != Arm::endless.nanoseconds() && (clock.time -= time) == 0 &&
+                 clock.kind == Clock::Kind::send) {
         world.external_queue.push_back(clock.index);
       }
     }
     std::erase_if(world.clocks, [](const Clock& clock) {
       return clock.kind != Clock::Kind::elapsed && clock.time == 0;
     });
+    world.moved = study_.chart.buffers_events;
     move_ = {.time = Duration::from_nanoseconds(time)};
     return explorer_.explore(world);
   }

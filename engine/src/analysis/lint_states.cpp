@@ -76,16 +76,11 @@ std::string why_never_done(const ChartData& chart, const Structure& structure, I
   if (chart.states[state].kind != StateKind::parallel)
     return structure.can_be_final(state) ? "" : "it has no <final> child; add one";
   Index unfinished = no_index;
-  bool has_compound = false;
   for_each_child(chart, state, [&](Index region) {
-    has_compound |= chart.states[region].kind == StateKind::compound;
     if (unfinished == no_index && !structure.can_be_final(region)) unfinished = region;
   });
-  if (unfinished != no_index)
-    return join("region ", findings.state(unfinished), " cannot reach a <final> child; add one");
-  return has_compound ? ""
-                      : "only entering a <final> child of one of its regions completes it; wrap "
-                        "each nested <parallel> in a state that goes to a <final> when it is done";
+  if (unfinished == no_index) return "";
+  return join("region ", findings.state(unfinished), " cannot reach a <final> child; add one");
 }
 
 void check_completion(const ChartData& chart, const Structure& structure, Findings& findings) {

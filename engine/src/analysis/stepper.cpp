@@ -160,7 +160,7 @@ void Stepper::perform(const Microstep& step) {
   for (const Index transition : step.transitions) run_transition(transition);
   for (const Entry& entry : step.entries) enter(entry);
   world_->configuration = planned_;
-  world_->moved |= mode_ == Mode::hunt && study_.chart.buffers_events && !step.entries.empty();
+  world_->moved |= mode_ == Mode::hunt && study_.chart.buffers_events;
 }
 
 void Stepper::run_transition(Index transition) {
@@ -203,8 +203,11 @@ void Stepper::enter(const Entry& entry) {
   if (state.kind != StateKind::final || state.parent == 0) return;
   const Index parent = slice_.states[state.parent];
   effects_.raise(outline.done_events[parent]);
-  if (entry.completes_parallel)
-    effects_.raise(outline.done_events[study_.chart.states[parent].parent]);
+  Index completed = parent;
+  for (Index level = 0; level < entry.completed_parallels; ++level) {
+    completed = study_.chart.states[completed].parent;
+    effects_.raise(outline.done_events[completed]);
+  }
 }
 
 }  // namespace strata::detail::analysis

@@ -18,13 +18,13 @@ std::optional<Duration> fixed_delay(const Send& send) {
   if (send.delay_text.absent()) return send.delay;
   if (send.delay_text.op != Op::constant) return std::nullopt;
   if (send.delay_text.type == Type::string) return parse_duration(send.delay_text.text);
-  return send.delay_text.number;
+  return send.delay_text.scalar.number();
 }
 
 std::optional<Duration> fixed_delay(const Arm& arm) {
   if (arm.seconds.absent()) return arm.duration;
   if (arm.seconds.op != Op::constant) return std::nullopt;
-  return arm.seconds.number;
+  return arm.seconds.scalar.number();
 }
 
 Structure::Structure(const ChartData& chart)
@@ -51,7 +51,7 @@ Structure::Structure(const ChartData& chart)
 
   for_each_action(chart, [&](const Action& action) {
     const auto* arm = std::get_if<Arm>(&action.what);
-    if (arm != nullptr && !chart.alarms[arm->alarm].is_cooldown)
+    if (arm != nullptr && !chart.alarms[arm->alarm].is_cooldown && arm->duration != Arm::endless)
       afters_[chart.alarms[arm->alarm].transition] = fixed_delay(*arm);
   });
 }

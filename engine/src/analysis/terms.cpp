@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "chart/integers.hpp"
 #include "chart/text.hpp"
 
 namespace strata::detail::analysis {
@@ -217,8 +218,10 @@ Term Terms::combine(Op op, Type type, Term left, Term right) {
 
 Term Terms::translate(const Expr& expr, Inputs& inputs) {
   if (expr.absent() || expr.op == Op::random) return unknown;
-  if (expr.op == Op::constant)
-    return constant(expr.type, expr.type >= Type::string ? intern(expr.text) : expr.number);
+  if (expr.op == Op::constant) {
+    const double number = expr.type >= Type::string ? intern(expr.text) : expr.scalar.number();
+    return expr.type == Type::integer && is_wide(number) ? unknown : constant(expr.type, number);
+  }
   if (expr.op == Op::call || expr.operands.empty()) return inputs.read(expr);
   if (expr.op == Op::choose) return choice(expr, inputs);
 

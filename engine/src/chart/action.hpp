@@ -36,7 +36,7 @@ struct Assign {
   Expr value;
 };
 
-/// Gives a <data> its initial value, unless an <invoke> passed one in.
+/// Gives a <data> its initial value, unless the game or an <invoke> passed a start value.
 struct Initialize {
   Index variable = 0;
 };
@@ -91,6 +91,9 @@ struct Custom {
 
 /// Starts an alarm's countdown.
 struct Arm {
+  /// The duration of one that is not to come due.
+  static constexpr Duration endless = Duration::from_nanoseconds(Duration::max_nanoseconds);
+
   Index alarm = 0;
   Duration duration;
   Expr seconds;  // replaces `duration` when present

@@ -60,7 +60,8 @@ struct Variable : VariableInfo {
   Index ready = no_index;  // under late binding: the flag that is set once this one is initialised
 };
 
-/// A deadline that a guard reads. The clock stops at those of eventless transitions.
+/// A deadline that a guard reads. The clock stops at those that hold back an eventless transition
+/// or a buffered event.
 struct Alarm {
   Index transition = 0;
   bool is_cooldown = false;  // otherwise game:after
@@ -87,7 +88,8 @@ struct Invoke {
   std::string id;
   Expr id_location;
   bool autoforward = false;
-  Data data;  // without `content` when `chart` is set
+  Data data;               // without `content` when `chart` is set
+  std::string parameters;  // `namelist` and each <param>, as written
   /// For an empty <finalize>, the assignments that it stands for, one block each.
   std::vector<Block> finalize;
   bool finalize_is_implied = false;  // then a `game` block is skipped if its field is absent
@@ -109,8 +111,9 @@ using ChildLoader = std::function<Result<Chart>(std::string_view reference, std:
 struct ChartData {
   std::string name;
   DataModel model = DataModel::game;
-  std::string model_name;  // as written
-  Place place;             // of <scxml>
+  std::string model_name;      // as written
+  bool declares_game = false;  // the namespace: it is written for Strata, and is held to more
+  Place place;                 // of <scxml>
   const SourceSet* sources = nullptr;
 
   std::vector<State> states;
@@ -139,7 +142,7 @@ struct ChartData {
   bool declares_events = false;
   bool buffers_events = false;
   bool keeps_event = false;  // `_event` may be read in a later call than the one that brought it
-  bool uses_random = false;
+  bool uses_random = false;  // it needs a generator, if only for what a script or a child may do
   bool uses_time = false;
 
   /// Whether `state` is a proper descendant of `ancestor`.

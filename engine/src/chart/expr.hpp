@@ -10,7 +10,7 @@
 namespace strata::detail {
 
 enum class Op : std::uint8_t {
-  constant,  // `number`, or `text` for a string; `none` has no value
+  constant,  // `scalar`, or `text` for a string; `none` has no value
   variable,  // `index`
   event_name,
   event_field,  // the field called `text`; fails if it is absent or does not fit `type`
@@ -57,7 +57,7 @@ struct Expr {
   Op op = Op::constant;
   Type type = Type::none;  // `any` only for scripts and for payloads that nothing gives a type
   Index index = no_index;
-  double number = 0;
+  Value scalar;
   std::vector<Expr> operands;
   std::string text;
   Place place;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "chart/integers.hpp"
 #include "strata/chart.hpp"
 
 namespace strata {
@@ -30,6 +31,11 @@ std::string_view number_text(double number, NumberBuffer& buffer) {
 
 std::string_view text_of(Value value, NumberBuffer& buffer) {
   if (value.is_text()) return value.text();
+  const auto digits = [&](auto whole) -> std::string_view {
+    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), whole).ptr};
+  };
+  if (value.is<std::int64_t>()) return digits(value.integer());
+  if (value.is<std::uint64_t>()) return digits(static_cast<std::uint64_t>(value.integer()));
   if (value.is_number()) return number_text(value.number(), buffer);
   if (value.type() == Type::boolean) return value.truth() ? "true" : "false";
   return "undefined";
@@ -44,6 +50,37 @@ std::from_chars_result read_decimal(std::string_view text, double& number) {
   const bool vanished =
       number == 0 && digits.find_first_of("123456789") < digits.find_first_of("eE");
   return {rest, std::isinf(number) || vanished ? std::errc::result_out_of_range : std::errc()};
+}
+
+std::optional<Value> read_integer(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  if (negative) text.remove_prefix(1);
+  const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  if (hexadecimal) text.remove_prefix(2);
+  std::uint64_t size = 0;
+  const char* const end = text.data() + text.size();
+  const auto [rest, error] = std::from_chars(text.data(), end, size, hexadecimal ? 16 : 10);
+  if (error != std::errc() || rest != end) return std::nullopt;
+  return make_integer(negative, size);
+}
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (const char byte : bytes)
+    for (const int shift : {4, 0}) text += digits[static_cast<unsigned char>(byte) >> shift & 15];
+  return text;
+}
+
+std::optional<std::string> from_hex(std::string_view text) {
+  if (text.size() % 2 != 0) return std::nullopt;
+  std::string bytes;
+  for (const char* pair = text.data(); pair != text.data() + text.size(); pair += 2) {
+    unsigned char byte = 0;
+    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return std::nullopt;
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
 }
 
 std::string a_type(Type type) {

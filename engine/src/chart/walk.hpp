@@ -17,6 +17,11 @@ void for_each_expr(const Expr& expr, const ExprVisitor& visit);
 void for_each_expr(const Block& block, const ExprVisitor& visit);
 void for_each_expr(const ChartData& chart, const ExprVisitor& visit);
 
+/// Whether an expression uses a built-in, which a script would call by `name`.
+inline bool uses(const Expr& expr, Op op, std::string_view name) {
+  return expr.op == op || (expr.is_script() && expr.text.find(name) != std::string::npos);
+}
+
 /// Combines lambdas into a visitor for std::visit.
 template <class... Lambdas>
 struct Overloaded : Lambdas... {

@@ -121,6 +121,7 @@ constexpr std::uint64_t bit_for(std::string_view name) {
 struct Element {
   Name name;
   Tag tag = Tag::foreign;
+  bool game_is_declared = false;  // that namespace, here or earlier in the file
   Place place;
   std::uint32_t start_tag_end = 0;
   std::uint64_t attribute_bits = 0;  // the `bit_for` of each

@@ -1,4 +1,6 @@
 // Compiles the guards and actions of transitions, and lowers game:after and game:cooldown.
+#include <algorithm>
+
 #include "compiler/attributes.hpp"
 #include "compiler/typing.hpp"
 #include "compiler/unit.hpp"
@@ -11,6 +13,16 @@ Index add_alarm(ChartData& chart, Index transition, bool is_cooldown) {
   chart.alarms.push_back({transition, is_cooldown});
   chart.states[chart.transitions[transition].source].alarms.push_back(alarm);
   return alarm;
+}
+
+// Such a transition would otherwise be taken again and again, from the moment that it is due.
+bool fires_once(const ChartData& chart, const Transition& transition, const Element& element) {
+  if (!transition.events.empty() || element.filled("game:cooldown") != nullptr) return false;
+  const auto stays_inside = [&](Index target) {
+    return transition.internal && chart.states[transition.source].kind == StateKind::compound &&
+           chart.contains(transition.source, target);
+  };
+  return std::all_of(transition.targets.begin(), transition.targets.end(), stays_inside);
 }
 
 // Each returns its part of the guard.
@@ -26,6 +38,8 @@ Expr lower_after(Unit& unit, const Element& element, Index index, const Text& wr
   // A block each, so that an expression that fails leaves the other alarms alone.
   source.on_entry.push_back({{std::move(arm), place}});
   source.on_exit.push_back({{Disarm{alarm}, place}});
+  if (fires_once(unit.chart, transition, element))
+    transition.actions.push_back({Arm{alarm, Arm::endless}, place});
   transition.after = one_line(written.str());
   return leaf(Op::reached, Type::boolean, place, alarm);
 }

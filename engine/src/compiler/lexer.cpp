@@ -15,7 +15,6 @@ namespace {
 constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr std::string_view typographic = "\xE2\x80";  // starts U+2000..U+203F: quotes and dashes
 constexpr char32_t no_character = 0xFFFFFFFF;
-constexpr double largest_int = 9007199254740991;
 
 // Each list has a space either side of every word.
 constexpr std::string_view symbols =
@@ -99,7 +98,7 @@ void Lexer::read_name(Token& token) {
   } else if (name == "true" || name == "false") {
     token.kind = TokenKind::literal;
     token.type = Type::boolean;
-    token.number = name == "true" ? 1 : 0;
+    token.scalar = name == "true";
   } else {
     token.kind = listed(name, javascript_words) ? TokenKind::javascript : TokenKind::name;
   }
@@ -110,14 +109,14 @@ void Lexer::read_number(Token& token) {
   const char* const end = ahead.data() + ahead.size();
   const bool hexadecimal = ahead.starts_with("0x") || ahead.starts_with("0X");
   std::uint64_t bits = 0;
-  const auto [stop, error] = hexadecimal ? std::from_chars(ahead.data() + 2, end, bits, 16)
-                                         : read_decimal(ahead, token.number);
-  if (hexadecimal) token.number = static_cast<double>(bits);
+  double number = 0;
+  const auto [stop, error] =
+      hexadecimal ? std::from_chars(ahead.data() + 2, end, bits, 16) : read_decimal(ahead, number);
   const std::string_view digits(ahead.data(), stop);
   at_ += digits.size();
-  const bool whole = hexadecimal || digits.find_first_of(".eE") == std::string_view::npos;
   token.kind = TokenKind::literal;
-  token.type = whole && token.number <= largest_int ? Type::integer : Type::real;
+  token.scalar = read_integer(digits).value_or(number);
+  token.type = token.scalar.type();
   if (continues_name(rest()) || error == std::errc::invalid_argument)
     refuse(token, "a number cannot run into letters; times in expressions are plain seconds");
   else if (error != std::errc())

@@ -24,7 +24,7 @@ struct Token {
   std::size_t offset = 0;
   bool starts_line = false;
   Type type = Type::none;  // of a literal
-  double number = 0;
+  Value scalar;
   std::string string;  // a string's value, or what makes the token invalid
 
   bool is(std::string_view symbol) const { return kind == TokenKind::symbol && text == symbol; }

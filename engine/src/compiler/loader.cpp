@@ -118,6 +118,7 @@ void Loader::compile(const Element& root, ChartData& chart) {
         join("a chart starts with <scxml xmlns=\"", scxml_namespace, "\">, not ", root.label(),
              root.tag == Tag::foreign ? join(" of ", quote(root.name.xml_namespace)) : ""));
   chart.sources = &family_->sources;
+  chart.declares_game = root.game_is_declared;
   chart.load_child = child_loader(resolver_, std::string(files_.name(root.place.source)));
   check_grammar(root, report_, chart.silences);
   read_header(root, chart, report_);

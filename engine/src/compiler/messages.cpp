@@ -197,6 +197,8 @@ Invoke compile_invoke(Unit& unit, const Element& element, Index state) {
                 .data = {compile_arguments(unit, element, {}, {})},
                 .finalize = compile_finalize(unit, element),
                 .place = element.place};
+  for (const Named& field : fields_of(element, unit.report))
+    invoke.parameters += join(field.name.text, "=", one_line(field.value.str()), ";");
   if (const Element* finalize = element.child(Tag::finalize))
     invoke.finalize_is_implied = finalize->children.empty();
   const Element* content = element.child(Tag::content);

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "chart/integers.hpp"
 #include "compiler/lexer.hpp"
 #include "compiler/names.hpp"
 #include "compiler/typing.hpp"
@@ -42,8 +43,7 @@ const Operator* find_operator(std::string_view symbol) {
 }
 
 Expr literal_of(const Token& token, Place place) {
-  return constant(
-      token.type == Type::string ? Value(token.string) : Value(token.type, token.number), place);
+  return constant(token.type == Type::string ? Value(token.string) : token.scalar, place);
 }
 
 /// An expression and the height of its tree, which bounds all recursion over it.
@@ -274,7 +274,7 @@ std::optional<Expr> parse_literal(const Text& text) {
   if (token.is("-")) {
     token = lexer.next();
     if (!is_number(token.type)) return std::nullopt;
-    token.number = -token.number;
+    token.scalar = negated(token.scalar);
   }
   if (token.kind != TokenKind::literal ||
       token.offset + token.text.size() != text.trimmed().text.size())

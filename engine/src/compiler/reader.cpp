@@ -17,6 +17,7 @@ struct File {
   Index source = 0;
   std::string buffer;
   std::map<std::string_view, std::vector<std::string_view>> prefixes;  // innermost last
+  bool declares_game = false;  // the namespace, in the part that has been read
 
   Place place_of(const char* text) const {
     return {source, static_cast<std::uint32_t>(text - buffer.data())};
@@ -216,7 +217,9 @@ class Reader {
         report_.warning(uri.place, "misspelt-namespace",
                         join("whatever is in namespace ", quote(uri.text), " is ignored", hint));
       file.prefixes[attribute.name.declared_prefix()].push_back(uri.text);
+      file.declares_game |= uri.text == game_namespace;
     }
+    element.game_is_declared = file.declares_game;
     resolve(file, element.name, element.place);
     for (Attribute& attribute : attributes_)
       if (!attribute.name.prefix().empty()) resolve(file, attribute.name, attribute.place);

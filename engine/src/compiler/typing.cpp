@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "chart/integers.hpp"
+
 namespace strata::detail {
 namespace {
 
@@ -82,7 +84,7 @@ Expr leaf(Op op, Type type, Place place, Index index) {
 
 Expr constant(Value value, Place place) {
   return {.type = value.type(),
-          .number = value.number(),
+          .scalar = value.is_text() ? Value() : value,
           .text = std::string(value.text()),
           .place = place};
 }
@@ -119,7 +121,7 @@ Expr apply_unary(Op op, Word symbol, Expr operand, Report& report) {
   Expr expr = leaf(op, Type::boolean, symbol.place);
   if (op == Op::negate) {
     expr.type = widen(Type::integer, operand, symbol, report);
-    if (operand.op == Op::constant) return constant({expr.type, -operand.number}, symbol.place);
+    if (operand.op == Op::constant) return constant(negated(operand.scalar), symbol.place);
   }
   expr.operands.push_back(std::move(operand));
   return expr;

@@ -36,9 +36,11 @@ Chunk::Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time)
       extras(of.memory),
       memory(of.memory),
       inbox(&memory),
+      delivering(&memory),
+      joined(of.memory),
+      rounds(of.memory),
       group_slots_(of.memory) {
-  if (block_bytes(program) > 0)
-    blocks = static_cast<std::uint64_t*>(program.memory->allocate(block_bytes(program)));
+  blocks = static_cast<std::uint64_t*>(program.memory->allocate(block_bytes(program)));
   std::fill_n(blocks, block_bytes(program) / sizeof *blocks, 0);  // snapshots copy vacant ones too
   if (program.has_timers) make_room_for_timers();
   index_groups();
@@ -48,12 +50,12 @@ Chunk::~Chunk() {
   for (Extras* own : extras) destroy(program.memory, own);
   destroy(program.memory, spare_);
   destroy(program.memory, scratch_);
-  if (blocks != nullptr) program.memory->deallocate(blocks, block_bytes(program));
+  program.memory->deallocate(blocks, block_bytes(program));
 }
 
 Extras* Chunk::lend_own(Seat seat) {
   Extras* const own = std::exchange(extras[seat], nullptr);
-  own->scratch = std::exchange(scratch_, nullptr);
+  if (own->scratch == nullptr) own->scratch = std::exchange(scratch_, nullptr);
   return own;
 }
 

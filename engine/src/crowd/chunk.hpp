@@ -29,12 +29,15 @@ struct Group {
   std::uint16_t listed = 0;
 };
 
-/// An event that a callback sent to a member that was not running.
+/// What a callback sent to a member that was not running: an event, or the end of an invocation.
 struct Letter {
   Seat seat = 0;
   std::uint32_t generation = 0;
+  std::size_t broadcasts_before = 0;  // in this call, which puts the two kinds in one order
+  Invocation finishes;
   Message message;
 };
+using Letters = std::pmr::list<Letter>;
 
 class Visit;
 
@@ -57,6 +60,10 @@ class Chunk {
   Extras* extras_at(Seat seat) const { return extras.empty() ? nullptr : extras[seat]; }
   void* object_of(Seat seat) const {
     return static_cast<std::byte*>(objects) + seat * object_bytes;
+  }
+
+  Member member_at(Seat seat) const {
+    return {static_cast<std::uint32_t>(first + seat), generations[seat]};
   }
 
   /// A member at rest. It still belongs to the chunk.
@@ -109,7 +116,7 @@ class Chunk {
   std::array<Seat, chunk_size + overrun> order{};  // by group, then ascending
   std::array<std::uint32_t, chunk_size> generations{};
   std::size_t extent = 0;                   // no seat from here on has ever been occupied
-  std::uint64_t* blocks = nullptr;          // `chunk_size` of them, if the program has any
+  std::uint64_t* blocks = nullptr;          // `chunk_size` of them
   std::pmr::vector<std::int64_t> due;       // `earliest_due` of each, if any can have a timer
   std::pmr::vector<std::int64_t> earliest;  // with `due`: none of a row is due before this
   std::pmr::vector<Extras*> extras;         // empty until a member has state in one
@@ -122,7 +129,10 @@ class Chunk {
   std::bitset<chunk_size> skipped;  // members added or removed during the call
   Visit* visits = nullptr;          // the innermost
   Recycler memory;
-  std::pmr::list<Letter> inbox;
+  Letters inbox;
+  Letters delivering;                     // what the inbox held when the present round began
+  std::pmr::vector<std::size_t> joined;   // for a new member: how many broadcasts it came after
+  std::pmr::vector<std::uint8_t> rounds;  // in how many rounds each member has sent something
 
  private:
   void join(Seat seat, std::uint16_t group) {

@@ -1,6 +1,6 @@
 // The operations of a crowd.
 #include "chart/text.hpp"
-#include "crowd/crowd_data.hpp"
+#include "crowd/mail.hpp"
 #include "runtime/operations.hpp"
 
 namespace strata::detail {
@@ -28,23 +28,38 @@ Outcome refuse_moving(const CrowdData& crowd) {
 // Checks a call on one member, and has `work(Chunk&, Seat)` do it.
 template <class Work>
 Outcome on_member(const CrowdCore& core, Objects objects, Member member, const Work& work) {
-  CrowdData& crowd = *core.data;
+  CrowdData& crowd = core.data();
+  follow(crowd, objects);
   if (!core.contains(member)) return refuse_stale(crowd);
   if (member.index >= objects.count) return refuse_objects(crowd);
   Chunk& chunk = crowd.chunk_of(member.index);
   if (crowd.in_callback() && !crowd.busy && !chunk.busy) return refuse_other_part(crowd);
   CrowdCall call(crowd, objects);
   point_at(chunk, objects);
-  return call.close(work(chunk, CrowdData::seat_of(member.index)));
+  return call.close(call.attempt([&] { return work(chunk, CrowdData::seat_of(member.index)); }));
 }
 
 // Has `work(Instance&, void* object)` run on a member, even on one that is running already.
 template <class Work>
 Outcome visiting(Chunk& chunk, Seat seat, const Work& work) {
-  if (Visit* const running = chunk.visit_of(seat))
-    return work(running->instance, chunk.object_of(seat));
+  if (Visit* const visit = chunk.visit_of(seat))
+    return work(visit->instance, chunk.object_of(seat));
   Visit visit(chunk, seat);
   return work(visit.instance, chunk.object_of(seat));
+}
+
+// Null unless the call comes from one of the member's own callbacks.
+Instance* running(const Chunk& chunk, Seat seat) {
+  Visit* const visit = chunk.visit_of(seat);
+  return visit != nullptr && visit->instance.run != nullptr ? &visit->instance : nullptr;
+}
+
+// A member that starts during a step has the time at its end, and so takes no part in it.
+Outcome start_member(CrowdData& crowd, Chunk& chunk, Seat seat, const Message& values) {
+  disturb(crowd, chunk, seat);
+  return visiting(chunk, seat, [&](Instance& instance, void* object) {
+    return restart(instance, object, values, chunk.now);
+  });
 }
 
 bool may_step(const CrowdData& crowd, const Chunk& chunk, Objects objects, Duration dt) {
@@ -66,10 +81,11 @@ void set_clock(Chunk& chunk, Duration dt) {
   chunk.now += dt.nanoseconds();
 }
 
-using ChunkWork = Outcome (*)(Chunk&, Duration);
+using ChunkWork = Outcome (*)(CrowdCall&, Chunk&, Duration);
 
 // Every clock moves first, so that a callback finds any member at the same time as its own.
 Outcome run_all(CrowdData& crowd, Objects objects, Duration dt, ChunkWork work) {
+  follow(crowd, objects);
   for (const Chunk* chunk : crowd.chunks)
     if (!may_step(crowd, *chunk, objects, dt)) return Outcome::refused;
   CrowdCall call(crowd, objects);
@@ -78,7 +94,7 @@ Outcome run_all(CrowdData& crowd, Objects objects, Duration dt, ChunkWork work) 
   Outcome outcome = Outcome::ok;
   for (std::size_t at = 0, count = crowd.chunks.size(); at < count; ++at) {
     point_at(*crowd.chunks[at], crowd.objects);
-    outcome = worse(outcome, work(*crowd.chunks[at], dt));
+    outcome = worse(outcome, work(call, *crowd.chunks[at], dt));
   }
   return call.close(outcome);
 }
@@ -89,7 +105,7 @@ Outcome run_part(CrowdData& crowd, Objects objects, std::size_t part, Duration d
   if (!may_step(crowd, chunk, objects, dt)) return Outcome::refused;
   CrowdCall call(crowd, objects, chunk);
   if (work == step_chunk) set_clock(chunk, dt);
-  return call.close(work(chunk, dt));
+  return call.close(work(call, chunk, dt));
 }
 
 // Whether the cache knows that an event without a payload does nothing in this node.
@@ -116,46 +132,71 @@ Outcome CrowdData::refuse(std::string_view code, std::string_view why) const {
   return detail::refuse({.program = program.get()}, code, why);
 }
 
-CrowdCore::CrowdCore(std::shared_ptr<const ProgramData> program)
-    : data(std::pmr::polymorphic_allocator<>(program->memory).new_object<CrowdData>(program)) {
-  data->grow(1);
+CrowdCore::CrowdCore(std::shared_ptr<const ProgramData> program) : program_(std::move(program)) {
+  data().seed = next_seed(*data().program);
 }
 
-CrowdCore::CrowdCore(CrowdCore&& other) noexcept : data(std::exchange(other.data, nullptr)) {}
+CrowdCore::CrowdCore(CrowdCore&& other) noexcept { *this = std::move(other); }
 
 CrowdCore& CrowdCore::operator=(CrowdCore&& other) noexcept {
-  if (this != &other) dispose(std::exchange(data, std::exchange(other.data, nullptr)));
+  if (this == &other) return *this;
+  if (other.data_ != nullptr) other.program_ = other.data_->program;
+  program_ = other.data_ != nullptr ? nullptr : other.program_;
+  dispose(std::exchange(data_, std::exchange(other.data_, nullptr)));
   return *this;
 }
 
-CrowdCore::~CrowdCore() { dispose(data); }
+CrowdCore::~CrowdCore() { dispose(data_); }
 
-Member CrowdCore::add(Objects objects, std::size_t index, std::optional<std::uint64_t> seed) {
-  CrowdData& crowd = *data;
+void CrowdCore::make_data() const {
+  data_ = std::pmr::polymorphic_allocator<>(program_->memory)
+              .new_object<CrowdData>(std::move(program_));
+  data_->grow(1);
+}
+
+Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
+                      std::optional<std::uint64_t> seed) {
+  CrowdData& crowd = data();
+  follow(crowd, objects);
   if (index >= std::min(objects.count, most_members)) return refuse_objects(crowd), Member();
   if (crowd.in_callback() && !crowd.busy) return refuse_other_part(crowd), Member();
-  if (crowd.leaving) return refuse_moving(crowd), Member();
   if (member_at(index))
     return crowd.refuse("occupied", "that object has a member already"), Member();
+  StackArena arena(crowd.program->memory);
+  Message message(arena.get());
+  if (!make_start_values({.program = crowd.program.get()}, values, message)) return {};
 
   crowd.grow(index / chunk_size + 1);
   Chunk& chunk = crowd.chunk_of(index);
   const Seat seat = CrowdData::seat_of(index);
-  const Member member{static_cast<std::uint32_t>(index), chunk.generations[seat]};
+  const Member member = chunk.member_at(seat);
   CrowdCall call(crowd, objects);
   point_at(chunk, objects);
-  disturb(crowd, chunk, seat);
   chunk.extent = std::max<std::size_t>(chunk.extent, seat + 1U);
   chunk.move_to(seat, crowd.program->cache->unstarted);
-  call.close(visiting(chunk, seat, [&](Instance& instance, void* object) {
-    detail::seed(instance, seed.value_or(default_seed(member)));
-    return perform(instance, object, [](Run& run) { begin(run); });
-  }));
+  Instance unstarted = chunk.peek(seat);
+  detail::seed(unstarted, seed.value_or(default_seed(crowd, member)));
+  if (crowd.leaving) {
+    disturb(crowd, chunk, seat);
+    crowd.late_starts.push_back({member, Message(message, &crowd.memory)});
+  } else {
+    call.close(call.attempt([&] { return start_member(crowd, chunk, seat, message); }));
+  }
   return member;
 }
 
+Outcome CrowdCore::restart(Objects objects, Member member, Payload values) {
+  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, Seat seat) {
+    if (crowd.moving) return refuse_moving(crowd);
+    Message message(&chunk.memory);
+    return make_start_values(chunk.peek(seat), values, message)
+               ? start_member(crowd, chunk, seat, message)
+               : Outcome::refused;
+  });
+}
+
 Outcome CrowdCore::remove(Objects objects, Member member) {
-  return on_member(*this, objects, member, [&crowd = *data, member](Chunk& chunk, Seat seat) {
+  return on_member(*this, objects, member, [&crowd = data(), member](Chunk& chunk, Seat seat) {
     return visiting(chunk, seat, [&](Instance& instance, void* object) {
       stop(instance, object);
       if (chunk.generations[seat] != member.generation)
@@ -170,21 +211,23 @@ Outcome CrowdCore::remove(Objects objects, Member member) {
 }
 
 Outcome CrowdCore::send(Objects objects, Member member, EventRef event, Payload payload) {
-  const bool queues = data->in_callback();
-  return on_member(*this, objects, member, [&, &crowd = *data](Chunk& chunk, Seat seat) {
+  const bool queues = data().in_callback();
+  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, Seat seat) {
     if (!queues)
       return visiting(chunk, seat, [&](Instance& instance, void* object) {
         return detail::send(instance, object, event, payload);
       });
     Message message(&chunk.memory);
-    return make_message(chunk.peek(seat), event, payload, message)
-               ? post(crowd, chunk, seat, message)
-               : Outcome::refused;
+    if (!make_message(chunk.peek(seat), event, payload, message)) return Outcome::refused;
+    Instance* const itself = running(chunk, seat);
+    return itself != nullptr ? detail::send(*itself, nullptr, message)
+                             : post(crowd, chunk, seat, message);
   });
 }
 
 Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {
-  CrowdData& crowd = *data;
+  CrowdData& crowd = data();
+  follow(crowd, objects);
   const bool queues = crowd.in_callback();
   if (queues && !crowd.busy) return refuse_other_part(crowd);
   for (const Chunk* chunk : crowd.chunks)
@@ -193,6 +236,7 @@ Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {
   Message message(arena.get());
   if (!make_message({.program = crowd.program.get()}, event, payload, message))
     return Outcome::refused;
+  if (queues) return post_to_all(crowd, message);
   const Index plain =
       message.bytes.empty() && is_plain(*crowd.program, message.event) ? message.event : no_index;
 
@@ -206,12 +250,8 @@ Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {
     Chunk& chunk = *crowd.chunks[at];
     point_at(chunk, crowd.objects);
     for (Seat seat = 0; seat < static_cast<Seat>(chunk.extent); ++seat) {
-      if (queues) {
-        if (chunk.occupied(seat)) outcome = worse(outcome, post(crowd, chunk, seat, message));
-      } else if (!chunk.skipped[seat] &&
-                 !ignores(*chunk.groups[chunk.group_of[seat]].node, plain)) {
-        outcome = worse(outcome, visiting(chunk, seat, take));
-      }
+      if (chunk.skipped[seat] || ignores(*chunk.groups[chunk.group_of[seat]].node, plain)) continue;
+      outcome = worse(outcome, call.attempt([&] { return visiting(chunk, seat, take); }));
     }
   }
   return call.close(outcome);
@@ -226,8 +266,14 @@ Outcome CrowdCore::set(Objects objects, Member member, VariableRef variable, Val
 }
 
 Outcome CrowdCore::finish(Objects objects, Member member, Invocation invocation, Payload payload) {
-  if (data->moving) return refuse_moving(*data);
-  return on_member(*this, objects, member, [&](Chunk& chunk, Seat seat) {
+  const bool queues = data().in_callback();
+  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, Seat seat) {
+    if (crowd.moving) return refuse_moving(crowd);
+    if (queues && running(chunk, seat) == nullptr && invocation.serial != 0) {
+      Message fields(&chunk.memory);
+      fields.add(payload);
+      return post(crowd, chunk, seat, fields, invocation);
+    }
     return visiting(chunk, seat, [&](Instance& instance, void* object) {
       return detail::finish(instance, object, invocation, payload);
     });
@@ -235,24 +281,24 @@ Outcome CrowdCore::finish(Objects objects, Member member, Invocation invocation,
 }
 
 void CrowdCore::observe(Member member, Observer& observer, bool wanted) {
-  if (!contains(member)) return void(refuse_stale(*data));
-  if (data->in_callback())
-    return void(data->refuse("busy", "observe or unobserve was called from a callback"));
-  Visit visit(data->chunk_of(member.index), CrowdData::seat_of(member.index));
+  if (!contains(member)) return void(refuse_stale(data()));
+  if (data().in_callback())
+    return void(data().refuse("busy", "observe or unobserve was called from a callback"));
+  Visit visit(data().chunk_of(member.index), CrowdData::seat_of(member.index));
   (wanted ? detail::observe : unobserve)(visit.instance, &observer);
 }
 
 Outcome CrowdCore::step(Objects objects, Duration dt) {
-  return run_all(*data, objects, dt, step_chunk);
+  return run_all(data(), objects, dt, step_chunk);
 }
 Outcome CrowdCore::update(Objects objects, Duration dt) {
-  return run_all(*data, objects, dt, update_chunk);
+  return run_all(data(), objects, dt, update_chunk);
 }
 Outcome CrowdCore::step_part(Objects objects, std::size_t part, Duration dt) {
-  return run_part(*data, objects, part, dt, step_chunk);
+  return run_part(data(), objects, part, dt, step_chunk);
 }
 Outcome CrowdCore::update_part(Objects objects, std::size_t part, Duration dt) {
-  return run_part(*data, objects, part, dt, update_chunk);
+  return run_part(data(), objects, part, dt, update_chunk);
 }
 
 }  // namespace strata::detail

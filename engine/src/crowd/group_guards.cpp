@@ -45,7 +45,7 @@ void keep_passing(const Chunk& chunk, std::span<const Seat> seats, const Test& t
   if (test.kind == DecisionKind::alarm) {
     for (std::size_t at = 0; at < seats.size(); ++at)
       left[at] = static_cast<double>(
-          load_as<std::int64_t>(chunk.block_of(seats[at]), test.left.offset) - chunk.now);
+          load_as<std::int64_t>(chunk.block_of(seats[at]), test.left.offset) - chunk.before);
     return keep(seats.size(), test.negated, passing,
                 [&](std::size_t at, double inside, double outside) {
                   return left[at] <= 0 ? inside : outside;
@@ -61,6 +61,8 @@ void keep_passing(const Chunk& chunk, std::span<const Seat> seats, const Test& t
         });
   Numbers right;
   gather(chunk, seats, test.right, right);
+  Numbers& wider = test.left.storage == Storage::f32 ? right : left;
+  for (std::size_t at = 0; test.in_f32 && at < seats.size(); ++at) wider[at] = to_f32(wider[at]);
   keep_ordered<Op::less, Op::less_equal, Op::greater, Op::greater_equal, Op::equal, Op::not_equal>(
       seats.size(), test, left, right, passing);
 }

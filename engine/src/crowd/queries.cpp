@@ -30,7 +30,7 @@ template <class Found>
 void find_members(const Chunk& chunk, Index state, const Found& found) {
   for (Seat seat = 0; seat < chunk.extent; ++seat)
     if (chunk.occupied(seat) && is_active(instance_of(chunk, seat), state))
-      found(Member{static_cast<std::uint32_t>(chunk.first + seat), chunk.generations[seat]});
+      found(chunk.member_at(seat));
 }
 
 Index find_state(const CrowdData& crowd, StateRef state) {
@@ -41,29 +41,28 @@ Index find_state(const CrowdData& crowd, StateRef state) {
 
 std::size_t CrowdCore::size() const {
   std::size_t size = 0;
-  for (const Chunk* chunk : data->chunks) size += chunk->size();
+  for (const Chunk* chunk : data().chunks) size += chunk->size();
   return size;
 }
 
-std::size_t CrowdCore::parts() const { return data->chunks.size(); }
-Duration CrowdCore::time() const { return Duration::from_nanoseconds(data->chunks[0]->now); }
+std::size_t CrowdCore::parts() const { return data().chunks.size(); }
+Duration CrowdCore::time() const { return Duration::from_nanoseconds(data().chunks[0]->now); }
 
 std::size_t CrowdCore::free_index() const {
-  std::size_t at = data->first_with_room;
-  while (at < parts() && data->chunks[at]->size() == chunk_size) ++at;
-  data->first_with_room = at;
+  std::size_t at = data().first_with_room;
+  while (at < parts() && data().chunks[at]->size() == chunk_size) ++at;
+  data().first_with_room = at;
   if (at == parts()) return at * chunk_size;
-  const auto& groups = data->chunks[at]->group_of;
+  const auto& groups = data().chunks[at]->group_of;
   return at * chunk_size +
          static_cast<std::size_t>(std::find(groups.begin(), groups.end(), Chunk::vacant) -
                                   groups.begin());
 }
 
 Member CrowdCore::member_at(std::size_t index) const {
-  if (index / chunk_size >= parts() || !data->chunk_of(index).occupied(CrowdData::seat_of(index)))
+  if (index / chunk_size >= parts() || !data().chunk_of(index).occupied(CrowdData::seat_of(index)))
     return {};
-  return {static_cast<std::uint32_t>(index),
-          data->chunk_of(index).generations[CrowdData::seat_of(index)]};
+  return data().chunk_of(index).member_at(CrowdData::seat_of(index));
 }
 
 bool CrowdCore::contains(Member member) const {
@@ -72,18 +71,18 @@ bool CrowdCore::contains(Member member) const {
 
 View CrowdCore::view(Objects objects, Member member) const {
   if (!contains(member))
-    return {{.node = data->program->cache->stopped, .program = data->program.get()}, nullptr};
-  const Chunk& chunk = data->chunk_of(member.index);
+    return {{.node = data().program->cache->stopped, .program = data().program.get()}, nullptr};
+  const Chunk& chunk = data().chunk_of(member.index);
   const auto* const first = static_cast<const std::byte*>(objects.data);
   return {instance_of(chunk, CrowdData::seat_of(member.index)),
           member.index < objects.count ? first + member.index * chunk.object_bytes : nullptr};
 }
 
 std::size_t CrowdCore::count(StateRef state) const {
-  const Index index = find_state(*data, state);
+  const Index index = find_state(data(), state);
   std::size_t count = 0;
   if (index == no_index) return count;
-  for (const Chunk* chunk : data->chunks) {
+  for (const Chunk* chunk : data().chunks) {
     if (groups_suffice(*chunk)) {
       count += count_by_groups(*chunk, index);
     } else {
@@ -94,10 +93,10 @@ std::size_t CrowdCore::count(StateRef state) const {
 }
 
 std::vector<Member> CrowdCore::members_in(StateRef state) const {
-  const Index index = find_state(*data, state);
+  const Index index = find_state(data(), state);
   std::vector<Member> members;
   if (index == no_index) return members;
-  for (const Chunk* chunk : data->chunks)
+  for (const Chunk* chunk : data().chunks)
     if (!groups_suffice(*chunk) || count_by_groups(*chunk, index) > 0)
       find_members(*chunk, index, [&](Member member) { members.push_back(member); });
   return members;

@@ -94,8 +94,8 @@ std::uint64_t restless_among(const Mark* marks) {
 const Node* first_polled(const Chunk& chunk) {
   for (const Group& group : chunk.groups) {
     const Node& node = *group.node;
-    if (group.count > 0 && (node.screen.wires[0] != Tripwire() || !node.screen_tests.empty() ||
-                            runs_alone(chunk.program, node)))
+    if (group.count > 0 && (node.screen.used() > 0 || node.screen.is_open() ||
+                            !node.screen_tests.empty() || runs_alone(chunk.program, node)))
       return &node;
   }
   return nullptr;

@@ -13,10 +13,12 @@ std::span<const Hook> hooks_of(const Node& node, HookKind kind) {
 
 class ChunkStep {
  public:
-  explicit ChunkStep(Chunk& chunk) : chunk_(chunk) {}
+  ChunkStep(CrowdCall& call, Chunk& chunk) : call_(call), chunk_(chunk) {}
 
-  void take_timers_and_eventless() {
-    take_timers();
+  /// Eventless transitions and buffered events, at the time when the step begins.
+  void look_around() {
+    for_each_due(chunk_.before, [&](Seat seat) { look_alone(seat); });
+    adopt_direct_writes(chunk_.before);
     const Node* const polled = first_polled(chunk_);
     if (polled == nullptr || chunk_.objects == nullptr) return;
     Lookahead ahead(chunk_, polled->screen.wires[0].offset);
@@ -29,25 +31,48 @@ class ChunkStep {
     }
   }
 
+  /// A timer splits a member's step, so that its hooks cannot be called with those of the others.
+  void step_those_with_timers() {
+    done_.reset();
+    any_done_ = false;
+    for_each_due(chunk_.now, [&](Seat seat) { pass_time_alone(seat); });
+  }
+
   void call_hooks(HookKind kind, Duration dt) {
+    const auto passes_time = [&](const Node& node) {
+      return kind == HookKind::step && (runs_alone(chunk_.program, node) || node.watches_time);
+    };
     const auto has_hooks = [&](const Node& node) {
-      return runs_alone(chunk_.program, node) || !hooks_of(node, kind).empty();
+      return passes_time(node) || runs_alone(chunk_.program, node) || !hooks_of(node, kind).empty();
     };
     if (!sort_if_any(has_hooks)) return;
-    const float seconds = seconds_for_hooks(dt);
     const auto has_loop = [](const Hook& hook) { return hook.loop != nullptr; };
+    SeatList left;
     for (std::size_t at = 1; at < chunk_.groups.size(); ++at) {
       const Group group = chunk_.groups[at];
-      if (group.listed == 0) continue;
+      if (group.listed == 0 || !has_hooks(*group.node)) continue;
+      const std::span<const Seat> seats = not_done(chunk_.members_of(group), left);
       const std::span<const Hook> hooks = hooks_of(*group.node, kind);
-      if (!runs_alone(chunk_.program, *group.node) &&
-          std::all_of(hooks.begin(), hooks.end(), has_loop)) {
-        for (const Hook& hook : hooks) call_on_all(hook, chunk_.members_of(group), seconds);
+      if (passes_time(*group.node)) {
+        for (const Seat seat : seats) pass_time_alone(seat);
+      } else if (runs_alone(chunk_.program, *group.node) ||
+                 !std::all_of(hooks.begin(), hooks.end(), has_loop)) {
+        for (const Seat seat : seats)
+          run_on(seat, chunk_.now, [&](Run& run) { run_hooks(run, kind, dt); });
       } else {
-        for (const Seat seat : chunk_.members_of(group))
-          run_on(seat, chunk_.now, [&](Run& run) { end_step(run, kind, dt); });
+        for (const Hook& hook : hooks) call_on_all(hook, seats, seconds_for_hooks(dt));
       }
     }
+    adopt_direct_writes(chunk_.now);
+  }
+
+  void adopt_direct_writes(std::int64_t now) {
+    if (chunk_.program.modified_members.empty()) return;
+    for (Seat seat = 0; seat < chunk_.extent && chunk_.objects != nullptr; ++seat)
+      if (has_direct_writes(chunk_.peek(seat), chunk_.object_of(seat)))
+        run_on(seat, now, [](Run& run) {  // a call begins by adopting them
+          if (run.pending) settle(run, false);
+        });
   }
 
   Outcome outcome = Outcome::ok;
@@ -63,73 +88,113 @@ class ChunkStep {
     return any && chunk_.objects != nullptr;
   }
 
-  template <class Work>
-  [[gnu::noinline]] void run_on(Seat seat, std::int64_t now, const Work& work) {
-    if (chunk_.skipped[seat]) return;
-    Visit visit(chunk_, seat);
-    visit.instance.now = now;
-    outcome = worse(outcome, perform(visit.instance, chunk_.object_of(seat), work));
+  std::span<const Seat> not_done(std::span<const Seat> seats, SeatList& room) const {
+    if (!any_done_) return seats;
+    std::size_t count = 0;
+    for (const Seat seat : seats) {
+      room[count] = seat;
+      count += done_[seat] ? 0U : 1U;
+    }
+    return {room.data(), count};
   }
 
-  void begin_alone(Seat seat) {
-    if (begun_[seat]) return;
-    begun_[seat] = any_begun_ = true;
-    run_on(seat, chunk_.before, [&](Run& run) { begin_step(run, chunk_.now); });
-  }
-
-  void take_timers() {
+  template <class Visitor>
+  void for_each_due(std::int64_t time, const Visitor& visit) {
     for (std::size_t first = 0; first < std::min(chunk_.extent, chunk_.due.size());
          first += row_size) {
       std::int64_t& earliest = chunk_.earliest[first / row_size];
-      if (earliest > chunk_.now) continue;
+      if (earliest > time) continue;
       const std::span<const std::int64_t, row_size> due(&chunk_.due[first], row_size);
       for (std::size_t at = 0; at < row_size; ++at)
-        if (due[at] <= chunk_.now) begin_alone(static_cast<Seat>(first + at));
+        if (due[at] <= time) visit(static_cast<Seat>(first + at));
       earliest = *std::min_element(due.begin(), due.end());
     }
   }
 
+  template <class Work>
+  [[gnu::noinline]] void run_on(Seat seat, std::int64_t now, const Work& work) {
+    if (chunk_.skipped[seat]) return;
+    outcome = worse(outcome, call_.attempt([&] {
+      Visit visit(chunk_, seat);
+      visit.instance.now = now;
+      return perform(visit.instance, chunk_.object_of(seat), work);
+    }));
+  }
+
+  void look_alone(Seat seat) {
+    done_[seat] = any_done_ = true;
+    run_on(seat, chunk_.before, [](Run& run) {
+      if (status_of(*run.instance) == MachineStatus::running) detail::look_around(run);
+    });
+  }
+
+  void pass_time_alone(Seat seat) {
+    done_[seat] = any_done_ = true;
+    run_on(seat, chunk_.before, [&](Run& run) { pass_time(run, chunk_.now); });
+  }
+
   void look_closer(Seat seat) {
-    if ((any_begun_ || chunk_.disturbed) && (begun_[seat] || chunk_.skipped[seat])) [[unlikely]]
+    if ((any_done_ || chunk_.disturbed) && (done_[seat] || chunk_.skipped[seat])) [[unlikely]]
       return;
     const Node& node = *chunk_.groups[chunk_.group_of[seat]].node;
-    if (!node.interned() || !chunk_.program.steps_plainly) [[unlikely]] {
-      if (node.status == MachineStatus::running) begin_alone(seat);
-      return;
-    }
-    void* const object = chunk_.object_of(seat);
-    Visit visit(chunk_, seat);
-    Run run(visit.instance, object);
-    come_to_rest(run, trail_of(node, visit.instance, object, no_index));
-    outcome = worse(outcome, close(run));
+    if (!node.interned() || !chunk_.program.steps_plainly) [[unlikely]]
+      return look_alone(seat);
+    outcome = worse(outcome, call_.attempt([&] {
+      void* const object = chunk_.object_of(seat);
+      Visit visit(chunk_, seat);
+      visit.instance.now = chunk_.before;
+      Run run(visit.instance, object);
+      come_to_rest(run, trail_of(node, visit.instance, object, no_index));
+      return close(run);
+    }));
   }
 
-  // The hook's own loop ends early if a call adds or removes a member.
+  // The hook's own loop ends early if a call adds or removes a member, and then goes one by one.
   void call_on_all(const Hook& hook, std::span<const Seat> seats, float dt) {
-    const std::size_t done =
-        hook.loop(hook.call.closure, chunk_.objects, seats, dt, chunk_.disturbed);
     constexpr bool never_interrupted = false;
-    for (const Seat& seat : seats.subspan(done))
-      if (!chunk_.skipped[seat])
-        hook.loop(hook.call.closure, chunk_.objects, {&seat, 1}, dt, never_interrupted);
+    while (!seats.empty()) {
+      std::size_t called = 1;
+      const Outcome result = call_.attempt([&] {
+        if (!chunk_.disturbed)
+          hook.loop(hook.call.closure, chunk_.objects, seats, dt, chunk_.disturbed, called);
+        else if (!chunk_.skipped[seats[0]])
+          hook.loop(hook.call.closure, chunk_.objects, seats.first(1), dt, never_interrupted,
+                    called);
+        return Outcome::ok;
+      });
+      if (result != Outcome::ok) stop_thrower(seats[called - 1]);
+      seats = seats.subspan(called);
+    }
   }
 
+  // As an exception leaves a lone machine: stopped, with no exit hook run.
+  void stop_thrower(Seat seat) {
+    if (chunk_.skipped[seat]) return;
+    Visit visit(chunk_, seat);
+    visit.instance.node = chunk_.program.cache->stopped;
+    clear_work(visit.instance);
+    disturb(call_.crowd(), chunk_, seat);
+  }
+
+  CrowdCall& call_;
   Chunk& chunk_;
-  std::bitset<chunk_size> begun_;  // members whose timers and eventless transitions are done
-  bool any_begun_ = false;
+  std::bitset<chunk_size> done_;  // members that have done the present half of the step alone
+  bool any_done_ = false;
 };
 
 }  // namespace
 
-Outcome step_chunk(Chunk& chunk, Duration dt) {
-  ChunkStep step(chunk);
-  step.take_timers_and_eventless();
+Outcome step_chunk(CrowdCall& call, Chunk& chunk, Duration dt) {
+  ChunkStep step(call, chunk);
+  step.look_around();
+  step.step_those_with_timers();
   step.call_hooks(HookKind::step, dt);
   return step.outcome;
 }
 
-Outcome update_chunk(Chunk& chunk, Duration dt) {
-  ChunkStep step(chunk);
+Outcome update_chunk(CrowdCall& call, Chunk& chunk, Duration dt) {
+  ChunkStep step(call, chunk);
+  step.adopt_direct_writes(chunk.now);
   step.call_hooks(HookKind::update, dt);
   return step.outcome;
 }

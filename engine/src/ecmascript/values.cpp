@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "chart/integers.hpp"
+#include "chart/text.hpp"
 #include "ecmascript/dom.hpp"
 
 namespace strata::detail::js {
@@ -12,8 +14,13 @@ Value number_value(const Js& value) {
   constexpr double largest_exact = 9'007'199'254'740'992;
   double number = 0;
   JS_ToFloat64(value.context(), &number, value.raw());
-  const bool whole = std::abs(number) <= largest_exact && number == std::trunc(number);
+  const bool whole = std::abs(number) < largest_exact && number == std::trunc(number);
   return {whole ? Type::integer : Type::real, number};
+}
+
+bool is_big_int(const Js& value) {
+  return !value.is_object() && !JS_IsString(value.raw()) && !JS_IsSymbol(value.raw()) &&
+         !JS_IsNull(value.raw());
 }
 
 std::optional<Value> text_value(Type type, std::optional<std::string> text, std::string& buffer) {
@@ -30,6 +37,10 @@ Js to_js(JSContext* context, Value value) {
       return {context, JS_NewBool(context, value.truth())};
     case Type::integer:
     case Type::real:
+      if (is_wide(value.number()) && value.is<std::int64_t>())
+        return {context, JS_NewBigInt64(context, value.integer())};
+      if (is_wide(value.number()) && value.is<std::uint64_t>())
+        return {context, JS_NewBigUint64(context, static_cast<std::uint64_t>(value.integer()))};
       return Js::number(context, value.number());
     case Type::string:
       return Js::string(context, value.text());
@@ -47,6 +58,8 @@ std::optional<Value> to_value(const Js& value, std::string& buffer) {
   if (value.is_undefined()) return Value();
   if (JS_IsBool(raw)) return Value(JS_VALUE_GET_BOOL(raw) != 0);
   if (JS_IsNumber(raw)) return number_value(value);
+  if (is_big_int(value))
+    if (const std::optional<Value> whole = read_integer(value.text().value_or(""))) return whole;
   if (is_node(value)) return text_value(Type::xml, xml_text(value), buffer);
   if (value.is_object() || JS_IsNull(raw)) {
     const Js json = value.json();

@@ -1,40 +1,17 @@
 #include "recorder/json_text.hpp"
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "chart/value_json.hpp"
+#include "strata/recorder.hpp"
+
 namespace strata::detail::recording {
-namespace {
-
-/// A value that JSON has no literal for, or that could be taken for another.
-std::string tagged(std::string_view tag, std::string_view text) {
-  Items members;
-  members.put(tag, quote(text));
-  return members.object();
-}
-
-}  // namespace
 
 std::string quote(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-std::string json_of(Value value) {
-  switch (value.type()) {
-    case Type::boolean:
-    case Type::integer:
-    case Type::real:
-      return std::isfinite(value.number()) ? to_string(value) : tagged("number", to_string(value));
-    case Type::string:
-      return quote(value.text());
-    case Type::json:
-      return tagged("json", value.text());
-    case Type::xml:
-      return tagged("xml", value.text());
-    default:
-      return "null";
-  }
-}
+std::string json_of(Value value) { return encode_value(value).dump(); }
 
 std::string json_of(Payload fields) {
   Items members;
@@ -43,3 +20,7 @@ std::string json_of(Payload fields) {
 }
 
 }  // namespace strata::detail::recording
+
+std::optional<strata::Literal> strata::recorded_value(std::string_view json) {
+  return detail::decode_value(nlohmann::json::parse(json, nullptr, false));
+}

@@ -68,15 +68,18 @@ struct Performer {
 
   // After a failure the alarm never comes due, since a guard would read no deadline as reached.
   void operator()(const Arm& action) const {
+    // Another region's transition may have left the state in this same microstep.
+    const ChartData& chart = run.chart();
+    if (action.duration == Arm::endless &&
+        !is_active(*run.instance, chart.transitions[chart.alarms[action.alarm].transition].source))
+      return;
     if (action.seconds.absent()) return arm(run, action.alarm, action.duration);
     const Value seconds = evaluate(run, action.seconds);
     if (run.halted) return;
     if (!seconds.is_number() || !Duration(seconds.number()).valid())
       fail(run, place,
            join("game:afterexpr gave ", to_string(seconds), ", which is not a number of seconds"));
-    arm(run, action.alarm,
-        run.failed ? Duration::from_nanoseconds(Duration::max_nanoseconds)
-                   : Duration(seconds.number()));
+    arm(run, action.alarm, run.failed ? Arm::endless : Duration(seconds.number()));
     raise_failure(run);
   }
 

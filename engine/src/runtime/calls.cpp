@@ -62,13 +62,9 @@ void announce_transition(Run& run, const Transition& transition) {
   trace(run, "", text, transition.place);
 }
 
-void stamp_lanes(Run& run, const ProgramData& program) {
-  std::uint64_t* const stamps = run.instance->block + program.layout.stamps;
-  for (const Index state : run.plan->route->exits) stamps[program.chart->states[state].lane] = 0;
-  for (const Entry& entry : run.plan->route->entries)
-    stamps[program.chart->states[entry.state].lane] = static_cast<std::uint64_t>(run.instance->now);
-  if (program.chart->buffers_events) run.moved = run.pending = true;
-}
+void stamp_lanes(Run& run, const ProgramData& /*program*/) { stamp_entries(run); }
+void after_hooks(Run& run, const ProgramData& /*program*/) { adopt_direct_writes(run); }
+void after_microstep(Run& run, const ProgramData& /*program*/) { note_change(run); }
 
 void invoke_at_rest(Run& run, const State& /*state*/) {
   run.extras().to_invoke.push_back(run.call->state);
@@ -109,8 +105,11 @@ void append_entry(const ProgramData& program, const Entry& entry, bool watched, 
   if (state.kind != StateKind::final) return;
   if (state.parent == 0) return list.add<finish_at_rest>(state);
   list.add<complete_parent>(state);
-  if (entry.completes_parallel)
-    list.add<complete_parallel>(chart.states[chart.states[state.parent].parent]);
+  Index completed = state.parent;
+  for (Index level = 0; level < entry.completed_parallels; ++level) {
+    completed = chart.states[completed].parent;
+    list.add<complete_parallel>(chart.states[completed]);
+  }
 }
 
 }  // namespace
@@ -126,19 +125,37 @@ void append_exit(const ProgramData& program, Index index, bool watched,
   if (!state.invokes.empty()) list.add<cancel_invoked>(state);
 }
 
-void append_calls(const ProgramData& program, const Microstep& step, bool watched,
-                  std::pmr::vector<Call>& calls) {
+void stamp_entries(Run& run) {
+  for (const Entry& entry : run.plan->route->entries)
+    run.instance->block[Layout::stamp(run.chart().states[entry.state])] =
+        static_cast<std::uint64_t>(run.instance->now);
+}
+
+Plan make_calls(const ProgramData& program, const Microstep& step, bool watched,
+                std::pmr::vector<Call>& calls) {
+  calls.clear();
   for (const Index state : step.exits) append_exit(program, state, watched, calls);
 
   CallList list(calls);
-  if (program.layout.stamps != no_index && step.exits.size() + step.entries.size() > 0)
+  Plan plan;
+  if (!step.entries.empty()) {
+    plan.first_stamp = Layout::stamp(program.chart->states[step.entries.front().state]);
+    plan.end_stamp = Layout::stamp(program.chart->states[step.entries.back().state]) + 1;
+  }
+  if (plan.end_stamp - plan.first_stamp != step.entries.size()) {
+    plan.end_stamp = plan.first_stamp;
     list.add<stamp_lanes>(program);
+  }
   for (const Index index : step.transitions) {
     const Transition& transition = program.chart->transitions[index];
     if (watched) list.add<announce_transition>(transition);
     list.add(transition.actions);
   }
   for (const Entry& entry : step.entries) append_entry(program, entry, watched, list);
+  if (!program.modified_members.empty()) list.add<after_hooks>(program);
+  if (program.notes_changes) list.add<after_microstep>(program);
+  plan.calls = calls;
+  return plan;
 }
 
 }  // namespace strata::detail

@@ -1,12 +1,14 @@
 // Game time: stops at each instant when something is due, whatever the length of the step.
 #include <algorithm>
 
-#include "runtime/dispatch.hpp"
+#include "runtime/operations.hpp"
 
 namespace strata::detail {
 namespace {
 
 constexpr std::int64_t nanoseconds_per_microstep = 1000;  // what game time adds to the budget
+/// A shorter piece of a step goes to its neighbour, so that rounding splits no fixed tick.
+constexpr std::int64_t shortest_piece = 100'000;
 
 bool is_eventless(const ChartData& chart, Index alarm) {
   return chart.transitions[chart.alarms[alarm].transition].events.empty();
@@ -14,9 +16,25 @@ bool is_eventless(const ChartData& chart, Index alarm) {
 
 // The deadline of an alarm that the clock would stop at after `since`.
 std::int64_t stop_for(const Instance& instance, Index alarm, std::int64_t since) {
-  const auto deadline =
-      static_cast<std::int64_t>(instance.block[instance.program->layout.deadline(alarm)]);
+  const std::int64_t deadline = deadline_of(instance, alarm);
   return deadline > since && is_eventless(*instance.program->chart, alarm) ? deadline : never;
+}
+
+// The first alarm after `since` that holds back a buffered event, while that still waits.
+std::int64_t next_release(const Instance& instance, std::int64_t since) {
+  const ChartData& chart = *instance.program->chart;
+  std::int64_t next = never;
+  for (const Delayed& waiting : instance.extras->buffered)
+    for (const Index state : configuration_of(instance).first(chart.lane_count)) {
+      if (state == no_index) continue;
+      for (const Index alarm : chart.states[state].alarms) {
+        const std::int64_t deadline = deadline_of(instance, alarm);
+        if (deadline > since && deadline < waiting.due &&
+            chart.matches(chart.transitions[chart.alarms[alarm].transition], waiting.message.event))
+          next = std::min(next, deadline);
+      }
+    }
+  return next;
 }
 
 std::int64_t next_alarm(const Instance& instance, std::int64_t since) {
@@ -28,7 +46,7 @@ std::int64_t next_alarm(const Instance& instance, std::int64_t since) {
     if (configuration[lane] != no_index)
       for (const Index alarm : chart.states[configuration[lane]].alarms)
         next = std::min(next, stop_for(instance, alarm, since));
-  return next;
+  return instance.extras == nullptr ? next : std::min(next, next_release(instance, since));
 }
 
 std::int64_t next_send(const Instance& instance) {
@@ -38,7 +56,9 @@ std::int64_t next_send(const Instance& instance) {
 // A cooldown runs on while its state is inactive, and that state may be entered at any time.
 void refresh_wake(Instance& instance) {
   const ProgramData& program = *instance.program;
-  if (program.layout.wake == no_index || instance.node->status != MachineStatus::running) return;
+  if (program.layout.wake == no_index || instance.node->status != MachineStatus::running ||
+      static_cast<std::int64_t>(instance.block[program.layout.wake]) > instance.now)
+    return;
   std::int64_t wake = next_alarm(instance, instance.now);
   for (const Index alarm : program.eventless_cooldowns)
     wake = std::min(wake, stop_for(instance, alarm, instance.now));
@@ -51,12 +71,13 @@ void take_timer(Run& run) {
   Message message(arena.get());
   extras.timers.pop(message);
   deliver(run, message, place_of(message));
+  raise_failure(run);
   if (!run.halted) settle(run, false);
 }
 
 // Timers are taken one at a time, since the first may cancel the second.
 void take_due(Run& run, std::int64_t since) {
-  if (next_alarm(*run.instance, since) <= run.instance->now) settle(run, true);
+  if (next_alarm(*run.instance, since) <= run.instance->now) look(run);
   const bool& runaway = run.root().runaway;
   while (!run.halted && !runaway && next_send(*run.instance) <= run.instance->now) take_timer(run);
 
@@ -74,7 +95,26 @@ void take_due(Run& run, std::int64_t since) {
   }
 }
 
+void set_clocks(Instance& instance, std::int64_t now) {
+  for_each_session(instance, [&](Instance& session) { session.now = now; });
+}
+
+// A guard that reads Elapsed() changes with no timer to say when.
+void look_at_elapsed(Run& run) {
+  if (run.halted || run.instance->node->status != MachineStatus::running) return;
+  if (run.program().watches_time(configuration_of(*run.instance))) look(run);
+  if (run.halted || run.chart().invokes.empty()) return;
+  within_children(run, look_at_elapsed);
+  settle(run, false);
+}
+
 }  // namespace
+
+std::int64_t deadline_of(const Instance& instance, Index alarm) {
+  const std::uint64_t* const words = instance.block + instance.program->layout.deadline(alarm);
+  const bool endless = static_cast<std::int64_t>(words[1]) == Arm::endless.nanoseconds();
+  return endless ? never : static_cast<std::int64_t>(words[0]);
+}
 
 std::int64_t next_due(const Instance& instance) {
   std::int64_t next = never;
@@ -92,30 +132,41 @@ std::int64_t earliest_due(const Instance& instance) {
     if (wake != no_index)
       earliest = std::min(earliest, static_cast<std::int64_t>(session.block[wake]));
     earliest = std::min(earliest, next_send(session));
+    if (count_buffered(session) > 0) earliest = 0;  // every step begins by offering them
   });
   return earliest;
 }
 
-void advance_clock(Run& run, std::int64_t target) {
+void pass_time(Run& run, std::int64_t end) {
   for_each_session(*run.instance, [&](const Instance& session) {
     if (session.extras != nullptr)
       run.spent -= 4 * microstep_work * std::ssize(session.extras->timers.pending());
   });
-  while (!run.halted && !run.runaway) {
-    const std::int64_t due = std::max(next_due(*run.instance), run.instance->now);
-    if (due > target) break;
+  std::int64_t stepped_to = run.instance->now;  // by the `step` hooks
+  for (bool has_stepped_all = false; !run.halted && !run.runaway;) {
     const std::int64_t since = run.instance->now;
-    run.spent -= std::clamp<std::int64_t>(
-        run.spent, 0, (due - since) / nanoseconds_per_microstep * microstep_work);
-    for_each_session(*run.instance, [&](Instance& session) { session.now = due; });
+    const std::int64_t due =
+        earliest_due(*run.instance) > end ? never : std::max(next_due(*run.instance), since);
+    const std::int64_t now = std::min(due, end);
+    run.spent -=
+        std::clamp<std::int64_t>((now - since) / nanoseconds_per_microstep * microstep_work, 0,
+                                 std::max<std::int64_t>(run.spent, 0));
+    set_clocks(*run.instance, now);
+
+    const std::int64_t until = end - now < shortest_piece ? end : now;
+    if (!has_stepped_all && (until == end || until - stepped_to >= shortest_piece)) {
+      has_stepped_all = until == end;
+      run_hooks(run, HookKind::step, Duration::from_nanoseconds(until - stepped_to));
+      stepped_to = until;
+    }
+    if (due > end || run.halted || run.runaway) break;
     take_due(run, since);
     spend(run, nullptr);
   }
   if (run.grave != nullptr) return;
-  for_each_session(*run.instance, [&](Instance& session) {
-    session.now = target;
-    refresh_wake(session);
-  });
+  set_clocks(*run.instance, end);
+  if (!run.runaway) look_at_elapsed(run);
+  if (run.grave == nullptr) for_each_session(*run.instance, refresh_wake);
 }
 
 void arm(Run& run, Index alarm, Duration duration) {

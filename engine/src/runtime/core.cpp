@@ -12,26 +12,12 @@ std::pmr::polymorphic_allocator<std::uint64_t> block_allocator(const ProgramData
   return program.memory;
 }
 
-// A machine that is a member of its object has moved because the object has.
-void follow_object(Instance& to, const Instance& from) {
-  const auto address = [](const void* pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer);
-  };
-  const std::uintptr_t offset = address(&from) - address(to.run->object);
-  if (offset >= to.program->object_bytes) return;
-  void* const object = reinterpret_cast<std::byte*>(&to) - offset;
-  for_each_session(to, [&](Instance& session) {
-    if (session.run != nullptr) session.run->object = object;
-  });
-}
-
 }  // namespace
 
 Core::Core(std::shared_ptr<const ProgramData> program) : owner(std::move(program)) {
   instance.program = owner.get();
   instance.node = owner->cache->unstarted;
   const std::vector<std::uint64_t>& initial = owner->layout.initial;
-  if (initial.empty()) return;
   instance.block = block_allocator(*owner).allocate(initial.size());
   std::copy(initial.begin(), initial.end(), instance.block);
 }
@@ -54,7 +40,20 @@ void Core::take(Core& other) {
   instance = std::exchange(other.instance, {.node = owner->cache->stopped, .program = owner.get()});
   if (instance.run == nullptr) return;
   instance.run->instance = &instance;
-  follow_object(instance, other.instance);
+  // Its object may have moved too, or not, and a guess could give hooks a wild reference.
+  for_each_session(instance, [](Instance& session) {
+    if (session.run == nullptr) return;
+    session.run->object = nullptr;
+    session.run->lost |= !std::exchange(session.run->halted, true);
+  });
+}
+
+void follow(Instance& instance, void* object) {
+  for_each_session(instance, [&](Instance& session) {
+    if (session.run == nullptr) return;
+    session.run->object = object;
+    if (std::exchange(session.run->lost, false)) session.run->halted = false;
+  });
 }
 
 void Core::release() {
@@ -66,7 +65,6 @@ void Core::release() {
       session.run->restart = false;
     });
     run->grave = new (memory->allocate(sizeof(Core), alignof(Core))) Core(std::move(*this));
-    run->object = nullptr;
     return;
   }
   destroy(memory, instance.extras);

@@ -6,6 +6,13 @@
 
 namespace strata::detail {
 
+/// SplitMix64's last step. It gives each word a different result, and 0 for 0.
+constexpr std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
 class Digest {
  public:
   void word(std::uint64_t word) {

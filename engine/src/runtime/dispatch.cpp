@@ -85,14 +85,6 @@ class LiveOracle final : public Oracle {
   std::size_t asked_ = 0;
 };
 
-const Plan& make_plan(Run& run, const Microstep& step, ConstConfiguration next) {
-  Scratch& scratch = run.scratch();
-  scratch.calls.clear();
-  append_calls(run.program(), step, is_watched(*run.instance), scratch.calls);
-  scratch.route = {step.exits, step.transitions, step.entries};
-  return scratch.plan = {scratch.calls, node_for(*run.instance, next), &scratch.route};
-}
-
 // Asks the planner, without asking again what the cache has asked.
 const Plan* plan_afresh(Run& run, Index event, Trail trail) {
   const ProgramData& program = run.program();
@@ -120,6 +112,15 @@ const Plan* plan_afresh(Run& run, Index event, Trail trail) {
 }
 
 }  // namespace
+
+const Plan& make_plan(Run& run, const Microstep& step, ConstConfiguration next) {
+  Scratch& scratch = run.scratch();
+  scratch.route = {step.exits, step.transitions, step.entries};
+  scratch.plan = make_calls(run.program(), step, is_watched(*run.instance), scratch.calls);
+  scratch.plan.next = node_for(*run.instance, next);
+  scratch.plan.route = &scratch.route;
+  return scratch.plan;
+}
 
 // A lookup reads the whole configuration, so a large one tries a full cache only now and then.
 const Node* node_for(Instance& instance, ConstConfiguration configuration) {
@@ -169,6 +170,11 @@ const Plan& plan_start(Run& run) {
   return plan;
 }
 
+void adopt_all_direct_writes(Run& run) {
+  adopt_direct_writes(run);
+  if (!run.chart().invokes.empty()) within_children(run, adopt_all_direct_writes);
+}
+
 void call_hooks_slowly(Run& run, HookKind kind, float dt) {
   if (run.instance->node->status != MachineStatus::running) return;
   run.program().for_each_hook(configuration_of(*run.instance), kind, [&](const Hook& hook) {
@@ -176,6 +182,7 @@ void call_hooks_slowly(Run& run, HookKind kind, float dt) {
     return !run.halted;
   });
   within_children(run, [&](Run& inner) { call_hooks(inner, kind, dt); });
+  if (run.parent == nullptr) adopt_all_direct_writes(run);
 }
 
 }  // namespace strata::detail

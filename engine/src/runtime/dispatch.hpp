@@ -8,11 +8,16 @@ namespace strata::detail {
 
 const Plan& plan_start(Run& run);
 
-/// Appends the calls of leaving a state, or of a whole microstep.
+/// Appends the calls of leaving a state.
 void append_exit(const ProgramData& program, Index index, bool watched,
                  std::pmr::vector<Call>& calls);
-void append_calls(const ProgramData& program, const Microstep& step, bool watched,
-                  std::pmr::vector<Call>& calls);
+/// The plan of a microstep, but for `next` and `route`. It keeps its calls in `calls`.
+Plan make_calls(const ProgramData& program, const Microstep& step, bool watched,
+                std::pmr::vector<Call>& calls);
+/// Notes the present time as that at which the plan in progress entered its states.
+void stamp_entries(Run& run);
+/// Plans a microstep afresh, in the machine's scratch memory.
+const Plan& make_plan(Run& run, const Microstep& step, ConstConfiguration next);
 
 /// Whether observers or the trace must hear of each exit, transition and entry.
 inline bool is_watched(const Instance& instance) {
@@ -35,6 +40,13 @@ const Node* node_for(Instance& instance, ConstConfiguration configuration);
       break;
   }
   run.plan = nullptr;
+  // Only now, since exit hooks may ask how long the states were active that had these lanes.
+  const Instance& instance = *run.instance;
+  const auto now = static_cast<std::uint64_t>(instance.now);
+  for (std::uint64_t *stamp = instance.block + plan.first_stamp,
+                     *end = instance.block + plan.end_stamp;
+       stamp != end; ++stamp)
+    *static_cast<volatile std::uint64_t*>(stamp) = now;  // so short a loop is slower with vectors
 }
 
 inline void execute(Run& run, const Plan& plan) { execute(run, plan, plan.calls); }
@@ -68,6 +80,9 @@ inline const Plan* microstep(Run& run, Index event) {
   if (run.pending) settle(run, false);
 }
 
+/// `adopt_direct_writes` for a machine and for the charts that it invoked.
+void adopt_all_direct_writes(Run& run);
+
 /// Calls the `step` or the `update` hooks of a machine and of the charts that it invoked.
 void call_hooks_slowly(Run& run, HookKind kind, float dt);
 
@@ -83,7 +98,7 @@ void call_hooks_slowly(Run& run, HookKind kind, float dt);
   const Node& node = *run.instance->node;
   run.event_index = no_index;
   run.message = nullptr;
-  if (!node.interned() || !run.program().steps_plainly) return call_hooks_slowly(run, kind, dt);
+  if (!node.interned() || !run.program().steps_quickly) return call_hooks_slowly(run, kind, dt);
   call_hooks(run, kind == HookKind::step ? node.step_hooks : node.update_hooks, dt);
 }
 

@@ -1,9 +1,12 @@
 // Evaluates expressions. Numbers and truth values take a path on which no Value is built.
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
 
+#include "chart/integers.hpp"
 #include "chart/text.hpp"
+#include "runtime/digest.hpp"
 #include "runtime/explanation.hpp"
 #include "runtime/quick_test.hpp"
 #include "strata/detail/adapters.hpp"
@@ -38,8 +41,15 @@ Value noted(Run& run, const Expr& expr, Value value) {
 
 // Most operands are leaves, which need no call.
 [[gnu::always_inline]] inline double operand_number(Run& run, const Expr& expr) {
-  if (expr.op == Op::constant) return expr.number;
+  if (expr.op == Op::constant) return expr.scalar.number();
   return expr.op == Op::variable ? read_number(run, expr) : evaluate_number(run, expr);
+}
+
+[[gnu::always_inline]] inline Value operand_integer(Run& run, const Expr& expr) {
+  if (expr.op == Op::constant) return expr.scalar;
+  if (expr.op != Op::variable || run.explaining) return evaluate(run, expr);
+  const double number = read_number(run, expr);
+  return is_wide(number) ? read_variable(run, expr) : Value(static_cast<std::int64_t>(number));
 }
 
 std::string_view event_name(const Run& run) {
@@ -134,30 +144,62 @@ const Expr& chosen(Run& run, const Expr& expr) {
   return expr.operands.back();
 }
 
+// Two ints that round to the same double differ in their low bits, if at all.
+bool compare_numbers(Op op, Value left, Value right) {
+  if (left.number() != right.number() || left.type() != right.type())
+    return ordered(op, left.number(), right.number());
+  return ordered(op, static_cast<std::uint64_t>(left.integer()),
+                 static_cast<std::uint64_t>(right.integer()));
+}
+
 [[gnu::noinline]] bool compare_values(Run& run, const Expr& expr) {
   const Value left = evaluate(run, expr.operands[0]);
   const Value right = evaluate(run, expr.operands[1]);
   if (expr.op >= Op::equal) return (left == right) == (expr.op == Op::equal);
   return left.is_text() ? ordered(expr.op, left.text(), right.text())
-                        : ordered(expr.op, left.number(), right.number());
+                        : compare_numbers(expr.op, left, right);
 }
 
+// Whether an expression that gave `number` took it from a C++ float. An event does not record the
+// C++ type of a field, so there any fraction that a float holds exactly counts.
+bool is_from_f32(const ProgramData& program, const Expr& expr, double number) {
+  if (expr.type != Type::real) return false;
+  switch (expr.op) {
+    case Op::variable:
+      return program.slots[expr.index].storage == Storage::f32;
+    case Op::call:
+      return program.functions[expr.index] != nullptr && program.functions[expr.index]->returns_f32;
+    case Op::event_field:
+      return to_f32(number) == number && std::floor(number) != number;
+    case Op::negate:
+    case Op::abs:
+    case Op::min:
+    case Op::max:
+    case Op::choose:
+      return to_f32(number) == number &&
+             std::any_of(expr.operands.begin(), expr.operands.end(), [&](const Expr& operand) {
+               return is_from_f32(program, operand, number);
+             });
+    default:
+      return false;
+  }
+}
+
+// Beside a C++ float, a number is rounded as storing it there would, so `x = 0.8` makes `x == 0.8`.
 [[gnu::always_inline]] inline bool compare(Run& run, const Expr& expr) {
   const Expr* const operands = expr.operands.data();
   if (operands[0].type >= Type::string || operands[1].type >= Type::string) [[unlikely]]
     return compare_values(run, expr);
+  if (operands[0].type == Type::integer && operands[1].type == Type::integer) {
+    const Value left = operand_integer(run, operands[0]);
+    return compare_numbers(expr.op, left, operand_integer(run, operands[1]));
+  }
   const double left = operand_number(run, operands[0]);
-  return ordered(expr.op, left, operand_number(run, operands[1]));
-}
-
-template <class Combine>
-[[gnu::noinline]] double fold(Run& run, const Expr& expr, Combine combine) {
-  const std::span<const Expr> operands = expr.operands;
-  run.spent += std::ssize(operands);
-  double result = operand_number(run, operands[0]);
-  for (const Expr& operand : operands.subspan(1))
-    result = combine(result, operand_number(run, operand));
-  return result;
+  const double right = operand_number(run, operands[1]);
+  const bool same =
+      to_f32(left) == to_f32(right) && (is_from_f32(run.program(), operands[0], left) ||
+                                        is_from_f32(run.program(), operands[1], right));
+  return ordered(expr.op, left, same ? left : right);
 }
 
 // Whether any operand is `wanted`; those after it are not evaluated.
@@ -172,6 +214,58 @@ bool any_operand(Run& run, const Expr& expr, bool wanted) {
 double least(double a, double b) {
   if (std::isnan(a) || std::isnan(b)) return not_a_number;
   return a < b || (a == b && std::signbit(a)) ? a : b;
+}
+
+// `a op b`, for the operators that take any number of operands.
+[[gnu::always_inline]] inline double apply(Op op, double a, double b) {
+  switch (op) {
+    case Op::add:
+      return a + b;
+    case Op::subtract:
+      return a - b;
+    case Op::multiply:
+      return a * b;
+    case Op::divide:
+      return a / b;
+    case Op::remainder:
+      return std::fmod(a, b);
+    default:
+      return op == Op::min ? least(a, b) : -least(-a, -b);
+  }
+}
+
+[[gnu::noinline]] Value fold_integers(Run& run, const Expr& expr) {
+  run.spent += std::ssize(expr.operands);
+  Value result = operand_integer(run, expr.operands[0]);
+  for (const Expr& operand : std::span(expr.operands).subspan(1)) {
+    const Value next = operand_integer(run, operand);
+    const double rounded = apply(expr.op, result.number(), next.number());
+    if (!is_wide(rounded) && !is_wide(result.number()) && !is_wide(next.number())) [[likely]]
+      result = {Type::integer, rounded};
+    else
+      result = apply_exactly(expr.op, result, next).value_or(inexact_integer(rounded));
+  }
+  return result;
+}
+
+[[gnu::noinline]] double fold(Run& run, const Expr& expr) {
+  if (expr.type == Type::integer) return fold_integers(run, expr).number();
+  run.spent += std::ssize(expr.operands);
+  double result = operand_number(run, expr.operands[0]);
+  for (const Expr& operand : std::span(expr.operands).subspan(1))
+    result = apply(expr.op, result, operand_number(run, operand));
+  return result;
+}
+
+bool is_folded(Op op) {
+  return (op >= Op::add && op <= Op::remainder) || op == Op::min || op == Op::max;
+}
+
+// Of an int, these give an int without rounding it.
+Value unary_integer(Run& run, const Expr& expr) {
+  const Value value = operand_integer(run, expr.operands[0]);
+  const bool negates = expr.op == Op::negate || (expr.op == Op::abs && value.number() < 0);
+  return negates ? negated(value) : value;
 }
 
 double sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
@@ -240,34 +334,20 @@ double from_truth(bool truth) { return static_cast<double>(truth); }
 double evaluate_number(Run& run, const Expr& expr) {
   switch (expr.op) {
     case Op::constant:
-      return expr.number;
+      return expr.scalar.number();
     case Op::call:
       return call_for_number(run, expr);
     case Op::event_field:
       return field_number(run, expr);
-    case Op::add:
-      return fold(run, expr, std::plus());
-    case Op::subtract:
-      return fold(run, expr, std::minus());
-    case Op::multiply:
-      return fold(run, expr, std::multiplies());
-    case Op::divide:
-      return fold(run, expr, std::divides());
-    case Op::remainder:
-      return fold(run, expr, [](double a, double b) { return std::fmod(a, b); });
-    case Op::min:
-      return fold(run, expr, [](double a, double b) { return least(a, b); });
-    case Op::max:
-      return fold(run, expr, [](double a, double b) { return -least(-a, -b); });
     default:
-      return other_number(run, expr);
+      return is_folded(expr.op) ? fold(run, expr) : other_number(run, expr);
   }
 }
 
 Value evaluate(Run& run, const Expr& expr) {
   switch (expr.op) {
     case Op::constant:
-      return expr.type == Type::string ? Value(expr.text) : Value(expr.type, expr.number);
+      return expr.type == Type::string ? Value(expr.text) : expr.scalar;
     case Op::variable:
       return read_variable(run, expr);
     case Op::event_name:
@@ -287,9 +367,15 @@ Value evaluate(Run& run, const Expr& expr) {
     case Op::script_content:
       return run.aborted() ? Value()
                            : run.extras().script->evaluate(ScriptHost(run, expr.place), expr);
+    case Op::negate:
+    case Op::abs:
+    case Op::floor:
+      if (expr.operands[0].type == Type::integer) return unary_integer(run, expr);
+      break;
     default:
-      return {expr.type, evaluate_number(run, expr)};
+      if (expr.type == Type::integer && is_folded(expr.op)) return fold_integers(run, expr);
   }
+  return {expr.type, evaluate_number(run, expr)};
 }
 
 Answer evaluate_condition(Run& run, const Expr& condition) {
@@ -320,10 +406,7 @@ Value call_function(Run& run, Index function, std::span<const Value> arguments, 
 double next_random(Instance& instance) {
   const Index word = instance.program->layout.random;
   if (word == no_index) return 0;
-  std::uint64_t bits = instance.block[word] += 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return static_cast<double>((bits ^ (bits >> 31)) >> 11) * 0x1p-53;
+  return static_cast<double>(scramble(instance.block[word] += 0x9e3779b97f4a7c15) >> 11) * 0x1p-53;
 }
 
 const Message* current_message(const Run& run) {

@@ -44,12 +44,12 @@ void Explanation::guard_answered(Index transition, Answer answer, const Expr* la
   if (answer == Answer::failed) {
     candidate.verdict = Verdict::guard_failed;
   } else if (answer == Answer::no && last != nullptr && last->op == Op::reached) {
-    const Instance& instance = *run_.instance;
-    const auto deadline =
-        static_cast<std::int64_t>(instance.block[run_.program().layout.deadline(last->index)]);
-    candidate.verdict =
-        run_.chart().alarms[last->index].is_cooldown ? Verdict::cooling_down : Verdict::too_early;
-    candidate.remaining = Duration::from_nanoseconds(deadline - instance.now);
+    const std::int64_t deadline = deadline_of(*run_.instance, last->index);
+    candidate.verdict = deadline == never                              ? Verdict::spent
+                        : run_.chart().alarms[last->index].is_cooldown ? Verdict::cooling_down
+                                                                       : Verdict::too_early;
+    if (deadline != never)
+      candidate.remaining = Duration::from_nanoseconds(deadline - run_.instance->now);
   } else if (answer == Answer::no) {
     candidate.verdict = Verdict::guard_false;
   }

@@ -28,7 +28,8 @@ struct Scratch {
         failed_send(memory),
         candidates(memory),
         readings(memory),
-        cycle(memory) {}
+        cycle(memory),
+        start_values(memory) {}
 
   Planner planner;
   std::pmr::vector<Reply> replies;
@@ -39,6 +40,7 @@ struct Scratch {
   std::pmr::vector<std::pmr::vector<char>> texts;  // `Run::texts_used` of them are in use
   std::size_t text_bytes = 0;
   std::pmr::string failure;
+  std::string_view failure_event;
   Place failure_place;
   std::pmr::string failed_send;  // the id of the <send> that failed
 
@@ -48,6 +50,10 @@ struct Scratch {
 
   /// The last distinct transitions before the microstep limit.
   std::pmr::vector<std::pair<const ChartData*, Index>> cycle;
+
+  // Of a start that waits for a callback to return.
+  Message start_values;
+  std::int64_t start_time = 0;
 };
 
 /// A running <invoke>: another chart, or a service of the game. It stays until its state is left.
@@ -120,9 +126,7 @@ inline ConstConfiguration configuration_of(const Instance& instance) {
 }
 
 /// A moved-from machine gave its storage away.
-inline bool has_storage(const Instance& instance) {
-  return instance.block != nullptr || instance.program->layout.initial.empty();
-}
+inline bool has_storage(const Instance& instance) { return instance.block != nullptr; }
 
 inline bool is_observed(const Instance& instance) {
   return instance.extras != nullptr && !instance.extras->observers.empty();
@@ -133,6 +137,7 @@ inline bool has_kept_event(const Instance& instance) {
 }
 
 inline std::size_t count_buffered(const Instance& instance) {
+  if (instance.extras == nullptr) return 0;
   const auto& buffered = instance.extras->buffered;
   return static_cast<std::size_t>(
       std::count_if(buffered.begin(), buffered.end(),

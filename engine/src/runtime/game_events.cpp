@@ -26,7 +26,7 @@ void note_ignored(const EventFilter& filter, Index event) {
 template <class Write>
 Outcome take_kept(Instance& instance, void* object, Index event, const Write& write) {
   const ProgramData& program = *instance.program;
-  if (instance.node->ignores(event) && program.steps_plainly &&
+  if (instance.node->ignores(event) && program.steps_quickly &&
       program.chart->events[event].buffer == Duration()) {
     Extras& extras = extras_of(instance);
     write(extras.current);
@@ -78,8 +78,8 @@ Outcome send(Instance& instance, void* object, const Message& message) {
   Run* const busy = instance.run;
   const bool will_start =
       status_of(instance) == MachineStatus::unstarted || (busy != nullptr && busy->restart);
-  if (!will_start &&
-      (status_of(instance) != MachineStatus::running || (busy != nullptr && busy->halted)))
+  if (!will_start && (status_of(instance) != MachineStatus::running ||
+                      (busy != nullptr && busy->halted && !busy->lost)))
     return Outcome::ok;
   if (busy != nullptr) {
     enqueue(*busy, busy->extras().external, message);

@@ -91,9 +91,9 @@ void make_done_event(const ChartData& chart, const Child& child, Message& messag
 
 Result<AnyProgram> invoked_program(const ProgramData& parent, const Invoke& invoke,
                                    std::string_view source) {
-  if (invoke.chart != nullptr) return AnyProgram(parent.family->program_of(*invoke.chart));
-  return invoke.data.content.absent() ? parent.family->load(*parent.chart, source, {})
-                                      : parent.family->load(*parent.chart, {}, source);
+  const auto index = static_cast<std::size_t>(&invoke - parent.chart->invokes.data());
+  if (invoke.chart != nullptr) return AnyProgram(parent.family->share(*parent.invoked[index]));
+  return parent.family->load(parent, invoke, source);
 }
 
 void start_invocation(Run& run, Index index) {
@@ -155,7 +155,7 @@ void cancel_invocations(Run& run, Index state) {
 }
 
 void preview_event(Run& run, const Message& message) {
-  const auto sender = static_cast<std::uint64_t>(message.find(Tag::invocation).number());
+  const auto sender = static_cast<std::uint64_t>(message.find(Tag::invocation).integer());
   for (Child& child : run.extras().children) {
     const Invoke& invoke = run.chart().invokes[child.invoke];
     if (child.serial == sender)

@@ -1,26 +1,18 @@
 // Links a chart and those that it invokes.
 #include <algorithm>
+#include <deque>
 
 #include "chart/text.hpp"
+#include "chart/walk.hpp"
+#include "runtime/digest.hpp"
 #include "runtime/linker.hpp"
 #include "runtime/queues.hpp"
+#include "strata/detail/core.hpp"
 
 namespace strata::detail {
 namespace {
 
 constexpr std::size_t remembered_loads = 64;
-
-// A callback with a Context may ask how long a state has been active.
-bool needs_stamps(const ProgramData& program) {
-  const BindingSet& bindings = program.linkage->bindings;
-  const auto takes_context = [](const auto& callback) { return callback.takes_context; };
-  const auto has_such_hook = [&](const BehaviourBinding& behaviour) {
-    return std::any_of(behaviour.hooks.begin(), behaviour.hooks.end(), takes_context);
-  };
-  return program.chart->uses_time || program.options().keep_time || !bindings.handlers.empty() ||
-         std::any_of(bindings.functions.begin(), bindings.functions.end(), takes_context) ||
-         std::any_of(bindings.behaviours.begin(), bindings.behaviours.end(), has_such_hook);
-}
 
 void lay_out_block(ProgramData& program) {
   const ChartData& chart = *program.chart;
@@ -29,19 +21,41 @@ void lay_out_block(ProgramData& program) {
     layout.initial.resize(layout.initial.size() + words, initial);
     return static_cast<Index>(layout.initial.size() - words);
   };
+  add(chart.lane_count - 1);
   if (!chart.alarms.empty()) layout.wake = add(1, never);
   if (chart.uses_random) layout.random = add(1);
-  if (needs_stamps(program)) layout.stamps = add(chart.lane_count);
   if (!chart.alarms.empty()) layout.alarms = add(2 * chart.alarms.size());
 }
 
 void find_plain_events(ProgramData& program) {
   const ChartData& chart = *program.chart;
-  if (chart.keeps_event || !chart.invokes.empty() || program.options().check_invariants) return;
+  if (chart.keeps_event || !program.steps_plainly || !program.modified_members.empty()) return;
   program.plain_events = chart.event_names.keys();
   for (Index index = 0; index < chart.events.size(); ++index)
     if (!chart.is_sendable(index) || chart.events[index].buffer > Duration())
       program.plain_events[index] = ~std::uint64_t{0};
+}
+
+// Those of eventless transitions, and of transitions that a buffered event may wait for.
+void find_polled_guards(ProgramData& program) {
+  const ChartData& chart = *program.chart;
+  std::vector<bool> awaited(chart.events.size());  // by descriptor
+  for (Index event = 0; event < chart.events.size(); ++event)
+    for (Index at = event; at != no_index && chart.events[event].buffer > Duration();
+         at = chart.events[at].prefix)
+      awaited[at] = true;
+  program.states.resize(chart.states.size());
+  for (const Transition& transition : chart.transitions) {
+    if (transition.is_default) continue;
+    LinkedState& source = program.states[transition.source];
+    const std::vector<Index>& events = transition.events;
+    source.has_eventless |= events.empty();
+    if (events.empty() ||
+        std::any_of(events.begin(), events.end(), [&](Index at) { return awaited[at]; }))
+      for_each_expr(transition.guard, [&](const Expr& expr) {
+        if (uses(expr, Op::elapsed, "Elapsed")) source.watches_time = program.reads_elapsed = true;
+      });
+  }
 }
 
 void link_program(ProgramData& program, LinkReport& report) {
@@ -50,10 +64,8 @@ void link_program(ProgramData& program, LinkReport& report) {
   program.has_timers = chart.uses_time || !chart.invokes.empty();
   program.object_bytes = program.linkage->bindings.object_bytes;
   program.steps_plainly = chart.invokes.empty() && !program.options().check_invariants;
-  program.states.resize(chart.states.size());
-  for (const Transition& transition : chart.transitions)
-    if (!transition.is_default && transition.events.empty())
-      program.states[transition.source].has_eventless = true;
+  program.notes_changes |= chart.buffers_events || !chart.invokes.empty();
+  find_polled_guards(program);
   for (Index alarm = 0; alarm < chart.alarms.size(); ++alarm)
     if (chart.alarms[alarm].is_cooldown &&
         chart.transitions[chart.alarms[alarm].transition].events.empty())
@@ -62,6 +74,8 @@ void link_program(ProgramData& program, LinkReport& report) {
   link_data(program, report);
   link_hooks(program, report);
   link_saving(program);
+  program.steps_quickly =
+      program.steps_plainly && program.modified_members.empty() && !program.reads_elapsed;
   find_plain_events(program);
   program.cache.emplace(program);
 }
@@ -116,49 +130,84 @@ bool loads_charts_later(const ChartData& chart) {
   });
 }
 
+bool may_roll(const ChartData& chart) {
+  bool found = loads_charts_later(chart);
+  for_each_expr(chart, [&](const Expr& expr) { found |= uses(expr, Op::random, "random"); });
+  return found;
+}
+
+Ancestry ancestry_below(const ProgramData& parent, const Invoke& invoke) {
+  Ancestry ancestry{parent.ancestry.inherited};
+  for (const Slot& slot : parent.slots)
+    if (slot.binding != nullptr) ancestry.inherited.insert(slot.binding->name);
+  for (const Argument& argument : invoke.data.arguments)
+    if (const auto name = ancestry.inherited.find(argument.name); name != ancestry.inherited.end())
+      ancestry.own.insert(*name);
+  return ancestry;
+}
+
+// A chart that is invoked in several places is linked for each ancestry.
+void drop_repeats(std::vector<Diagnostic>& diagnostics) {
+  std::set<std::string> seen;
+  std::erase_if(diagnostics,
+                [&](const Diagnostic& one) { return !seen.insert(to_string(one)).second; });
+}
+
 }  // namespace
 
-Result<AnyProgram> Family::link(const Chart& chart, const std::shared_ptr<const Linkage>& linkage) {
+Result<AnyProgram> Family::link(const Chart& chart, const std::shared_ptr<const Linkage>& linkage,
+                                const ProgramData* parent, const Invoke* invoke) {
   const auto family = std::make_shared<Family>();
   family->linkage_ = linkage;
+  std::deque<ProgramData*> members;
+  const auto member_for = [&](const ChartData& data, Ancestry ancestry) {
+    std::unique_ptr<ProgramData>& program = family->programs_[{&data, ancestry}];
+    if (program == nullptr) {
+      program = std::make_unique<ProgramData>(Chart({chart.shared_data(), &data}));
+      program->family = family.get();
+      program->linkage = linkage.get();
+      program->ancestry = std::move(ancestry);
+      program->notes_changes = parent != nullptr || !members.empty();
+      members.push_back(program.get());
+    }
+    return program.get();
+  };
+
+  ProgramData& first =
+      *member_for(chart.data(), parent == nullptr ? Ancestry() : ancestry_below(*parent, *invoke));
   LinkReport report;
   bool open_ended = linkage->options.allow_unused_bindings;
-  for (std::vector<Chart> waiting{chart}; !waiting.empty();) {
-    const Chart next = std::move(waiting.back());
-    waiting.pop_back();
-    std::unique_ptr<ProgramData>& program = family->programs_[&next.data()];
-    if (program != nullptr) continue;
-    program = std::make_unique<ProgramData>(next);
-    program->family = family.get();
-    program->linkage = linkage.get();
-    link_program(*program, report);
-    open_ended |= loads_charts_later(next.data());
-    for (Chart& child : next.children()) waiting.push_back(std::move(child));
+  for (std::size_t next = 0; next < members.size(); ++next) {
+    ProgramData& program = *members[next];
+    link_program(program, report);
+    for (const Invoke& each : program.chart->invokes)
+      program.invoked.push_back(
+          each.chart == nullptr ? nullptr : member_for(*each.chart, ancestry_below(program, each)));
+    open_ended |= loads_charts_later(*program.chart);
+    first.rolls |= may_roll(*program.chart);
   }
-
-  std::shared_ptr<const ProgramData> first = family->program_of(chart.data());
-  if (&chart.data() == &linkage->root.data()) {
-    check_manifest(*first, report);
-    check_unused(*first, open_ended ? Severity::warning : Severity::error, report);
+  for (const ProgramData* member : members)
+    check_bases(*member, parent == nullptr ? &first : nullptr, report);
+  if (parent == nullptr) {
+    check_manifest(first, report);
+    check_unused(first, open_ended ? Severity::warning : Severity::error, report);
   }
+  drop_repeats(report.diagnostics);
   if (has_errors(report.diagnostics)) return std::move(report.diagnostics);
-  return {AnyProgram(std::move(first)), std::move(report.diagnostics)};
+  return {AnyProgram(family->share(first)), std::move(report.diagnostics)};
 }
 
-std::shared_ptr<const ProgramData> Family::program_of(const ChartData& chart) {
-  return {shared_from_this(), programs_.find(&chart)->second.get()};
-}
-
-Result<AnyProgram> Family::load(const ChartData& parent, std::string_view reference,
-                                std::string_view text) {
-  const std::pair key(&parent, join(reference, "\n", text));
+Result<AnyProgram> Family::load(const ProgramData& parent, const Invoke& invoke,
+                                std::string_view source) {
+  const std::tuple key(&parent, &invoke, std::string(source));
   {
     const std::lock_guard lock(mutex_);
     if (const auto known = loaded_.find(key); known != loaded_.end()) return known->second;
   }
-  const Result<Chart> chart = parent.load_child(reference, text);
+  const Result<Chart> chart = invoke.data.content.absent() ? parent.chart->load_child(source, {})
+                                                           : parent.chart->load_child({}, source);
   if (!chart) return chart.diagnostics();
-  Result<AnyProgram> program = link(*chart, linkage_);
+  Result<AnyProgram> program = link(*chart, linkage_, &parent, &invoke);
   if (program) {
     const std::lock_guard lock(mutex_);
     if (loaded_.size() == remembered_loads) loaded_.clear();
@@ -167,9 +216,16 @@ Result<AnyProgram> Family::load(const ChartData& parent, std::string_view refere
   return program;
 }
 
+std::uint64_t next_seed(const ProgramData& program) {
+  const std::uint64_t number = program.linkage->seeded->fetch_add(1, std::memory_order_relaxed);
+  return program.rolls ? scramble(number) : 0;  // so that equal states have equal hashes
+}
+
 Result<AnyProgram> link(const Chart& chart, const BindingSet& bindings,
                         const LinkOptions& options) {
-  return Family::link(chart, std::make_shared<const Linkage>(Linkage{chart, bindings, options}));
+  return Family::link(
+      chart, std::make_shared<const Linkage>(Linkage{
+                 chart, bindings, options, std::make_shared<std::atomic<std::uint64_t>>()}));
 }
 
 }  // namespace strata::detail

@@ -19,9 +19,10 @@ Slot own_slot(ProgramData& program, const Variable& variable) {
   if (variable.type == Type::string)
     return {Home::strings, Storage::string, Type::string, program.string_count++};
   std::vector<std::uint64_t>& block = program.layout.initial;
+  const auto offset = static_cast<std::uint32_t>(block.size() * sizeof block[0]);
   block.push_back(std::bit_cast<std::uint64_t>(variable.preset));
-  return {Home::block, Storage::f64, variable.type,
-          static_cast<std::uint32_t>((block.size() - 1) * sizeof(std::uint64_t))};
+  if (variable.type == Type::integer) block.push_back(0);
+  return {Home::block, Storage::f64, variable.type, offset};
 }
 
 void check_type(const ProgramData& program, const Variable& variable, Type bound,
@@ -56,10 +57,10 @@ void for_each_write(const ChartData& chart, const Visit& visit) {
 }
 
 // A base belongs to one chart, so another that wrote the same member would lose it or be undone.
-void check_writes(const ProgramData& program, const BindingIndex<VariableBinding>& bindings,
-                  LinkReport& report) {
+void check_writes(const ProgramData& program, LinkReport& report) {
   for_each_write(*program.chart, [&](const Variable& variable, Place place) {
-    const VariableBinding* const binding = bindings.last(variable.name);
+    const VariableBinding* const binding =
+        program.slots[program.chart->variable_names.find(variable.name)].binding;
     if (binding == nullptr) return;
     if (binding->read_only)
       report.error(program, place, "read-only-binding",
@@ -78,7 +79,8 @@ void link_variables(ProgramData& program, LinkReport& report) {
   const ChartData& chart = *program.chart;
   const BindingIndex bindings(program.linkage->bindings.variables);
   for (const Variable& variable : chart.variables) {
-    const VariableBinding* binding = bindings.last(variable.name);
+    const VariableBinding* binding =
+        program.ancestry.own.contains(variable.name) ? nullptr : bindings.last(variable.name);
     program.slots.push_back(binding != nullptr ? bound_slot(*binding)
                                                : own_slot(program, variable));
     if (binding != nullptr) check_type(program, variable, program.slots.back().type, report);
@@ -90,7 +92,10 @@ void link_variables(ProgramData& program, LinkReport& report) {
       report.writers.try_emplace(bindings.last(variable.name), &program.linkage->root.data(),
                                  variable.base != no_index);
     });
-  check_writes(program, bindings, report);
+  check_writes(program, report);
+  for (Index index = 0; index < chart.declared_variables; ++index)
+    if (program.slots[index].binding != nullptr && chart.variables[index].base != no_index)
+      program.modified_members.push_back({index, own_slot(program, chart.variables[index])});
 }
 
 std::optional<std::string> mismatch(const FunctionInfo& declared, const FunctionBinding& bound) {
@@ -156,6 +161,25 @@ void link_scripts(ProgramData& program, LinkReport& report) {
 }
 
 }  // namespace
+
+// The member itself cannot say: a machine that was replaced may have left it modified.
+void check_bases(const ProgramData& program, ProgramData* root, LinkReport& report) {
+  for (const ModifiedMember& member : program.modified_members) {
+    const Variable& variable = program.chart->variables[member.variable];
+    const bool inherited = program.ancestry.inherited.contains(variable.name);
+    const ChartData& top = program.linkage->root.data();
+    const Index index = top.variable_names.find(variable.name);
+    const Variable& first = inherited && index != no_index ? top.variables[index] : variable;
+    if (!first.initial_value.absent() || (inherited && (root == nullptr || index == no_index)))
+      continue;
+    if (root != nullptr && index != no_index && first.ready == no_index)
+      root->need_start_values.push_back(index);
+    else
+      report.error(program, variable.place, "no-base",
+                   join("bound variable '", variable.name,
+                        "' has a game:modify, so its <data> needs an 'expr' to start from"));
+  }
+}
 
 void link_data(ProgramData& program, LinkReport& report) {
   link_variables(program, report);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "chart/text.hpp"
+#include "chart/walk.hpp"
 #include "runtime/linker.hpp"
 #include "runtime/run.hpp"
 
@@ -18,11 +19,16 @@ Response call_on_data(void* closure, void* object, Context& context, float dt) {
 }
 
 Index add_data(ProgramData& program, Index state, const BehaviourBinding& behaviour) {
-  if (behaviour.data_bytes == 0) return no_index;
+  const std::size_t bytes = behaviour.data_mask.size();
+  if (bytes == 0) return no_index;
   std::vector<std::uint64_t>& block = program.layout.initial;
   const auto word = static_cast<Index>(block.size());
-  block.resize(word + (behaviour.data_bytes + sizeof block[0] - 1) / sizeof block[0]);
-  std::memcpy(&block[word], behaviour.closure.get(), behaviour.data_bytes);
+  block.resize(word + (bytes + sizeof block[0] - 1) / sizeof block[0]);
+  std::memcpy(&block[word], behaviour.closure.get(), bytes);
+  std::vector<std::uint64_t>& value_bits = program.layout.value_bits;
+  value_bits.resize(block.size(), ~std::uint64_t{0});
+  std::memcpy(&value_bits[word], behaviour.data_mask.data(), bytes);
+  for (std::size_t at = word; at < block.size(); ++at) block[at] &= value_bits[at];
   program.behaviour_data.push_back({state, &behaviour, word});
   return word;
 }
@@ -57,7 +63,6 @@ void link_behaviours(ProgramData& program, LinkReport& report) {
   const ChartData& chart = *program.chart;
   const Linkage& linkage = *program.linkage;
   const BindingIndex bindings(linkage.bindings.behaviours);
-  const bool is_root = &chart == &linkage.root.data();
   std::vector<const BehaviourBinding*> found;
   for (Index index = 1; index < chart.states.size(); ++index) {
     const State& state = chart.states[index];
@@ -68,7 +73,7 @@ void link_behaviours(ProgramData& program, LinkReport& report) {
                    join("behaviour '", state.behaviour, "' of state '", state.name,
                         "' is not bound", bindings.suggest(state.behaviour)));
     found.assign(named.begin(), named.end());
-    if (state.name != state.behaviour && (is_root || !linkage.root.state(state.name)))
+    if (state.name != state.behaviour)
       for (const BehaviourBinding* by_id : bindings.all(state.name)) found.push_back(by_id);
     if (found.empty()) continue;
     std::sort(found.begin(), found.end());  // the order they were bound in
@@ -95,6 +100,27 @@ void link_handlers(ProgramData& program, LinkReport& report) {
   }
 }
 
+// Any other chart learns of an unknown type by error.execution, as the standard says.
+void check_types(const ProgramData& program, LinkReport& report) {
+  const Linkage& linkage = *program.linkage;
+  const auto check = [&](HandlerKind kind, std::string_view element, const Expr& type) {
+    if (type.op != Op::constant || linkage.handler(kind, type.text) != nullptr) return;
+    std::vector<std::string_view> known{"scxml"};
+    for (const HandlerBinding& handler : linkage.bindings.handlers)
+      if (handler.kind == kind) known.push_back(handler.name);
+    report.error(program, type.place, "unbound-type",
+                 join(element, " type '", type.text, "' is not bound with Bindings::", element,
+                      "_type", did_you_mean(type.text, known)));
+  };
+  for_each_action(*program.chart, [&](const Action& action) {
+    const auto* const send = std::get_if<Send>(&action.what);
+    if (send != nullptr && !is_scxml_send_type(send->type.text))
+      check(HandlerKind::send, "send", send->type);
+  });
+  for (const Invoke& invoke : program.chart->invokes)
+    if (!is_scxml_invoke_type(invoke.type.text)) check(HandlerKind::invoke, "invoke", invoke.type);
+}
+
 }  // namespace
 
 const Handler* Linkage::handler(HandlerKind kind, std::string_view name) const {
@@ -106,7 +132,10 @@ const Handler* Linkage::handler(HandlerKind kind, std::string_view name) const {
 
 void link_hooks(ProgramData& program, LinkReport& report) {
   link_behaviours(program, report);
+  program.layout.value_bits.resize(program.layout.initial.size(), ~std::uint64_t{0});
   link_handlers(program, report);
+  if (program.chart->declares_game && !program.linkage->bindings.any_action)
+    check_types(program, report);
 }
 
 }  // namespace strata::detail

@@ -23,8 +23,7 @@ std::uint64_t fingerprint_of(const ProgramData& program) {
   digest.text(chart.name);
   for (const bool flag : {chart.keeps_event, chart.model == DataModel::ecmascript})
     digest.word(flag ? 1 : 0);
-  for (const Index word : {layout.wake, layout.random, layout.stamps, layout.alarms})
-    digest.word(word);
+  for (const Index word : {layout.wake, layout.random, layout.alarms}) digest.word(word);
   for (const EventEntry& event : chart.events) digest.text(event.name);
   for (Index index = 0; index < chart.variables.size(); ++index) {
     digest.text(chart.variables[index].name);
@@ -40,31 +39,9 @@ std::uint64_t fingerprint_of(const ProgramData& program) {
   for (const Invoke& invoke : chart.invokes) digest.word(invoke.state);
   for (const BehaviourData& data : program.behaviour_data) {
     digest.text(data.binding->name);
-    digest.word(std::uint64_t{data.state} << 32 | data.binding->data_bytes);
+    digest.word(std::uint64_t{data.state} << 32 | data.binding->data_mask.size());
   }
   return digest.value();
-}
-
-// A formula chooses among its overrides, last first, or else multiplies a sum by its factors.
-ModifiedMember flatten(const ProgramData& program, Index index) {
-  const Variable& variable = program.chart->variables[index];
-  const auto offset = [&](const Expr& operand) { return program.slots[operand.index].offset; };
-  ModifiedMember member{.slot = program.slots[index], .base = program.slots[variable.base].offset};
-  if (variable.ready != no_index) member.ready = program.slots[variable.ready].offset;
-  const Expr* part = &variable.formula;
-  if (part->op == Op::choose) {
-    for (std::size_t at = part->operands.size() - 1; at > 0; at -= 2)
-      member.overrides.emplace_back(offset(part->operands[at - 2]), offset(part->operands[at - 1]));
-    part = &part->operands.back();
-  }
-  for (const auto& [op, offsets] :
-       {std::pair(Op::multiply, &member.factors), std::pair(Op::add, &member.terms)}) {
-    if (part->op != op) continue;
-    for (const Expr& operand : std::span(part->operands).subspan(1))
-      offsets->push_back(offset(operand));
-    part = &part->operands.front();
-  }
-  return member;
 }
 
 }  // namespace
@@ -75,8 +52,6 @@ void link_saving(ProgramData& program) {
   for (Index index = 0; index < program.chart->variables.size(); ++index) {
     const Slot& slot = program.slots[index];
     if (slot.home == Home::block && slot.type != Type::real) program.whole_numbers.push_back(slot);
-    if (slot.binding != nullptr && program.chart->variables[index].base != no_index)
-      program.modified_members.push_back(flatten(program, index));
   }
 }
 

@@ -53,7 +53,10 @@ class BindingIndex {
 /// Each fills its part of `program`, and may add words to its block.
 void link_data(ProgramData& program, LinkReport& report);
 void link_hooks(ProgramData& program, LinkReport& report);
-/// Follows those two.
+/// Once all the charts of a family are linked: sees that each modified member has a base to start
+/// from. `root`, if the game starts it, may take that as a start value.
+void check_bases(const ProgramData& program, ProgramData* root, LinkReport& report);
+/// Follows `link_data` and `link_hooks`.
 void link_saving(ProgramData& program);
 
 }  // namespace strata::detail

@@ -110,6 +110,23 @@ void finish_chart(Run& run) {
   exit_all(run, *run.program().cache->finished, final_state);
 }
 
+void look_below(Run& run, const void* except) {
+  within_children(run, [&](Run& inner) {
+    if (inner.instance->block != except) look(inner);
+    look_below(inner, except);
+  });
+}
+
+// Charts share the game's object, so a transition of one may enable those of the others. Returns
+// whether the root must look at its own guards.
+bool tell_other_charts(Run& root) {
+  const void* const changed = std::exchange(root.changed, nullptr);
+  look_below(root, changed);
+  if (root.halted || changed == root.instance->block) return false;
+  root.moved = count_buffered(*root.instance) > 0;
+  return true;
+}
+
 // One turn of the loop after the macrostep. Returns whether there was anything to do.
 bool take_next(Run& run, bool& poll) {
   Extras* const extras = run.instance->extras;
@@ -119,12 +136,17 @@ bool take_next(Run& run, bool& poll) {
   }
   if (run.program().options().check_invariants) check_invariants(run);
   if (extras == nullptr || run.halted) return false;
-  if (run.moved && !extras->buffered.empty()) {
+  if (run.moved) {
     poll = take_buffered(run);
     return true;
   }
   const bool children_ran = !extras->children.empty() && run_children(run);
-  if (run.halted || extras->external.empty()) return children_ran;
+  if (run.halted) return false;
+  if (run.changed != nullptr) {
+    poll = tell_other_charts(run);
+    return true;
+  }
+  if (extras->external.empty()) return children_ran;
   extras->external.pop(extras->current);
   take_external(run);
   poll = true;
@@ -172,6 +194,27 @@ void take_external(Run& run) {
   run.spent += std::ssize(extras.children) / items_per_work;
   if (!extras.children.empty()) preview_event(run, extras.current);
   if (!run.halted) offer_new(run);
+}
+
+void note_change(Run& run) {
+  if (count_buffered(*run.instance) > 0) run.moved = run.pending = true;
+  Run& root = run.root();
+  if (root.instance->extras == nullptr || root.instance->extras->children.empty()) return;
+  const void* const own = run.instance->block;  // which stays where it is when the machine moves
+  root.changed = root.changed == nullptr || root.changed == own ? own : &root;
+  root.pending = true;
+}
+
+void look(Run& run) {
+  run.moved = count_buffered(*run.instance) > 0;
+  settle(run, true);
+}
+
+void look_around(Run& run) {
+  look(run);
+  if (run.halted || run.chart().invokes.empty()) return;
+  within_children(run, look_around);
+  settle(run, false);
 }
 
 void settle(Run& run, bool poll) {

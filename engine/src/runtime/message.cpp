@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "chart/integers.hpp"
 #include "strata/event.hpp"
 
 namespace strata {
@@ -32,10 +33,11 @@ void Message::translate(const ChartData& chart, const ChartData& from, const Mes
 }
 
 void Message::add(Tag tag, Value value, std::string_view field_name) {
-  const double number = value.number();
+  const PackedNumber number(value);
   const std::string_view contents =
       value.is_text() ? value.text()
-                      : std::string_view(reinterpret_cast<const char*>(&number), sizeof number);
+                      : std::string_view(reinterpret_cast<const char*>(&number),
+                                         number.bits == 0 ? sizeof number.nearest : sizeof number);
   const Header header{static_cast<std::uint32_t>(contents.size()),
                       static_cast<std::uint16_t>(field_name.size()), tag, value.type()};
   const std::size_t at = bytes.size();
@@ -64,10 +66,13 @@ bool Message::next(std::size_t& position, Part& part) const {
   if (header.type >= Type::string) {
     part.value = Value(header.type, std::string_view(contents, header.value_bytes));
   } else {
-    double number = 0;
-    if (header.value_bytes != sizeof number) return false;
-    std::memcpy(&number, contents, sizeof number);
-    part.value = Value(header.type, number);
+    PackedNumber number;
+    if (header.value_bytes != sizeof number.nearest && header.value_bytes != sizeof number)
+      return false;
+    std::memcpy(&number.nearest, contents, sizeof number.nearest);
+    if (header.value_bytes == sizeof number)
+      std::memcpy(&number.bits, contents + sizeof number.nearest, sizeof number.bits);
+    part.value = number.value(header.type);
   }
   position += size;
   return true;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "chart/text.hpp"
+#include "runtime/storage.hpp"
 
 namespace strata::detail {
 namespace {
@@ -65,58 +66,118 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
 [[gnu::noinline]] Outcome step_slowly(Instance& instance, void* object, Duration dt) {
   if (!may_step(instance, dt)) return refuse_step(instance, "step", dt);
   return perform(instance, object, [&](Run& run) {
-    begin_step(run, instance.now + dt.nanoseconds());
-    end_step(run, HookKind::step, dt);
+    const std::int64_t end = instance.now + dt.nanoseconds();
+    if (status_of(instance) == MachineStatus::running) look_around(run);
+    pass_time(run, end);
   });
 }
 
 [[gnu::noinline]] Outcome move_and_step(Run& run, Trail trail, Duration dt) {
+  const std::int64_t end = run.instance->now + dt.nanoseconds();
   come_to_rest(run, trail);
-  end_step(run, HookKind::step, dt);
+  if (run.halted || is_due(*run.instance, end)) [[unlikely]] {
+    pass_time(run, end);
+  } else {
+    run.instance->now = end;
+    run_hooks(run, HookKind::step, dt);
+  }
   return close(run);
 }
 
-void poll(Run& run) {
-  settle(run, true);
-  if (run.halted || run.chart().invokes.empty()) return;
-  within_children(run, poll);
-  settle(run, false);
+// Why a variable cannot start with a value; empty if it can.
+std::string start_value_problem(const ProgramData& program, Index index, Value value) {
+  const Slot& slot = program.slots[index];
+  if (program.chart->variables[index].ready != no_index)
+    return "gets its value when its state is first entered, as the chart has binding=\"late\"";
+  if (slot.binding != nullptr && slot.binding->read_only) return "is const in C++";
+  return is_storable(value, slot.type, slot.storage) ? "" : why_unstorable(value, slot.type);
+}
+
+Outcome start_with(Instance& instance, void* object, Payload values, bool stops_first) {
+  StackArena arena(instance.program->memory);
+  Message message(arena.get());
+  if (!make_start_values(instance, values, message)) return Outcome::refused;
+  return stops_first ? restart(instance, object, message, 0) : start(instance, object, message, 0);
 }
 
 }  // namespace
 
 Outcome close_slowly(Run& run) {
-  while (run.restart && spend(run, nullptr)) {
-    run.halted = run.restart = run.finishing = run.failed = false;
+  while (run.restart && run.object != nullptr && spend(run, nullptr)) {
+    run.halted = run.restart = run.finishing = run.failed = run.moved = false;
     run.instance->node = run.program().cache->unstarted;
-    run.instance->now = 0;
-    begin(run);
+    run.instance->now = run.scratch().start_time;
+    const Message values(run.scratch().start_values, run.program().memory);
+    begin(run, &values);
   }
   if (run.grave != nullptr) return Outcome::ok;
-  if (run.runaway) discard_work(run);
+  if (run.runaway && !run.lost) discard_work(run);
+  if (run.grave == nullptr && (run.lost || (run.restart && run.object == nullptr)))
+    return refuse(*run.instance, "lost-object",
+                  "a callback moved the machine, which is stopped since it cannot know where its "
+                  "object is now; call follow(object) after moving it");
   notify(run, &Observer::on_return);
   return run.runaway ? Outcome::runaway : Outcome::ok;
 }
 
-Outcome start(Instance& instance, void* object) {
+bool make_start_values(const Instance& instance, Payload values, Message& message) {
+  const ProgramData& program = *instance.program;
+  for (const auto& [name, value] : values) {
+    const Index index =
+        find_name(program, program.chart->variable_names, "variable", VariableRef(name));
+    if (index == no_index) return false;
+    if (const std::string problem = start_value_problem(program, index, value); !problem.empty())
+      return refuse(instance, "bad-value", join("'", name, "' ", problem)), false;
+  }
+  for (const Index index : program.need_start_values) {
+    const std::string& name = program.chart->variables[index].name;
+    if (values[name].type() != Type::none) continue;
+    refuse(instance, "no-base",
+           join("bound variable '", name,
+                "' has a game:modify and no 'expr', so it needs a start value"));
+    return false;
+  }
+  message.add(values);
+  return true;
+}
+
+Outcome start(Instance& instance, void* object, const Message& values, std::int64_t time) {
   if (!has_storage(instance))
     return refuse(instance, "moved", "start was called on a machine that was moved from");
-  if (instance.run != nullptr && instance.run->halted) {
-    instance.run->restart = true;
+  if (Run* const run = instance.run; run != nullptr && run->halted && !run->lost) {
+    run->restart = true;
+    run->object = object;
+    run->scratch().start_values = values;
+    run->scratch().start_time = time;
     return Outcome::ok;
   }
   if (instance.run != nullptr || status_of(instance) == MachineStatus::running)
     return refuse(instance, "already-started", "start was called on a machine that is running");
   instance.node = instance.program->cache->unstarted;
-  instance.now = 0;
-  return perform(instance, object, [](Run& run) { begin(run); });
+  instance.now = time;
+  return perform(instance, object, [&](Run& run) { begin(run, &values); });
 }
 
-void begin_step(Run& run, std::int64_t target) {
-  if (is_due(*run.instance, target)) advance_clock(run, target);
-  if (run.grave != nullptr) return;
-  for_each_session(*run.instance, [&](Instance& session) { session.now = target; });
-  if (run.instance->node->status == MachineStatus::running) poll(run);
+// One call, since an exit hook may move the machine or destroy it.
+Outcome restart(Instance& instance, void* object, const Message& values, std::int64_t time) {
+  if (status_of(instance) != MachineStatus::running && instance.run == nullptr)
+    return start(instance, object, values, time);
+  const auto stop_then_start = [&](Run& run) {
+    stop(*run.instance, object);
+    if (run.grave == nullptr && !run.lost) start(*run.instance, run.object, values, time);
+  };
+  if (instance.run == nullptr) return perform(instance, object, stop_then_start);
+  follow(instance, object);
+  stop_then_start(*instance.run);
+  return Outcome::ok;
+}
+
+Outcome start(Instance& instance, void* object, Payload values) {
+  return start_with(instance, object, values, false);
+}
+
+Outcome restart(Instance& instance, void* object, Payload values) {
+  return start_with(instance, object, values, true);
 }
 
 Outcome step(Instance& instance, void* object, Duration dt) {
@@ -124,16 +185,16 @@ Outcome step(Instance& instance, void* object, Duration dt) {
   const Node& node = *instance.node;
   const std::int64_t target = instance.now + dt.nanoseconds();
   if (instance.run != nullptr || !dt.valid() || target > Duration::max_nanoseconds ||
-      !node.interned() || !program.steps_plainly || is_due(instance, target)) [[unlikely]]
+      !node.interned() || !program.steps_quickly || is_due(instance, target)) [[unlikely]]
     return step_slowly(instance, object, dt);
 
-  instance.now = target;
   Run run(instance, object);
   if (!plainly_rests(node, object)) {
     const Trail trail = trail_of(node, instance, object, no_index);
     if (!trail.is_at(DecisionKind::idle)) [[unlikely]]
       return move_and_step(run, trail, dt);
   }
+  instance.now = target;
   call_hooks(run, node.step_hooks, seconds_for_hooks(dt));
   if (run.pending) settle(run, false);
   return close(run);
@@ -142,7 +203,7 @@ Outcome step(Instance& instance, void* object, Duration dt) {
 Outcome update(Instance& instance, void* object, Duration dt) {
   if (!may_step(instance, dt)) [[unlikely]]
     return refuse_step(instance, "update", dt);
-  return perform(instance, object, [&](Run& run) { end_step(run, HookKind::update, dt); });
+  return perform(instance, object, [&](Run& run) { run_hooks(run, HookKind::update, dt); });
 }
 
 Outcome set(Instance& instance, void* object, VariableRef variable, Value value) {
@@ -178,6 +239,7 @@ Outcome finish(Instance& instance, void* object, Invocation invocation, Payload 
 void stop(Instance& instance, void* object) {
   const Node& stopped = *instance.program->cache->stopped;
   if (instance.run != nullptr) {
+    if (instance.run->lost && object != nullptr) follow(instance, object);
     instance.run->restart = false;
     exit_all(*instance.run, stopped);
   } else if (status_of(instance) <= MachineStatus::running) {

@@ -22,6 +22,7 @@ template <class Work>
 [[gnu::always_inline]] inline Outcome perform(Instance& instance, void* object, const Work& work) {
   Run run(instance, object);
   if (!instance.node->interned()) notify(run, &Observer::on_call);
+  if (!instance.program->steps_quickly) adopt_all_direct_writes(run);
   work(run);
   return close(run);
 }
@@ -30,10 +31,8 @@ inline float seconds_for_hooks(Duration dt) {
   return static_cast<float>(static_cast<double>(dt.nanoseconds()) * 1e-9);
 }
 
-/// Phases 1 and 2 of a step: the clock, then eventless transitions.
-void begin_step(Run& run, std::int64_t target);
-/// Phases 3 and 4 of a step, or all of an update: the hooks, then what they sent.
-[[gnu::always_inline]] inline void end_step(Run& run, HookKind kind, Duration dt) {
+/// Calls the `step` or the `update` hooks, and then handles what they sent.
+[[gnu::always_inline]] inline void run_hooks(Run& run, HookKind kind, Duration dt) {
   if (run.halted || run.runaway) return;
   call_hooks(run, kind, seconds_for_hooks(dt));
   if (run.pending) settle(run, false);
@@ -46,7 +45,12 @@ inline bool is_plain(const ProgramData& program, Index event) {
 
 /// Makes the message for an event of the game. False, with the cause logged, if it is refused.
 bool make_message(const Instance& instance, EventRef event, Payload payload, Message& message);
-/// Takes such a message, or queues it if the machine is busy or has not started.
+/// The same for the values that a machine starts with.
+bool make_start_values(const Instance& instance, Payload values, Message& message);
+/// Starts a machine that is not running, or has it start once its callback has returned.
+Outcome start(Instance& instance, void* object, const Message& values, std::int64_t time);
+Outcome restart(Instance& instance, void* object, const Message& values, std::int64_t time);
+/// Takes the message of an event, or queues it if the machine is busy or has not started.
 Outcome send(Instance& instance, void* object, const Message& message);
 
 }  // namespace strata::detail

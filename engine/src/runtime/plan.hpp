@@ -46,6 +46,10 @@ struct Plan {
   std::span<const Call> calls;
   const Node* next = nullptr;
   const Route* route = nullptr;
+  /// The words that hold when its states were entered, if they have no gap. Otherwise a call sets
+  /// them.
+  Index first_stamp = 0;
+  Index end_stamp = 0;
 };
 
 enum class Answer : std::uint8_t { no, yes, failed };
@@ -84,6 +88,7 @@ struct Test {
   DecisionKind kind = DecisionKind::idle;
   bool negated = false;
   bool with_next = false;  // in a screen: it trips only if the next test passes too
+  bool in_f32 = false;     // of `two_numbers`: one is a C++ float, so the other is rounded to one
   Operand left;
   double low = 0;
   double high = 0;
@@ -128,6 +133,7 @@ struct Node {
   EventFilter filter;  // first, where <strata/detail/core.hpp> looks for it
   MachineStatus status = MachineStatus::running;
   bool has_eventless = false;
+  bool watches_time = false;          // a guard that is polled reads Elapsed()
   bool has_two_wires = false;         // the first two of `screen` alone can rule those out
   Index number = no_index;            // counts the interned nodes; no_index for a stand-in
   const Decision* nothing = nullptr;  // an edge that leads here leaves nothing at all to do

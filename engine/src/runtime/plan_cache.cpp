@@ -93,8 +93,9 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
                program_.states[configuration[lane]].has_eventless;
       });
   node->screen = screen;
-  node->has_two_wires = screen.used() <= 2 && !screen.is_open() && screen_tests.empty() &&
-                        chart.alarms.empty() && program_.object_bytes >= sizeof(std::uint32_t);
+  node->has_two_wires =
+      (screen.used() == 1 || screen.used() == 2) && screen_tests.empty() && chart.alarms.empty();
+  node->watches_time = program_.watches_time(configuration);
   node->screen_tests = copy(std::span<const Test>(screen_tests));
   if (!node->has_eventless) {
     node->nothing = &idle_;
@@ -138,7 +139,9 @@ const Decision* PlanCache::make_leaf(const Plan* plan) {
       Route{copy(route.exits, Use::seldom), copy(route.transitions, Use::seldom),
             copy(route.entries, Use::seldom)};
   void* const place = allocate(sizeof(Leaf));
-  return new (place) Leaf{{DecisionKind::plan}, {copy(plan->calls), plan->next, kept}};
+  return new (place)
+      Leaf{{DecisionKind::plan},
+           {copy(plan->calls), plan->next, kept, plan->first_stamp, plan->end_stamp}};
 }
 
 std::size_t PlanCache::node_bytes() const {

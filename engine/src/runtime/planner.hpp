@@ -42,8 +42,9 @@ class Oracle {
 
 struct Entry {
   Index state = 0;
-  bool by_default = false;           // the actions of its initial transition follow its own
-  bool completes_parallel = false;   // a final state that completes its grandparent too
+  bool by_default = false;  // the actions of its initial transition follow its own
+  std::uint16_t completed_parallels =
+      0;  // of a final state: how many it completes, from its grandparent up
   Index history_default = no_index;  // a history's default transition, whose actions follow those
 };
 

@@ -115,12 +115,12 @@ class Planner::Entrance {
     for (std::size_t at = 0; at < entries.size(); ++at) {
       const State& state = chart_.states[entries[at].state];
       if (state.kind != StateKind::final || state.parent == 0) continue;
-      const Index grandparent = chart_.states[state.parent].parent;
-      const bool last =
-          at + 1 == entries.size() || !chart_.contains(grandparent, entries[at + 1].state);
-      entries[at].completes_parallel = last &&
-                                       chart_.states[grandparent].kind == StateKind::parallel &&
-                                       is_in_final_state(chart_, configuration_, grandparent);
+      const Index next = at + 1 == entries.size() ? 0 : entries[at + 1].state;
+      for (Index above = chart_.states[state.parent].parent;
+           chart_.states[above].kind == StateKind::parallel && !chart_.contains(above, next) &&
+           is_in_final_state(chart_, configuration_, above);
+           above = chart_.states[above].parent)
+        ++entries[at].completed_parallels;
     }
   }
 

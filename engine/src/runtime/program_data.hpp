@@ -1,15 +1,18 @@
 // A chart with every name resolved to C++.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
-#include <unordered_map>
+#include <tuple>
 #include <vector>
 
 #include "runtime/plan_cache.hpp"
@@ -19,7 +22,7 @@ namespace strata::detail {
 
 enum class Home : std::uint8_t {
   object,   // a bound member, at byte `offset`
-  block,    // a double, at byte `offset`
+  block,    // at byte `offset`: a double, or for an int a PackedNumber
   located,  // bound through `binding->locate`
   strings,  // `Extras::strings[offset]`
   script,
@@ -34,13 +37,17 @@ struct Slot {
   const VariableBinding* binding = nullptr;
 };
 
-/// Which words of a machine's block hold what. A part that the chart has no use for is no_index.
+/// Which words of a machine's block hold what. It begins with a word for each lane but the root's:
+/// the time at which the lane's state was entered, which means nothing while it has none. A part
+/// that the chart has no use for is no_index.
 struct Layout {
+  static Index stamp(const State& state) { return state.lane - 1; }
+
   Index wake = no_index;  // no alarm stops the clock before this; a hint, and not part of the state
   Index random = no_index;  // the state of Math.random()
-  Index stamps = no_index;  // for each lane, when its state was entered; 0 for an empty lane
   Index alarms = no_index;  // for each alarm, its deadline and its whole duration; 0 when disarmed
-  std::vector<std::uint64_t> initial;  // the whole block before the start
+  std::vector<std::uint64_t> initial;     // the whole block before the start
+  std::vector<std::uint64_t> value_bits;  // for each word, those that are not a behaviour's padding
 
   Index deadline(Index alarm) const { return alarms + 2 * alarm; }
 };
@@ -58,20 +65,17 @@ struct DataHook {
   Index word = 0;
 };
 
-/// The formula of a bound variable that states modify, as the `Slot::offset` of each operand.
+/// A bound variable that states modify. A member that differs from its copy was written directly.
 struct ModifiedMember {
-  Slot slot;
-  Index ready = no_index;  // see `Variable::ready`
-  Index base = 0;
-  std::vector<Index> terms;
-  std::vector<Index> factors;
-  std::vector<std::pair<Index, Index>> overrides;  // a flag and a value, in document order
+  Index variable = 0;
+  Slot copy;  // in the machine: what it last wrote to the member
 };
 
 struct LinkedState {
   std::vector<Hook> hooks;  // sorted by kind
   std::array<std::uint16_t, 6> first_hook{};
   bool has_eventless = false;
+  bool watches_time = false;  // a guard that is polled reads Elapsed()
 
   std::span<const Hook> hooks_of(HookKind kind) const {
     const auto at = static_cast<std::size_t>(kind);
@@ -84,8 +88,21 @@ struct Linkage {
   Chart root;
   BindingSet bindings;
   LinkOptions options;
+  /// How many machines and crowds have been given a seed. A relinked program counts on.
+  std::shared_ptr<std::atomic<std::uint64_t>> seeded;
 
   const Handler* handler(HandlerKind kind, std::string_view name) const;
+};
+
+/// What a chart's place below other charts means for its bound variables.
+struct Ancestry {
+  std::set<std::string_view> inherited;  // a chart above it has them, and gave them their values
+  std::set<std::string_view>
+      own;  // of those, the ones that its <invoke> passes: they are not bound
+
+  friend bool operator<(const Ancestry& a, const Ancestry& b) {
+    return std::tie(a.inherited, a.own) < std::tie(b.inherited, b.own);
+  }
 };
 
 class Family;
@@ -99,17 +116,25 @@ struct ProgramData {
   const ChartData* chart;
   bool has_timers = false;     // the chart can set one
   bool steps_plainly = false;  // no invoked chart or invariant needs a look in each step
+  bool steps_quickly = false;  // nor does a modified member, or a guard that reads Elapsed()
+  bool reads_elapsed = false;  // some state watches the time
+  bool notes_changes = false;  // a microstep may release a buffered event, or affect another chart
+  bool rolls = false;          // of the root: it or a chart that it invokes may use Math.random()
   std::size_t object_bytes = 0;
   Chart handle;
   Family* family = nullptr;
   const Linkage* linkage = nullptr;
   std::pmr::memory_resource* memory = nullptr;
 
+  Ancestry ancestry;
+  std::vector<const ProgramData*> invoked;  // for each <invoke>; null unless its chart is known
   Layout layout;
   /// By the chart's index, then those that only scripts know. A null function is a stand-in.
   std::vector<Slot> slots;
   std::vector<const FunctionBinding*> functions;
   Index string_count = 0;
+  std::vector<ModifiedMember> modified_members;
+  std::vector<Index> need_start_values;    // variables
   std::vector<Index> eventless_cooldowns;  // alarms
   std::vector<LinkedState> states;
   std::array<std::vector<Index>, 5> hook_lanes;  // by HookKind, ascending
@@ -120,14 +145,20 @@ struct ProgramData {
   mutable std::optional<PlanCache> cache;
 
   // For snapshots and save files.
-  std::uint64_t structure = 0;    // a hash of the tree of states
-  std::uint64_t fingerprint = 0;  // a hash of all that gives meaning to a machine's state
-  std::vector<ModifiedMember> modified_members;
+  std::uint64_t structure = 0;      // a hash of the tree of states
+  std::uint64_t fingerprint = 0;    // a hash of all that gives meaning to a machine's state
   std::vector<Slot> whole_numbers;  // the ints and bools of the block
 
   const LinkOptions& options() const { return linkage->options; }
   std::span<const Index> lanes_with(HookKind kind) const {
     return hook_lanes[static_cast<std::size_t>(kind)];
+  }
+
+  bool watches_time(ConstConfiguration configuration) const {
+    return reads_elapsed &&
+           std::any_of(
+               configuration.begin(), configuration.begin() + chart->lane_count,
+               [&](Index state) { return state != no_index && states[state].watches_time; });
   }
 
   /// Visits the hooks of the active states in document order, while `visit` returns true.
@@ -144,18 +175,22 @@ struct ProgramData {
 /// Owns the programs of a chart and of all the charts that were loaded with it.
 class Family : public std::enable_shared_from_this<Family> {
  public:
-  static Result<AnyProgram> link(const Chart& chart, const std::shared_ptr<const Linkage>& linkage);
+  /// `parent` is null for the chart that the game links.
+  static Result<AnyProgram> link(const Chart& chart, const std::shared_ptr<const Linkage>& linkage,
+                                 const ProgramData* parent = nullptr,
+                                 const Invoke* invoke = nullptr);
 
-  std::shared_ptr<const ProgramData> program_of(const ChartData& chart);
+  std::shared_ptr<const ProgramData> share(const ProgramData& member) {
+    return {shared_from_this(), &member};
+  }
   /// Loads and links a chart that an <invoke> names while it runs. Recent ones are remembered.
-  Result<AnyProgram> load(const ChartData& parent, std::string_view reference,
-                          std::string_view text);
+  Result<AnyProgram> load(const ProgramData& parent, const Invoke& invoke, std::string_view source);
 
  private:
   std::shared_ptr<const Linkage> linkage_;
-  std::unordered_map<const ChartData*, std::unique_ptr<ProgramData>> programs_;
+  std::map<std::pair<const ChartData*, Ancestry>, std::unique_ptr<ProgramData>> programs_;
   std::mutex mutex_;
-  std::map<std::pair<const ChartData*, std::string>, AnyProgram> loaded_;
+  std::map<std::tuple<const ProgramData*, const Invoke*, std::string>, AnyProgram> loaded_;
 };
 
 }  // namespace strata::detail

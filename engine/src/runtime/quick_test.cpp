@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 
+#include "chart/integers.hpp"
 #include "runtime/program_data.hpp"
 
 namespace strata::detail {
@@ -63,8 +64,15 @@ std::optional<Test> comparison_test(const ProgramData& program, const Expr& cond
   const std::optional<Operand> left = operand_for(program.slots[condition.operands[0].index]);
   const std::optional<Operand> right = operand_for(program.slots[condition.operands[1].index]);
   if (!left || !right || !is_comparison(condition.op)) return std::nullopt;
-  return Test{
-      .kind = DecisionKind::two_numbers, .left = *left, .op = condition.op, .right = *right};
+  const auto may_be_wide = [&](const Expr& variable) {
+    return variable.type == Type::integer && program.slots[variable.index].storage >= Storage::i64;
+  };
+  if (may_be_wide(condition.operands[0]) && may_be_wide(condition.operands[1])) return std::nullopt;
+  return Test{.kind = DecisionKind::two_numbers,
+              .in_f32 = (left->storage == Storage::f32) != (right->storage == Storage::f32),
+              .left = *left,
+              .op = condition.op,
+              .right = *right};
 }
 
 std::optional<Test> quick_test(const ProgramData& program, const Expr& condition) {
@@ -84,7 +92,11 @@ std::optional<Test> quick_test(const ProgramData& program, const Expr& condition
   const Expr& constant = condition.operands[mirrored ? 0 : 1];
   if (variable.op != Op::variable || constant.op != Op::constant || constant.type == Type::string)
     return std::nullopt;
-  return variable_test(program, variable, range_for(condition.op, constant.number, mirrored));
+  const double number = constant.scalar.number();
+  if (variable.type == Type::integer && is_wide(number)) return std::nullopt;
+  const bool in_f32 = program.slots[variable.index].storage == Storage::f32;
+  return variable_test(program, variable,
+                       range_for(condition.op, in_f32 ? to_f32(number) : number, mirrored));
 }
 
 struct Facts {
@@ -106,9 +118,10 @@ bool is_inside(const Test& test, const Facts& facts) {
   if (test.kind == DecisionKind::alarm)
     return load_as<std::int64_t>(facts.block, offset) <= facts.now;
   const double left = number_at(test.left, facts);
-  if (test.kind == DecisionKind::two_numbers)
-    return ordered(test.op, left, number_at(test.right, facts));
-  return left >= test.low && left <= test.high;
+  if (test.kind != DecisionKind::two_numbers) return left >= test.low && left <= test.high;
+  const double right = number_at(test.right, facts);
+  return test.in_f32 ? ordered(test.op, to_f32(left), to_f32(right))
+                     : ordered(test.op, left, right);
 }
 
 }  // namespace

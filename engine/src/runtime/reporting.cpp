@@ -19,20 +19,21 @@ void emit(const ProgramData& program, LogEntry& entry, const Place* place) {
 
 }  // namespace
 
-void fail(Run& run, Place place, std::string_view cause) {
+void fail(Run& run, Place place, std::string_view cause, std::string_view event) {
   if (run.aborted()) return;
   run.failed = true;
   Scratch& scratch = run.scratch();
   scratch.failure = cause;
+  scratch.failure_event = event;
   scratch.failure_place = place;
   scratch.failed_send.clear();
 }
 
-void raise_failure(Run& run, std::string_view event) {
+void raise_failure(Run& run) {
   if (!std::exchange(run.failed, false) || run.halted) return;
   const Scratch& scratch = run.scratch();
   Message message(&run.extras().memory);
-  message.reset(run.chart(), event, Origin::platform);
+  message.reset(run.chart(), scratch.failure_event, Origin::platform);
   message.add(Tag::error, std::string_view(scratch.failure));
   add_place(message, scratch.failure_place);
   if (!scratch.failed_send.empty())

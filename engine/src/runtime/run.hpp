@@ -60,18 +60,22 @@ class Run : public Context {
   Index event_index = no_index;  // the event in progress; `message` is null for a plain one
   std::uint32_t texts_used = 0;
 
-  bool pending = false;     // something was queued, or is due when the machine comes to rest
-  bool halted = false;      // stopped or destroyed: no more user code may run
-  bool failed = false;      // an expression or an action failed, and the error is not yet raised
-  bool moved = false;       // the configuration changed since buffered events were last offered
-  bool finishing = false;   // a top-level final state was entered
-  bool restart = false;     // `start` followed `stop` in a callback
+  bool pending = false;    // something was queued, or is due when the machine comes to rest
+  bool halted = false;     // stopped or destroyed: no more user code may run
+  bool failed = false;     // an expression or an action failed, and the error is not yet raised
+  bool moved = false;      // buffered events wait, and are to be offered again
+  bool finishing = false;  // a top-level final state was entered
+  bool restart = false;    // `start` followed `stop` in a callback
+  bool lost = false;  // halted because the machine moved, until `follow` says where its object is
   bool runaway = false;     // of the root: a limit was passed, so all must unwind
   bool circling = false;    // of the root: so near the limit that its transitions are noted
   bool explaining = false;  // note what guards read
   bool completed = false;   // unset if an exception unwinds the call
 
   std::int64_t spent = 0;  // work, less the allowance for earlier events; see `work_done`
+  /// Of the root: the block of the chart that has taken a transition since the others last looked
+  /// at their guards, or this run if several have.
+  const void* changed = nullptr;
   Run* parent = nullptr;
   Child* child = nullptr;  // what this machine is to `parent`
   Core* grave = nullptr;   // keeps a destroyed machine's memory until the call has unwound
@@ -133,6 +137,11 @@ void begin(Run& run, const Message* arguments = nullptr);
 void take_external(Run& run);
 /// Runs to completion; with `poll`, beginning with the eventless transitions.
 void settle(Run& run, bool poll);
+/// Takes eventless transitions and offers buffered events: in one chart, and in those below it too.
+void look(Run& run);
+void look_around(Run& run);
+/// After a microstep, which may have changed what buffered events and other charts wait for.
+void note_change(Run& run);
 
 // stopping.cpp
 /// Exits what is still active, even in the middle of a microstep, and halts the run.
@@ -150,7 +159,10 @@ void clear_work(Instance& instance);
 std::int64_t next_due(const Instance& instance);
 /// A cheap time before which none is due.
 std::int64_t earliest_due(const Instance& instance);
-void advance_clock(Run& run, std::int64_t target);
+/// Moves the clock to `end`, with the `step` hooks and the timers on the way.
+void pass_time(Run& run, std::int64_t end);
+/// `never` for an alarm that is not to come due.
+std::int64_t deadline_of(const Instance& instance, Index alarm);
 void arm(Run& run, Index alarm, Duration duration);
 
 // evaluator.cpp
@@ -169,9 +181,14 @@ Value load(const Instance& instance, const void* object, Index variable);
 /// Assigns to a variable, or to its base if states modify it.
 void store(Run& run, Index variable, Value value, Place place);
 void assign(Run& run, const Expr& location, Value value);
-/// Gives the bound members that states modify their values, after the block was replaced.
-void refresh_modified_members(const Instance& instance, void* object);
-/// While a chart starts, `Run::message` holds what its <invoke> passed.
+/// The value without its modifiers. A direct write counts, even before it is adopted.
+Value load_base(const Instance& instance, const void* object, Index variable);
+/// Writes a fitting value to the machine's own memory, and does nothing else.
+void put(Instance& instance, const Slot& slot, Value value);
+/// Whether the game has written a member that states modify, and making that the member's base.
+bool has_direct_writes(const Instance& instance, const void* object);
+void adopt_direct_writes(Run& run);
+/// While a chart starts, `Run::message` holds its start values.
 void initialize(Run& run, Index index);
 
 // actions.cpp
@@ -186,7 +203,7 @@ void call_handler(Run& run, const Handler& handler, Request request, const Messa
 // sending.cpp
 void enqueue(Run& run, MessageQueue& queue, const Message& message);
 void run_send(Run& run, const Send& send, Place place);
-/// Sends a message on to its `Tag::target` or its `Tag::send_type`.
+/// Sends a message on to its `Tag::target` or its `Tag::send_type`, or else fails.
 void deliver(Run& run, const Message& message, Place place);
 /// Queues a message of `run`'s chart for an invocation, or for the parent.
 void send_to_child(Run& run, Child& child, const Message& message);
@@ -213,9 +230,10 @@ Outcome finish_service(Run& root, Invocation invocation, Payload payload);
 
 // reporting.cpp
 /// Records a failure, unless there is one already.
-void fail(Run& run, Place place, std::string_view cause);
+void fail(Run& run, Place place, std::string_view cause,
+          std::string_view event = "error.execution");
 /// Turns the recorded failure, if there is one, into an error event.
-void raise_failure(Run& run, std::string_view event = "error.execution");
+void raise_failure(Run& run);
 void write_log(Run& run, LogKind kind, std::string_view label, Value value, const Place* place);
 /// Writes to spdlog's default logger; default_log.cpp keeps its heavy header to itself.
 void log_to_default(const LogEntry& entry);

@@ -19,14 +19,35 @@ Tripwire inverse(Tripwire wire) {
   return {wire.offset, wire.mask, wire.first + wire.width + 1, all_bits - wire.width - 1};
 }
 
-// The word that holds a bool may hold its neighbours too, which the mask hides.
-Tripwire bool_wire(std::uint32_t offset, std::size_t object_bytes) {
-  const auto word = static_cast<std::uint32_t>(
-      std::min<std::size_t>(offset / word_bytes * word_bytes, object_bytes - word_bytes));
-  std::array<std::uint8_t, word_bytes> bytes{};
-  bytes[offset - word] = 1;
-  const auto mask = std::bit_cast<std::uint32_t>(bytes);
-  return {word, mask, mask, 0};
+// Another thread may be writing a member that is not bound, so no wire may read one.
+bool is_bound_word(const ProgramData& program, std::uint32_t word) {
+  unsigned bound = 0;
+  for (const VariableBinding& binding : program.linkage->bindings.variables) {
+    if (binding.locate || binding.storage == Storage::string) continue;
+    for (std::uint32_t byte = 0; byte < word_bytes; ++byte)
+      if (word + byte - binding.offset < size_of(binding.storage)) bound |= 1U << byte;
+  }
+  return bound == (1U << word_bytes) - 1;
+}
+
+// It reads a word of bound members around the bool, of which the mask hides the others.
+std::optional<Tripwire> bool_wire(const ProgramData& program, std::uint32_t offset) {
+  for (std::uint32_t tried = 0; tried < word_bytes; ++tried) {
+    const std::uint32_t before = (offset + tried) % word_bytes;  // an aligned word comes first
+    if (before > offset || !is_bound_word(program, offset - before)) continue;
+    std::array<std::uint8_t, word_bytes> bytes{};
+    bytes[before] = 1;
+    const auto mask = std::bit_cast<std::uint32_t>(bytes);
+    return Tripwire{offset - before, mask, mask, 0};
+  }
+  return std::nullopt;
+}
+
+// Wires that are not in use are read all the same.
+Screen aim_unused_wires(Screen screen) {
+  for (Tripwire& wire : std::span(screen.wires).subspan(screen.used()))
+    wire.offset = screen.wires[0].offset;
+  return screen;
 }
 
 float least_float_from(double bound) {
@@ -63,10 +84,11 @@ Wires float_wires(const Test& test) {
 }
 
 std::optional<Wires> wires_for(const ProgramData& program, const Test& test) {
-  if (program.object_bytes < word_bytes) return std::nullopt;
   if (test.kind == DecisionKind::member_f32) return float_wires(test);
-  if (test.kind == DecisionKind::member_bool)
-    return Wires{{bool_wire(test.left.offset, program.object_bytes)}, 1};
+  if (test.kind == DecisionKind::member_bool) {
+    const std::optional<Tripwire> wire = bool_wire(program, test.left.offset);
+    return wire ? std::optional(Wires{{*wire}, 1}) : std::nullopt;
+  }
   if (test.kind != DecisionKind::member_i32 || test.width == all_bits) return std::nullopt;
   return Wires{{Tripwire{test.left.offset, all_bits, test.first, test.width}}, 1};
 }
@@ -230,7 +252,7 @@ Screen make_screen(const ProgramData& program, ConstConfiguration configuration,
   const auto cover = [&](const Expr& guard) {
     return guard.op == Op::reached || wiring.cover(guard, true);
   };
-  if (wiring.all_guards(cover)) return wiring.screen;
+  if (wiring.all_guards(cover)) return aim_unused_wires(wiring.screen);
   tests.clear();
   return Screen::open();
 }
@@ -238,8 +260,8 @@ Screen make_screen(const ProgramData& program, ConstConfiguration configuration,
 std::optional<Screen> make_key(const ProgramData& program, ConstConfiguration configuration) {
   Wiring wiring(program, configuration);
   const auto decide = [&](const Expr& guard) { return wiring.decide(guard); };
-  if (program.object_bytes < word_bytes || !wiring.all_guards(decide)) return std::nullopt;
-  return wiring.screen;
+  if (!wiring.all_guards(decide) || wiring.screen.used() == 0) return std::nullopt;
+  return aim_unused_wires(wiring.screen);
 }
 
 }  // namespace strata::detail

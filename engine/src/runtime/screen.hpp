@@ -31,7 +31,7 @@ struct Tripwire {
   }
 };
 
-/// A few wires. The object must be at least a word long.
+/// A few wires. It may be asked about an object only if it uses one.
 struct Screen {
   static constexpr std::size_t capacity = 4;
 
@@ -57,8 +57,8 @@ struct Screen {
   }
 
   std::size_t used() const {
-    return static_cast<std::size_t>(std::find(wires.begin(), wires.end(), Tripwire()) -
-                                    wires.begin());
+    return static_cast<std::size_t>(std::count_if(
+        wires.begin(), wires.end(), [](const Tripwire& wire) { return wire.mask != 0; }));
   }
 
   std::array<Tripwire, capacity> wires;

@@ -1,11 +1,28 @@
 // The machine as scripts see it.
+#include <charconv>
+
+#include "chart/text.hpp"
 #include "runtime/run.hpp"
 
 namespace strata::detail {
+namespace {
+
+// A script compares doubles, so it gets 0.8 for the float that it stored 0.8 in.
+Value shortest_for_f32(Value value) {
+  NumberBuffer digits;
+  double number = value.number();
+  char* const end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<float>(number)).ptr;
+  read_decimal({digits.data(), end}, number);
+  return number;
+}
+
+}  // namespace
 
 std::optional<Value> ScriptHost::read(Index variable) {
   if (run_->halted) return std::nullopt;
-  return load(*run_->instance, run_->object, variable);
+  const Value value = load(*run_->instance, run_->object, variable);
+  return run_->program().slots[variable].storage == Storage::f32 ? shortest_for_f32(value) : value;
 }
 
 bool ScriptHost::write(Index variable, Value value) {
@@ -15,7 +32,9 @@ bool ScriptHost::write(Index variable, Value value) {
 
 std::optional<Value> ScriptHost::call(Index function, std::span<const Value> arguments) {
   const Value result = call_function(*run_, function, arguments, place_);
-  return run_->aborted() ? std::nullopt : std::optional(result);
+  if (run_->aborted()) return std::nullopt;
+  const FunctionBinding* const binding = run_->program().functions[function];
+  return binding != nullptr && binding->returns_f32 ? shortest_for_f32(result) : result;
 }
 
 bool ScriptHost::in(std::string_view state) const {

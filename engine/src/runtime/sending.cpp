@@ -178,9 +178,9 @@ void deliver(Run& run, const Message& message, Place place) {
   }
   fail(run, place,
        join("cannot deliver '", message.name(run.chart()), "': nothing is running at '", target,
-            "'"));
+            "'"),
+       "error.communication");
   run.scratch().failed_send = id;
-  raise_failure(run, "error.communication");
 }
 
 void send_to_child(Run& run, Child& child, const Message& message) {

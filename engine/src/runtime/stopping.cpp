@@ -60,6 +60,7 @@ void exit_all(Run& run, const Node& end, Index final_state) {
   const Node* const next =
       run.instance->node->status == MachineStatus::finished ? run.instance->node : &end;
   run.failed = run.explaining = false;
+  if (run.plan != nullptr && run.call->stage != Stage::exit) stamp_entries(run);
   const Route route{.exits = exits};
   execute(run, {calls, next, &route});
 
@@ -89,8 +90,6 @@ void clear_work(Instance& instance) {
   const Layout& layout = instance.program->layout;
   if (layout.alarms != no_index)
     std::fill_n(instance.block + layout.alarms, 2 * instance.program->chart->alarms.size(), 0);
-  if (layout.stamps != no_index)
-    std::fill_n(instance.block + layout.stamps, instance.program->chart->lane_count, 0);
   Extras* const extras = instance.extras;
   if (extras == nullptr) return;
   extras->internal.clear();
@@ -117,7 +116,7 @@ Scratch& Run::scratch() {
 // An exception may leave a microstep half done, which is no legal configuration.
 void Run::wind_up() {
   instance->run = nullptr;
-  if (!completed) {
+  if (!completed || lost) {
     instance->node = program().cache->stopped;
     clear_work(*instance);
   }

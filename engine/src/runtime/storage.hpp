@@ -54,6 +54,13 @@ template <class Work>
       storage, [&](auto zero) { return static_cast<double>(load_as<decltype(zero)>(address, 0)); });
 }
 
+/// The nearest number that a C++ float holds.
+inline double to_f32(double number) { return static_cast<float>(number); }
+
+inline std::size_t size_of(Storage storage) {
+  return with_type(storage, [](auto zero) { return sizeof zero; });
+}
+
 /// Whether a value has the type, and if that is int, whether it is within what `storage` holds.
 bool is_storable(Value value, Type type, Storage storage);
 /// The end of a sentence about a place that `is_storable` refused the value for.

@@ -4,14 +4,13 @@
 #include <cstring>
 #include <limits>
 
+#include "chart/integers.hpp"
 #include "chart/text.hpp"
 #include "runtime/run.hpp"
 #include "runtime/storage.hpp"
 
 namespace strata::detail {
 namespace {
-
-constexpr double largest_exact_integer = 0x1p53 - 1;
 
 void* address_of(const Instance& instance, const void* object, const Slot& slot) {
   void* const base = slot.home == Home::block ? instance.block : const_cast<void*>(object);
@@ -27,13 +26,32 @@ std::string_view name_of(const ProgramData& program, Index variable) {
 }
 
 // NaN has many bit patterns, and processors differ in which they make; a state hash needs one.
-[[gnu::always_inline]] inline void store_number(void* address, Storage storage, double number) {
-  with_type(storage, [&](auto zero) {
-    using Limits = std::numeric_limits<decltype(zero)>;
-    const auto stored =
-        std::isnan(number) ? Limits::quiet_NaN() : static_cast<decltype(zero)>(number);
-    std::memcpy(address, &stored, sizeof stored);
+[[gnu::always_inline]] inline void store_number(void* address, const Slot& slot, Value value) {
+  const auto put = [&](const auto& stored) { std::memcpy(address, &stored, sizeof stored); };
+  if (slot.home == Home::block && slot.type == Type::integer) return put(PackedNumber(value));
+  with_type(slot.storage, [&]<class M>(M /*zero*/) {
+    if constexpr (std::is_integral_v<M>)
+      put(static_cast<M>(value.integer()));
+    else
+      put(std::isnan(value.number()) ? std::numeric_limits<M>::quiet_NaN()
+                                     : static_cast<M>(value.number()));
   });
+}
+
+Value load_slot(const Instance& instance, const void* object, const Slot& slot) {
+  const Extras* const extras = instance.extras;
+  if (slot.home == Home::strings)
+    return extras == nullptr || extras->strings.empty()
+               ? std::string_view()
+               : std::string_view(extras->strings[slot.offset]);
+  if (slot.home == Home::block ? instance.block == nullptr : object == nullptr) return {};
+  const void* const address = address_of(instance, object, slot);
+  if (slot.storage == Storage::string) return *static_cast<const std::string*>(address);
+  if (slot.home != Home::block)
+    return with_type(slot.storage,
+                     [&]<class M>(M /*zero*/) { return Value(load_as<M>(address, 0)); });
+  if (slot.type == Type::integer) return load_as<PackedNumber>(address, 0).value(slot.type);
+  return {slot.type, load_as<double>(address, 0)};
 }
 
 void write_string(Run& run, std::pmr::string& variable, std::string_view text, Place place) {
@@ -60,17 +78,49 @@ void write(Run& run, Index variable, Value value, Place place) {
   } else if (slot.storage == Storage::string) {
     *static_cast<std::string*>(address_of(*run.instance, run.object, slot)) = value.text();
   } else {
-    // An int has no negative zero.
-    const double number = slot.type == Type::integer ? value.number() + 0.0 : value.number();
-    store_number(address_of(*run.instance, run.object, slot), slot.storage, number);
+    store_number(address_of(*run.instance, run.object, slot), slot, value);
   }
 }
 
-// Whether a chart that invoked this one has given the same bound member its initial value.
-bool is_inherited(const Run& run, std::string_view name) {
-  for (const Run* outer = run.parent; outer != nullptr; outer = outer->parent)
-    if (outer->chart().variable_names.find(name) != no_index) return true;
-  return false;
+const ModifiedMember* find_member(const ProgramData& program, Index variable) {
+  const auto& members = program.modified_members;
+  const auto found =
+      std::partition_point(members.begin(), members.end(),
+                           [&](const ModifiedMember& one) { return one.variable < variable; });
+  return found != members.end() && found->variable == variable ? &*found : nullptr;
+}
+
+bool was_written(const Instance& instance, const void* object, const ModifiedMember& member) {
+  const ProgramData& program = *instance.program;
+  const Index ready = program.chart->variables[member.variable].ready;
+  if (ready != no_index && !load(instance, object, ready).truth()) return false;
+  const Value now = load_slot(instance, object, program.slots[member.variable]);
+  const Value before = load_slot(instance, object, member.copy);
+  return now != before && !(std::isnan(now.number()) && std::isnan(before.number()));
+}
+
+// Writes the base or an operand. If the result does not fit the modified variable, that is undone.
+void write_part(Run& run, Index part, Value value, Place place) {
+  const std::vector<Variable>& variables = run.chart().variables;
+  const Index modified = variables[part].feeds;
+  const TextScope texts(run);
+  Value before = load(*run.instance, run.object, part);
+  if (before.is_text()) before = run.keep(before.text());
+  write(run, part, value, place);
+  const bool explaining = std::exchange(run.explaining, false);
+  write(run, modified, evaluate(run, variables[modified].formula), place);
+  run.explaining = explaining;
+  const bool failed = std::exchange(run.failed, false);
+  if (failed) write(run, part, before, place);
+  if (const ModifiedMember* const member = find_member(run.program(), modified))
+    put(*run.instance, member->copy, load(*run.instance, run.object, modified));
+  run.failed = failed;
+}
+
+void rebase(Run& run, const ModifiedMember& member) {
+  if (!was_written(*run.instance, run.object, member)) return;
+  const Variable& variable = run.chart().variables[member.variable];
+  write_part(run, variable.base, load(*run.instance, run.object, member.variable), variable.place);
 }
 
 }  // namespace
@@ -78,11 +128,11 @@ bool is_inherited(const Run& run, std::string_view name) {
 bool is_storable(Value value, Type type, Storage storage) {
   if (!fits(value.type(), type)) return false;
   if (type != Type::integer) return true;
-  return with_type(storage, [&](auto zero) {
-    using Limits = std::numeric_limits<decltype(zero)>;
-    return value.number() >=
-               std::max(static_cast<double>(Limits::lowest()), -largest_exact_integer) &&
-           value.number() <= std::min(static_cast<double>(Limits::max()), largest_exact_integer);
+  return with_type(storage, [&]<class M>(M /*zero*/) {
+    if constexpr (std::is_integral_v<M> && !std::is_same_v<M, bool>)
+      return value.is<M>();
+    else
+      return is_exact_integer(value);
   });
 }
 
@@ -99,57 +149,50 @@ Value load(const Instance& instance, const void* object, Index variable) {
     return extras == nullptr || extras->script == nullptr
                ? Value()
                : extras->script->get(name_of(*instance.program, variable));
+  return load_slot(instance, object, slot);
+}
+
+Value load_base(const Instance& instance, const void* object, Index variable) {
+  const Index base = instance.program->chart->variables[variable].base;
+  const ModifiedMember* const member = find_member(*instance.program, variable);
+  const bool is_own_base =
+      base == no_index || (member != nullptr && was_written(instance, object, *member));
+  return load(instance, object, is_own_base ? variable : base);
+}
+
+void put(Instance& instance, const Slot& slot, Value value) {
   if (slot.home == Home::strings)
-    return extras == nullptr || extras->strings.empty()
-               ? std::string_view()
-               : std::string_view(extras->strings[slot.offset]);
-  if (slot.home == Home::block ? instance.block == nullptr : object == nullptr) return {};
-  const void* const address = address_of(instance, object, slot);
-  if (slot.storage == Storage::string) return *static_cast<const std::string*>(address);
-  return {slot.type, load_number(address, slot.storage)};
+    instance.extras->strings[slot.offset] = value.text();
+  else
+    store_number(address_of(instance, nullptr, slot), slot, value);
 }
 
 void store(Run& run, Index variable, Value value, Place place) {
+  if (run.aborted()) return;
   const std::vector<Variable>& variables = run.chart().variables;
   if (variable >= variables.size()) return write(run, variable, value, place);
   if (variables[variable].base != no_index) variable = variables[variable].base;
   const Index modified = variables[variable].feeds;
-  if (modified == no_index || run.aborted()) return write(run, variable, value, place);
-
-  // If the result does not fit the modified variable, the assignment is undone.
-  const TextScope texts(run);
-  Value before = load(*run.instance, run.object, variable);
-  if (before.is_text()) before = run.keep(before.text());
-  write(run, variable, value, place);
-  const bool explaining = std::exchange(run.explaining, false);
-  write(run, modified, evaluate(run, variables[modified].formula), place);
-  run.explaining = explaining;
-  if (!std::exchange(run.failed, false)) return;
-  write(run, variable, before, place);
-  run.failed = true;
+  if (modified == no_index) return write(run, variable, value, place);
+  const ModifiedMember* const member = find_member(run.program(), modified);
+  if (member != nullptr && variable != variables[modified].base) rebase(run, *member);
+  if (!run.failed) write_part(run, variable, value, place);
 }
 
-void refresh_modified_members(const Instance& instance, void* object) {
-  const auto number_at = [&](Index offset) { return load_as<double>(instance.block, offset); };
-  for (const ModifiedMember& member : instance.program->modified_members) {
-    if (member.ready != no_index && number_at(member.ready) == 0) continue;
-    Index source = member.base;
-    for (const auto& [flag, value] : member.overrides)
-      if (number_at(flag) != 0) source = value;
-    void* const address = address_of(instance, object, member.slot);
-    if (member.slot.storage == Storage::string) {
-      if (instance.extras != nullptr && !instance.extras->strings.empty())
-        *static_cast<std::string*>(address) = instance.extras->strings[source];
-      continue;
-    }
-    double number = number_at(source);
-    if (source == member.base) {
-      for (const Index term : member.terms) number += number_at(term);
-      for (const Index factor : member.factors) number *= number_at(factor);
-    }
-    const Type type = member.slot.type;
-    if (type != Type::integer || is_storable({type, number}, type, member.slot.storage))
-      store_number(address, member.slot.storage, number);
+bool has_direct_writes(const Instance& instance, const void* object) {
+  const auto& members = instance.program->modified_members;
+  return instance.node->status == MachineStatus::running &&
+         std::any_of(members.begin(), members.end(), [&](const ModifiedMember& member) {
+           return was_written(instance, object, member);
+         });
+}
+
+void adopt_direct_writes(Run& run) {
+  if (run.instance->node->status != MachineStatus::running) return;
+  for (const ModifiedMember& member : run.program().modified_members) {
+    if (run.halted) return;
+    rebase(run, member);
+    raise_failure(run);
   }
 }
 
@@ -168,7 +211,8 @@ void initialize(Run& run, Index index) {
 
   const bool kept =
       variable.initial_value.absent() ||
-      (slot.binding != nullptr && (slot.binding->read_only || is_inherited(run, variable.name)));
+      (slot.binding != nullptr &&
+       (slot.binding->read_only || run.program().ancestry.inherited.contains(variable.name)));
   if (kept) {
     if (variable.base != no_index)
       store(run, index, load(*run.instance, run.object, index), variable.place);

@@ -6,6 +6,16 @@
 
 namespace strata {
 namespace detail {
+namespace {
+
+bool enters(const Plan& plan, Index state) {
+  const std::span<const Entry> entries = plan.route->entries;
+  const auto entry = std::partition_point(entries.begin(), entries.end(),
+                                          [&](const Entry& other) { return other.state < state; });
+  return entry != entries.end() && entry->state == state;
+}
+
+}  // namespace
 
 // A microstep moves the machine to its next configuration first, so its position corrects that.
 bool is_active(const Instance& instance, Index state) {
@@ -16,11 +26,7 @@ bool is_active(const Instance& instance, Index state) {
         std::binary_search(plan->route->exits.begin(), plan->route->exits.end(), state,
                            std::greater()))
       return state <= call.state;
-    const auto entry =
-        std::partition_point(plan->route->entries.begin(), plan->route->entries.end(),
-                             [&](const Entry& other) { return other.state < state; });
-    if (entry != plan->route->entries.end() && entry->state == state)
-      return call.stage >= Stage::entry && state <= call.state;
+    if (enters(*plan, state)) return call.stage >= Stage::entry && state <= call.state;
   }
   const ConstConfiguration configuration = configuration_of(instance);
   return !configuration.empty() && is_active(*instance.program->chart, configuration, state);
@@ -41,16 +47,11 @@ void find_active_states(const Instance& instance, std::pmr::vector<Index>& state
 }
 
 std::int64_t time_in(const Instance& instance, Index state) {
-  const ProgramData& program = *instance.program;
-  if (program.layout.stamps == no_index) {
-    refuse(instance, "no-time",
-           "this program does not keep the time in states; link it with LinkOptions::keep_time");
-    return 0;
-  }
-  if (!is_active(instance, state)) return 0;
-  return instance.now -
-         static_cast<std::int64_t>(
-             instance.block[program.layout.stamps + program.chart->states[state].lane]);
+  if (state == 0 || !is_active(instance, state)) return 0;
+  const Plan* const plan = instance.run == nullptr ? nullptr : instance.run->plan;
+  if (plan != nullptr && instance.run->call->stage != Stage::exit && enters(*plan, state)) return 0;
+  return instance.now - static_cast<std::int64_t>(
+                            instance.block[Layout::stamp(instance.program->chart->states[state])]);
 }
 
 }  // namespace detail
@@ -68,11 +69,11 @@ Timer alarm_timer(const Instance& instance, Index index) {
   if (instance.block == nullptr) return {};
   const detail::Alarm& alarm = instance.program->chart->alarms[index];
   const std::uint64_t* const words = instance.block + instance.program->layout.deadline(index);
-  const std::int64_t remaining = static_cast<std::int64_t>(words[0]) - instance.now;
-  if (remaining <= 0) return {};
+  const std::int64_t deadline = deadline_of(instance, index);
+  if (deadline <= instance.now || deadline == detail::never) return {};
   return {.kind = alarm.is_cooldown ? TimerKind::cooldown : TimerKind::after,
           .transition = alarm.transition,
-          .remaining = Duration::from_nanoseconds(remaining),
+          .remaining = Duration::from_nanoseconds(deadline - instance.now),
           .total = Duration::from_nanoseconds(static_cast<std::int64_t>(words[1]))};
 }
 

@@ -13,7 +13,7 @@
 
 namespace strata::detail {
 
-inline constexpr std::uint32_t save_version = 1;
+inline constexpr std::uint32_t save_version = 2;
 
 struct SaveDocument {
   std::string chart;                // its name

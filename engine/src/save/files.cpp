@@ -6,6 +6,7 @@
 
 #include "chart/text.hpp"
 #include "save/document.hpp"
+#include "save/durable.hpp"
 #include "strata/limits.hpp"
 #include "strata/paths.hpp"
 #include "strata/save.hpp"
@@ -37,10 +38,14 @@ std::error_code write_then_rename(const fs::path& draft, const fs::path& target,
   file.write(text.data(), static_cast<std::streamsize>(text.size()));
   file.close();
   if (!file) return last_error();
-  std::error_code error;
+  // Otherwise the new name could reach the disk before the bytes, and a crash leave an empty save.
+  std::error_code error = flush_to_disk(draft);
+  if (error) return error;
   if (const fs::file_status old = fs::status(target, error); fs::exists(old))
     fs::permissions(draft, old.permissions(), error);
   fs::rename(draft, target, error);
+  // Not every system can flush a folder. Either save is whole, whichever survives.
+  if (!error) flush_to_disk(target.parent_path());
   return error;
 }
 

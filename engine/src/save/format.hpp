@@ -1,5 +1,5 @@
-// The keys of version 1, in one description that both writes and reads. `io.need` names a key that
-// must be there; one that `io` itself is called with is left out when it has its default.
+// The keys of a save file, in one description that both writes and reads. `io.need` names a key
+// that must be there; one that `io` itself is called with is left out when it has its default.
 #pragma once
 
 #include <array>
@@ -118,6 +118,8 @@ void describe(auto& io, MemberImage& member) {
 }
 
 void describe(auto& io, CrowdImage& crowd) {
+  Hex seed{crowd.seed};
+  io("seed", seed);
   io.need("generations", crowd.generations);
   io.need("members", crowd.members);
 }

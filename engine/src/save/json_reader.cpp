@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "chart/text.hpp"
+#include "chart/value_json.hpp"
 #include "save/format.hpp"
 #include "snapshot/state.hpp"
 
@@ -58,8 +59,7 @@ std::vector<Diagnostic> syntax_error(std::string_view text, std::string_view fil
   return errors;
 }
 
-template <class Number>
-bool parse_hex(std::string_view text, Number& number) {
+bool parse_hex(std::string_view text, std::uint64_t& number) {
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number, 16);
   return error == std::errc() && stop == end;
@@ -92,6 +92,11 @@ class Reader {
   bool expect(bool condition, std::string_view what) {
     if (!condition) fault_.why = join("is not ", what);
     return condition;
+  }
+  template <class T>
+  bool take(std::optional<T> found, T& value, std::string_view what) {
+    if (found) value = *std::move(found);
+    return expect(found.has_value(), what);
   }
   static std::string_view text_of(const Json& json) {
     return json.is_string() ? std::string_view(json.get_ref<const std::string&>()) : "?";
@@ -130,43 +135,13 @@ class Reader {
     return read(json, present);
   }
   bool read(const Json& json, Hex<std::string>& bytes) {
-    const std::string_view text = text_of(json);
-    bool sound = text.size() % 2 == 0;
-    for (std::size_t at = 0; sound && at < text.size(); at += 2) {
-      unsigned char byte = 0;
-      sound = parse_hex(text.substr(at, 2), byte);
-      bytes.value += static_cast<char>(byte);
-    }
-    return expect(sound, "a string of pairs of hexadecimal digits");
+    return take(from_hex(text_of(json)), bytes.value, "a string of pairs of hexadecimal digits");
   }
-
   bool read(const Json& json, std::string& text) {
-    Hex bytes{text};
-    if (json.contains("bytes")) return read(json["bytes"], bytes);
-    text = text_of(json);
-    return expect(json.is_string(), "a string");
+    return take(decode_text(json), text, "a string");
   }
-
-  bool read(const Json& json, HeldValue& value) {
-    using Limits = std::numeric_limits<double>;
-    if (json.is_null()) return true;
-    if (json.is_boolean() || json.is_number()) {
-      const Type type = json.is_number_float() ? Type::real : Type::integer;
-      value = HeldValue(json.is_boolean() ? Value(json == true) : Value(type, json.get<double>()));
-      return true;
-    }
-    if (json.contains("float")) {
-      const std::string_view name = text_of(json["float"]);
-      const double infinity = name == "Infinity" ? Limits::infinity() : -Limits::infinity();
-      value = HeldValue(name == "NaN" ? Limits::quiet_NaN() : infinity);
-      return expect(name == "NaN" || name == "Infinity" || name == "-Infinity", "a number");
-    }
-    value.type = json.contains("json")  ? Type::json
-                 : json.contains("xml") ? Type::xml
-                                        : Type::string;
-    return read(value.type == Type::string ? json : json[value.type == Type::json ? "json" : "xml"],
-                value.text);
-  }
+  bool read(const Json& json, Literal& value) { return take(decode_value(json), value, "a value"); }
+  bool read(const Json& json, VariableImage& variable) { return read(json, variable.held); }
 
   template <class T>
   bool read(const Json& json, std::optional<T>& value) {

@@ -1,9 +1,8 @@
 // From a document to JSON.
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "chart/text.hpp"
-#include "chart/utf8.hpp"
+#include "chart/value_json.hpp"
 #include "save/format.hpp"
 #include "strata/save.hpp"
 
@@ -12,23 +11,14 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::string_view digits = "0123456789abcdef";
-
 std::string dump(const Json& json, int indent, Json::error_handler_t bad_utf8) {
   return json.dump(indent, ' ', false, bad_utf8);
 }
 
-std::string hex(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes)
-    for (const int shift : {4, 0}) text += digits[static_cast<unsigned char>(byte) >> shift & 15];
-  return text;
-}
-
 std::string hex(std::uint64_t number) {
-  std::string text;
-  for (int shift = 60; shift >= 0; shift -= 4) text += digits[number >> shift & 15];
-  return text;
+  std::string bytes;
+  for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(number >> shift);
+  return to_hex(bytes);
 }
 
 class Writer {
@@ -72,26 +62,13 @@ class Writer {
   }
 
   static Json json_of(Duration& time) { return time.nanoseconds(); }
-  static Json json_of(Hex<std::string>& bytes) { return hex(bytes.value); }
+  static Json json_of(Hex<std::string>& bytes) { return to_hex(bytes.value); }
   static Json json_of(Hex<std::uint64_t>& number) { return hex(number.value); }
   static Json json_of(Hex<std::optional<std::uint64_t>>& number) { return hex(*number.value); }
 
-  // A string of the game need not be UTF-8, which JSON's must be.
-  static Json json_of(std::string& text) {
-    return is_utf8(text) ? Json(text) : Json{{"bytes", hex(text)}};
-  }
-
-  static Json json_of(HeldValue& value) {
-    if (value.type == Type::none) return nullptr;
-    if (value.type == Type::boolean) return value.number != 0;
-    if (value.type == Type::string) return json_of(value.text);
-    if (value.type > Type::string)
-      return {{value.type == Type::json ? "json" : "xml", json_of(value.text)}};
-    if (!std::isfinite(value.number)) return {{"float", to_string(value.view())}};
-    if (value.type == Type::integer && std::abs(value.number) < 0x1p63)
-      return static_cast<std::int64_t>(value.number);
-    return value.number;
-  }
+  static Json json_of(std::string& text) { return encode_text(text); }
+  static Json json_of(Literal& literal) { return encode_value(literal.value()); }
+  static Json json_of(VariableImage& variable) { return json_of(variable.held); }
 
   template <class T>
   static Json json_of(std::optional<T>& value) {

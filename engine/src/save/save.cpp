@@ -74,11 +74,11 @@ Result<std::string> save(const Core& core, const void* object) {
 }
 
 Result<std::string> save(const CrowdCore& core, const void* objects, std::size_t count) {
-  const ProgramData& program = *core.data->program;
+  const ProgramData& program = *core.data().program;
   const Objects all{const_cast<void*>(objects), count};
   if (const char* why = obstacle(core, all)) return refusal(file_of(program), "saving", why);
   Camera camera(Purpose::save);
-  return finish_save({.time = core.time(), .crowd = capture_crowd(*core.data, all, camera)},
+  return finish_save({.time = core.time(), .crowd = capture_crowd(core.data(), all, camera)},
                      program, camera);
 }
 
@@ -93,7 +93,7 @@ Result<Outcome> load(Core& core, void* object, const Result<std::string>& text,
 Result<Outcome> load(CrowdCore& core, Objects objects, const Result<std::string>& text,
                      std::string_view name) {
   if (const char* why = obstacle(core)) return refusal(name, "loading", why);
-  CrowdData& crowd = *core.data;
+  CrowdData& crowd = core.data();
   return load_with(text, name, *crowd.program, true, [&](const SaveDocument& saved, Notes& notes) {
     return load_image(crowd, objects, *saved.crowd, saved.time, notes);
   });

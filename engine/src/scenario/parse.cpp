@@ -26,6 +26,7 @@ std::size_t space_bytes(std::string_view text) {
 }
 
 std::optional<Value> read_number(std::string_view word) {
+  if (const std::optional<Value> whole = read_integer(word)) return whole;
   const bool negative = word.starts_with('-');
   if (negative || word.starts_with('+')) word.remove_prefix(1);
   double number = std::numeric_limits<double>::infinity();
@@ -34,7 +35,7 @@ std::optional<Value> read_number(std::string_view word) {
     const auto [rest, error] = read_decimal(word, number);
     if (error != std::errc() || rest != word.data() + word.size()) return std::nullopt;
   }
-  const bool whole = number == std::floor(number) && number <= 0x1p53;
+  const bool whole = number == std::floor(number) && number < 0x1p53;
   return Value(whole ? Type::integer : Type::real, negative ? -number : number);
 }
 

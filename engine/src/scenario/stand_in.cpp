@@ -70,14 +70,15 @@ Result<Program<StandIn>> Simulation::Session::link(const Chart& chart) {
   }
   return bindings.link(chart, {.log = [this](const LogEntry& entry) { record(entry); },
                                .check_invariants = true,
-                               .keep_time = true,
                                .scripts = options_.scripts});
 }
 
 void Simulation::Session::apply_waiting(std::string_view state, Context& context) {
   const auto waiting = waiting_.find(state);
-  // The hook also runs for a state whose game:behaviour is this one's id.
-  if (waiting == waiting_.end() || !context.active(state)) return;
+  // The hook also runs for a state whose game:behaviour is this one's id, and in invoked charts.
+  if (waiting == waiting_.end() || &context.view().chart().data() != &chart().data() ||
+      !context.active(state))
+    return;
   for (const Command& command : waiting->second) {
     if (command.kind == CommandKind::set)
       context.set(command.subject, command.value.value());

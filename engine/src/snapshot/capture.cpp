@@ -1,6 +1,8 @@
 // From a machine to its image.
 #include <set>
 
+#include "chart/walk.hpp"
+#include "runtime/storage.hpp"
 #include "snapshot/matching.hpp"
 #include "snapshot/state.hpp"
 
@@ -20,14 +22,12 @@ std::pmr::vector<Index> running_states(const Instance& instance) {
 
 void capture_states(const Instance& instance, Purpose purpose, Image& image) {
   const ChartData& chart = *instance.program->chart;
-  const bool timed =
-      instance.program->layout.stamps != no_index && image.status == MachineStatus::running;
   std::pmr::vector<Index> active;
   find_active_states(instance, active);
   for (const Index index : active) {
     const State& state = chart.states[index];
-    image.states.push_back({state.name, span_of(timed ? time_in(instance, index) : 0),
-                            state.is_leaf(), state.kind == StateKind::final});
+    image.states.push_back({state.name, span_of(time_in(instance, index)), state.is_leaf(),
+                            state.kind == StateKind::final});
     if (purpose == Purpose::reload) image.states.back().behaviour = state.behaviour;
   }
 }
@@ -89,6 +89,50 @@ void capture_events(const Instance& instance, Image& image) {
   if (has_kept_event(instance)) image.last_event = capture_event(chart, extras.current);
 }
 
+std::string bytes_of(const Instance& instance, const BehaviourData& data) {
+  const auto* const stored = reinterpret_cast<const unsigned char*>(instance.block + data.word);
+  std::string bytes;
+  for (const unsigned char bits : data.binding->data_mask)
+    bytes += static_cast<char>(stored[bytes.size()] & bits);
+  return bytes;
+}
+
+// Whether working it out again does nothing else, and gives what it gave at the start unless a
+// variable has changed. A script counts if it can neither call nor assign.
+bool is_repeatable(const Expr& initial) {
+  bool repeatable = true;
+  for_each_expr(initial, [&](const Expr& expr) {
+    if (expr.op == Op::script_value)
+      repeatable &= expr.text.find_first_of("(=`") == std::string::npos &&
+                    expr.text.find("++") == std::string::npos &&
+                    expr.text.find("--") == std::string::npos;
+    else
+      repeatable &= expr.op <= Op::variable || expr.op >= Op::logical_not;
+  });
+  return repeatable;
+}
+
+std::optional<bool> is_initial(Instance instance, const void* object, Index index, Value held) {
+  const ProgramData& program = *instance.program;
+  const Expr& initial = program.chart->variables[index].initial_value;
+  const Slot& slot = program.slots[index];
+  if (initial.absent()) return slot.binding == nullptr && !held.truth() && held.text().empty();
+  if (!is_repeatable(initial)) return std::nullopt;
+
+  const Extras* const own = instance.extras;
+  std::optional<bool> same;
+  {
+    Run run(instance, const_cast<void*>(object));
+    const Value value = evaluate(run, initial);
+    if (!run.failed)
+      same = slot.storage == Storage::f32 ? to_f32(value.number()) == to_f32(held.number())
+                                          : value == held;
+    run.completed = true;
+  }
+  if (own == nullptr) destroy(program.memory, instance.extras);
+  return same;
+}
+
 }  // namespace
 
 EventImage capture_event(const ChartData& chart, const Message& message) {
@@ -96,7 +140,7 @@ EventImage capture_event(const ChartData& chart, const Message& message) {
   Part part;
   for (std::size_t position = 0; message.next(position, part);)
     if (part.tag != Tag::name)
-      event.parts.push_back({part.tag, std::string(part.name), HeldValue(part.value)});
+      event.parts.push_back({part.tag, std::string(part.name), part.value});
   return event;
 }
 
@@ -104,33 +148,32 @@ void Camera::capture_variables(const Instance& instance, const void* object, Ima
   const ProgramData& program = *instance.program;
   const ChartData& chart = *program.chart;
   const bool reloading = purpose_ == Purpose::reload;
-  const auto add = [&](Index variable, Index from) -> HeldValue& {
-    return image.variables[chart.variables[variable].name] =
-               HeldValue(load(instance, object, from));
+  const auto add = [&](Index variable) -> VariableImage& {
+    return image.variables[chart.variables[variable].name] = {
+               load_base(instance, object, variable)};
   };
 
   for (Index index = 0; index < chart.declared_variables; ++index) {
     const Variable& variable = chart.variables[index];
     const VariableBinding* const binding = program.slots[index].binding;
-    if (variable.ready != no_index) add(variable.ready, variable.ready);
-    const bool inherited =
-        binding != nullptr && std::any_of(ancestors_.begin(), ancestors_.end(), [&](auto* outer) {
-          return outer->variable_names.find(variable.name) != no_index;
-        });
+    if (variable.ready != no_index) add(variable.ready);
+    const bool inherited = binding != nullptr && program.ancestry.inherited.contains(variable.name);
     if (reloading && !inherited) image.expressions[variable.name] = variable.initial;
     // A script's own are among its data, but a reload may be onto another data model.
-    if (variable.base != no_index) {
-      add(index, variable.base);
-    } else if (binding != nullptr ? !binding->read_only && !inherited
-                                  : reloading || program.slots[index].home != Home::script) {
-      add(index, index).in_place = reloading && binding != nullptr;
-    }
+    const bool is_kept = binding != nullptr
+                             ? !binding->read_only && !inherited
+                             : reloading || program.slots[index].home != Home::script;
+    if (!is_kept && variable.base == no_index) continue;
+    VariableImage& added = add(index);
+    if (!reloading) continue;
+    added.in_place = binding != nullptr && variable.base == no_index;
+    added.is_initial = is_initial(instance, object, index, added.held.value());
   }
 
   for (const Index state : running_states(instance))
     for (const Action& action : modifiers_of(chart.states[state])) {
       const Index operand = std::get<Assign>(action.what).location.index;
-      add(operand, operand);
+      add(operand);
       image.expressions[chart.variables[operand].name] = chart.variables[operand].initial;
     }
 }
@@ -151,9 +194,10 @@ void Camera::capture_invokes(const Instance& instance, const void* object, Image
   const ChartData& chart = *instance.program->chart;
   if (chart.invokes.empty()) return;
   std::map<Index, InvokeImage> waiting;
-  for (const auto& [name, invoke] : invokes_by_name(chart, running_states(instance)))
+  for (const auto& [name, invoke] : invokes_by_name(chart, running_states(instance))) {
     waiting[invoke] = {name.first, name.second};
-  ancestors_.push_back(&chart);
+    if (purpose_ == Purpose::reload) waiting[invoke].parameters = chart.invokes[invoke].parameters;
+  }
   for (const Child& child : instance.extras->children) {
     const auto own = waiting.extract(child.invoke);
     if (own.empty()) continue;
@@ -165,7 +209,6 @@ void Camera::capture_invokes(const Instance& instance, const void* object, Image
     invoke.source = child.source;
     if (child.session) invoke.chart.push_back(capture(child.session->instance, object));
   }
-  ancestors_.pop_back();
   for (auto& failed : waiting) image.invokes.push_back(std::move(failed.second));
 }
 
@@ -182,9 +225,7 @@ Image Camera::capture(const Instance& instance, const void* object) {
   capture_variables(instance, object, image);
   for (const BehaviourData& data : program.behaviour_data)
     image.behaviours.push_back(
-        {program.chart->states[data.state].name,
-         data.binding->name,
-         {reinterpret_cast<const char*>(instance.block + data.word), data.binding->data_bytes}});
+        {program.chart->states[data.state].name, data.binding->name, bytes_of(instance, data)});
   if (instance.extras == nullptr) return image;
   image.serial = instance.extras->serial;
   capture_script(instance, image);

@@ -37,6 +37,7 @@ void walk_chunk(const Chunk& chunk, SnapshotSink& sink) {
 }
 
 void walk_crowd(const CrowdData& crowd, SnapshotSink& sink) {
+  sink.word(crowd.seed);
   sink.word(crowd.chunks.size());
   for (const Chunk* chunk : crowd.chunks) walk_chunk(*chunk, sink);
 }
@@ -74,7 +75,7 @@ class ChunkReader {
     for (std::size_t seat = 0; program_.has_timers && seat < extent_; ++seat)
       if (!occupied(seat))
         in_.check(element<std::int64_t>(due_, seat) == never, "a vacant seat has a timer");
-    for (std::size_t seat = 0; block_bytes(program_) > 0 && seat < extent_; ++seat)
+    for (std::size_t seat = 0; seat < extent_; ++seat)
       in_.check(is_sound_block(program_, block_of(seat), now_) || !occupied(seat),
                 "a time or a number is out of range");
 
@@ -148,8 +149,7 @@ class ChunkReader {
     chunk.extent = extent_;
     std::memcpy(chunk.group_of.data(), group_of_, extent_ * sizeof chunk.group_of[0]);
     std::memcpy(chunk.generations.data(), generations_, extent_ * sizeof chunk.generations[0]);
-    if (chunk.blocks != nullptr)
-      std::memcpy(chunk.blocks, blocks_, extent_ * block_bytes(program_));
+    std::memcpy(chunk.blocks, blocks_, extent_ * block_bytes(program_));
     chunk.groups.resize(group_count_);
     for (std::size_t at = 0; at < group_count_; ++at) chunk.groups[at].node = groups_[at].node;
     chunk.regroup();
@@ -169,13 +169,12 @@ class ChunkReader {
 
 // Observers are told once the whole crowd is in place, since they may look at any of it.
 void finish_members(CrowdData& crowd, Objects objects) {
-  const bool modifies = !crowd.program->modified_members.empty();
   CrowdCall call(crowd, objects);
   for (Chunk* const part : crowd.chunks) {
     Chunk& chunk = *part;
     point_at(chunk, objects);
-    for (Seat seat = 0; (modifies || !chunk.extras.empty()) && seat < chunk.extent; ++seat) {
-      if (!chunk.occupied(seat) || (!modifies && chunk.extras[seat] == nullptr)) continue;
+    for (Seat seat = 0; !chunk.extras.empty() && seat < chunk.extent; ++seat) {
+      if (!chunk.occupied(seat) || chunk.extras[seat] == nullptr) continue;
       Instance member = chunk.peek(seat);
       finish_restore(member, chunk.object_of(seat));
     }
@@ -186,26 +185,27 @@ void finish_members(CrowdData& crowd, Objects objects) {
 
 std::size_t snapshot_size(const CrowdCore& core) {
   if (const char* why = obstacle(core))
-    return refuse_call(*core.data->program, "snapshot", "busy", why);
+    return refuse_call(*core.data().program, "snapshot", "busy", why);
   SnapshotSink sink;
-  walk_crowd(*core.data, sink);
+  walk_crowd(core.data(), sink);
   return sink.size();
 }
 
 std::size_t snapshot(const CrowdCore& core, std::span<std::byte> buffer) {
-  const ProgramData& program = *core.data->program;
+  const ProgramData& program = *core.data().program;
   if (const char* why = obstacle(core)) return refuse_call(program, "snapshot", "busy", why);
   SnapshotSink sink(buffer);
-  walk_crowd(*core.data, sink);
+  walk_crowd(core.data(), sink);
   return close_snapshot(sink, SnapshotKind::crowd, program);
 }
 
 Outcome restore(CrowdCore& core, Objects objects, std::span<const std::byte> bytes) {
-  CrowdData& crowd = *core.data;
+  CrowdData& crowd = core.data();
   const ProgramData& program = *crowd.program;
   if (const char* why = obstacle(core))
     return refuse_call(program, "restore", "busy", why), Outcome::refused;
   SnapshotReader in(bytes, SnapshotKind::crowd, program.fingerprint);
+  const Word64 seed = in.word();
   const std::size_t count = in.at_most(most_chunks, "it has too many parts");
   in.check(count > 0, "it has no parts");
   const WordReader chunks = in;
@@ -214,6 +214,7 @@ Outcome restore(CrowdCore& core, Objects objects, std::span<const std::byte> byt
   if (!in.check_end())
     return refuse_call(program, "restore", "bad-snapshot", in.fault()), Outcome::refused;
 
+  crowd.seed = seed;
   crowd.grow(count);
   for (; crowd.chunks.size() > count; crowd.chunks.pop_back())
     crowd.chunks.get_allocator().delete_object(crowd.chunks.back());

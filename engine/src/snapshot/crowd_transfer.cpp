@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "chart/text.hpp"
+#include "crowd/mail.hpp"
 #include "runtime/operations.hpp"
 #include "snapshot/draft.hpp"
 #include "strata/reload.hpp"
@@ -46,9 +47,10 @@ class Raised {
 
 class CrowdDraft {
  public:
-  CrowdDraft(std::shared_ptr<const ProgramData> program, std::int64_t now,
+  CrowdDraft(std::shared_ptr<const ProgramData> program, std::int64_t now, std::uint64_t seed,
              std::span<const std::uint32_t> generations, Purpose purpose, Notes& notes)
       : next_(std::move(program)), purpose_(purpose), notes_(notes) {
+    next_.seed = seed;
     next_.grow(1);
     next_.chunks[0]->now = next_.chunks[0]->before = now;
     next_.grow((generations.size() + chunk_size - 1) / chunk_size);
@@ -63,7 +65,7 @@ class CrowdDraft {
   void add(std::size_t index, const Image& image, const CrowdData& old) {
     Chunk& chunk = next_.chunk_of(index);
     const Seat seat = CrowdData::seat_of(index);
-    const Member member{static_cast<std::uint32_t>(index), chunk.generations[seat]};
+    const Member member = chunk.member_at(seat);
     Core core(next_.program);
     core.instance.now = chunk.now;
     Arrival arrival = draft(image, core, purpose_, notes_);
@@ -75,7 +77,7 @@ class CrowdDraft {
     arrivals_.emplace_back(member, std::move(arrival));
     const Layout& layout = next_.program->layout;
     if (!image.random && layout.random != no_index)
-      core.instance.block[layout.random] = default_seed(member);
+      core.instance.block[layout.random] = default_seed(next_, member);
     if (index / chunk_size < old.chunks.size() &&
         old.chunk_of(index).generations[seat] == member.generation)
       pass_observers(old.chunk_of(index).peek(seat), core.instance);
@@ -84,29 +86,38 @@ class CrowdDraft {
     core.instance.extras = nullptr;
   }
 
-  Outcome replace(CrowdData& crowd, Objects objects) {
+  // `thrown` came from a callback of the first half of a reload.
+  Outcome replace(CrowdData& crowd, Objects objects, const std::exception_ptr& thrown = {}) {
     std::swap(crowd.program, next_.program);
     std::swap(crowd.chunks, next_.chunks);
     crowd.first_with_room = 0;
+    crowd.seed = next_.seed;
     CrowdCall call(crowd, objects);
+    call.thrown = thrown;
     Outcome outcome = Outcome::ok;
     {
       const Raised moving(crowd.moving);
-      for (const auto& [member, arrival] : arrivals_)
-        if (!crowd.doomed) outcome = worse(outcome, bring_in(crowd, member, arrival));
+      const auto on_member = [&](Member member, const auto& work) {
+        if (!crowd.doomed)
+          outcome = worse(outcome, call.attempt([&] { return visit(crowd, member, work); }));
+      };
+      for (const auto& next : arrivals_)
+        on_member(next.first, [&](Run& run) { arrive(run, next.second, notes_); });
+      for (auto& starts = crowd.late_starts; !starts.empty(); starts.pop_front())
+        on_member(starts.front().member, [&](Run& run) { begin(run, &starts.front().values); });
     }
     return call.close(outcome);
   }
 
  private:
-  Outcome bring_in(CrowdData& crowd, Member member, const Arrival& arrival) {
+  template <class Work>
+  static Outcome visit(CrowdData& crowd, Member member, const Work& work) {
     Chunk& chunk = crowd.chunk_of(member.index);
     const Seat seat = CrowdData::seat_of(member.index);
     if (chunk.generations[seat] != member.generation) return Outcome::ok;
     point_at(chunk, crowd.objects);
     Visit visit(chunk, seat);
-    return perform(visit.instance, chunk.object_of(seat),
-                   [&](Run& run) { arrive(run, arrival, notes_); });
+    return perform(visit.instance, chunk.object_of(seat), work);
   }
 
   CrowdData next_;
@@ -121,26 +132,33 @@ struct Departures {
   std::multimap<std::size_t, EventImage> letters;
   Objects objects;
   bool destroyed = false;
+  std::exception_ptr thrown;
 };
 
 // Letters wait for the new chart, since the old configurations are no longer whole.
 Departures depart_all(CrowdData& crowd, Objects objects, const ProgramData& next, Camera& camera) {
   Departures departures;
-  const CrowdCall call(crowd, objects);
+  CrowdCall call(crowd, objects);
   const Raised moving(crowd.moving);
   const Raised leaving(crowd.leaving);
   for_each_member(crowd, [&](Chunk& chunk, Seat seat) {
     point_at(chunk, crowd.objects);
-    Visit visit(chunk, seat);
-    perform(visit.instance, chunk.object_of(seat), [&](Run& run) {
-      Image image = camera.capture(*run.instance, run.object);
-      if (depart(run, image, next)) departures.images[chunk.first + seat] = std::move(image);
+    call.attempt([&] {
+      Visit visit(chunk, seat);
+      return perform(visit.instance, chunk.object_of(seat), [&](Run& run) {
+        Image image = camera.capture(*run.instance, run.object);
+        if (depart(run, image, next)) departures.images[chunk.first + seat] = std::move(image);
+      });
     });
   });
-  for (const Chunk* chunk : crowd.touched)
-    for (const Letter& letter : chunk->inbox)
-      departures.letters.emplace(chunk->first + letter.seat,
-                                 capture_event(*crowd.program->chart, letter.message));
+  for (Chunk* const chunk : crowd.chunks)
+    for_each_recipient(*chunk, chunk->inbox, crowd.broadcasts, [&](Seat seat, auto letters) {
+      for (const Letter* letter : letters)
+        departures.letters.emplace(chunk->first + seat,
+                                   capture_event(*crowd.program->chart, letter->message));
+      return true;
+    });
+  departures.thrown = call.thrown;
   departures.objects = crowd.objects;
   departures.destroyed = crowd.doomed;
   return departures;
@@ -148,19 +166,19 @@ Departures depart_all(CrowdData& crowd, Objects objects, const ProgramData& next
 
 }  // namespace
 
-const ProgramData& program_of(const CrowdCore& core) { return *core.data->program; }
+const ProgramData& program_of(const CrowdCore& core) { return *core.data().program; }
 
 const char* obstacle(const CrowdCore& core, Objects objects) {
   if (const char* why = obstacle(core)) return why;
-  for (const Chunk* chunk : core.data->chunks) {
+  for (const Chunk* chunk : core.data().chunks) {
     if (!covers(objects, *chunk)) return "the array of objects ends before the index of a member";
-    if (chunk->now != core.data->chunks[0]->now) return "only some parts have been stepped";
+    if (chunk->now != core.data().chunks[0]->now) return "only some parts have been stepped";
   }
   return nullptr;
 }
 
 CrowdImage capture_crowd(const CrowdData& crowd, Objects objects, Camera& camera) {
-  CrowdImage image{generations_of(crowd)};
+  CrowdImage image{.generations = generations_of(crowd), .seed = crowd.seed};
   for_each_member(crowd, [&](const Chunk& chunk, Seat seat) {
     image.members.push_back({static_cast<std::uint32_t>(chunk.first + seat),
                              camera.capture(chunk.peek(seat), object_at(objects, chunk, seat))});
@@ -170,7 +188,8 @@ CrowdImage capture_crowd(const CrowdData& crowd, Objects objects, Camera& camera
 
 Outcome load_image(CrowdData& crowd, Objects objects, const CrowdImage& image, Duration time,
                    Notes& notes) {
-  CrowdDraft next(crowd.program, time.nanoseconds(), image.generations, Purpose::save, notes);
+  CrowdDraft next(crowd.program, time.nanoseconds(), image.seed, image.generations, Purpose::save,
+                  notes);
   std::size_t lowest = 0;
   for (const auto& [index, machine] : image.members) {
     const std::string name = "member " + std::to_string(index);
@@ -187,7 +206,7 @@ Outcome load_image(CrowdData& crowd, Objects objects, const CrowdImage& image, D
 
 Result<AnyProgram> reload(CrowdCore& core, Objects objects, const Result<AnyProgram>& program) {
   if (!program) return program;
-  CrowdData& crowd = *core.data;
+  CrowdData& crowd = core.data();
   const std::shared_ptr<const ProgramData>& target = program->shared_data();
   Camera camera(Purpose::reload);
   Notes notes(program->chart().sources()[0].name);
@@ -202,7 +221,8 @@ Result<AnyProgram> reload(CrowdCore& core, Objects objects, const Result<AnyProg
 
   Departures departures = depart_all(crowd, objects, *target, camera);
   if (departures.destroyed) return report_reload(program, camera, notes);
-  CrowdDraft next(target, crowd.chunks[0]->now, generations_of(crowd), Purpose::reload, notes);
+  CrowdDraft next(target, crowd.chunks[0]->now, crowd.seed, generations_of(crowd), Purpose::reload,
+                  notes);
   for_each_member(crowd, [&](const Chunk& chunk, Seat seat) {
     const std::size_t index = chunk.first + seat;
     auto before = departures.images.extract(index);
@@ -212,7 +232,7 @@ Result<AnyProgram> reload(CrowdCore& core, Objects objects, const Result<AnyProg
       image.queued.push_back(std::move(letter->second));
     next.add(index, image, crowd);
   });
-  next.replace(crowd, departures.objects);
+  next.replace(crowd, departures.objects, departures.thrown);
   return report_reload(program, camera, notes);
 }
 

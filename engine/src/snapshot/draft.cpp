@@ -78,12 +78,14 @@ class Drafter {
     instance_.node = finished ? program_.cache->finished : node ? node : program_.cache->uncached;
     if (node == nullptr)
       extras().configuration.assign(survivors.configuration.begin(), survivors.configuration.end());
+    for (std::size_t at = 0; at < survivors.kept.size(); ++at)
+      if (survivors.kept[at] != no_index) stamp(survivors.kept[at], image_.states[at].elapsed);
     if (finished) return;
     if (!entries.empty()) arrival_.configuration = std::move(whole);
     arrival_.entries.assign(entries.begin(), entries.end());
     arrival_.lost_states = !survivors.has_all();
-    for (std::size_t at = 0; at < survivors.kept.size(); ++at)
-      if (survivors.kept[at] != no_index) keep(survivors.kept[at], image_.states[at].elapsed);
+    kept_ = std::move(survivors.kept);
+    std::erase(kept_, no_index);
   }
 
   std::string first_misfit(const Survivors& survivors) const {
@@ -109,13 +111,11 @@ class Drafter {
       notes_.lose(join("the history of '", history->state, "' could not be kept as it was"));
   }
 
-  void keep(Index state, Duration elapsed) {
-    kept_.push_back(state);
+  void stamp(Index state, Duration elapsed) {
     if (elapsed.nanoseconds() > instance_.now)
       notes_.fail(join("'", chart_.states[state].name, "' is older than the clock"));
-    if (layout_.stamps != no_index)
-      instance_.block[layout_.stamps + chart_.states[state].lane] =
-          static_cast<std::uint64_t>(instance_.now - elapsed.nanoseconds());
+    instance_.block[Layout::stamp(chart_.states[state])] =
+        static_cast<std::uint64_t>(instance_.now - elapsed.nanoseconds());
   }
 
   std::int64_t due(Duration remaining, Duration total) {
@@ -156,7 +156,7 @@ class Drafter {
     message.reset(chart_, event.name, event.origin);
     const std::size_t files = chart_.sources->sources().size();
     for (const PartImage& saved : event.parts) {
-      Part part{saved.tag, saved.name, saved.value.view()};
+      Part part{saved.tag, saved.name, saved.value.value()};
       if (!is_sound(part) || part.name.size() > std::numeric_limits<std::uint16_t>::max())
         notes_.fail(join("event '", event.name, "' is damaged"));
       if (part.tag == Tag::source && part.value.number() >= static_cast<double>(files))
@@ -203,14 +203,27 @@ class Drafter {
     child.source = saved.source;
     if (*invoked == nullptr) return;
     child.session.emplace(*invoked).instance.now = instance_.now;
+    // In a save of version 1, a parameter with a bound name is the parent's variable.
+    Image own = saved.chart[0];
+    for (const std::string_view name : (*invoked)->ancestry.own)
+      if (const auto outer = image_.variables.find(std::string(name));
+          outer != image_.variables.end() &&
+          (*invoked)->chart->variable_names.find(name) != no_index)
+        own.variables.try_emplace(outer->first, VariableImage{outer->second.held});
     arrival_.children.push_back(
-        Drafter(saved.chart[0], child.session->instance, purpose_, notes_).run(depth + 1));
+        Drafter(own, child.session->instance, purpose_, notes_).run(depth + 1));
     arrival_.children.back().child = &child;
   }
 
   void draft_children(std::size_t depth) {
     InvokeNames unmatched = invokes_by_name(chart_, kept_);
     for (const InvokeImage& saved : image_.invokes) {
+      if (const auto found = unmatched.find({saved.state, saved.element});
+          found != unmatched.end() && must_restart(saved, chart_.invokes[found->second])) {
+        notes_.lose(join("an invocation of '", saved.state,
+                         "' starts again, as what it is passed was edited"));
+        continue;
+      }
       const auto match = unmatched.extract({saved.state, saved.element});
       if (saved.serial == 0 || notes_.failed()) continue;
       if (!match.empty())

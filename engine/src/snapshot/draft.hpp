@@ -34,8 +34,8 @@ class Notes {
 
 /// What is left to do for one session.
 struct Arrival {
-  Child* child = nullptr;                           // null for the root
-  std::vector<std::pair<Index, HeldValue>> stores;  // to variables that are bound or modified
+  Child* child = nullptr;                         // null for the root
+  std::vector<std::pair<Index, Literal>> stores;  // to variables that are bound or modified
   std::vector<Block> blocks;  // initial values, operands and alarms that are new or were edited
   std::vector<Index> configuration;  // empty unless states are to be entered
   std::vector<Entry> entries;

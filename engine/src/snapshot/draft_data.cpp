@@ -42,7 +42,7 @@ class VariableDrafter {
   }
 
  private:
-  const HeldValue* saved(Index variable) const {
+  const VariableImage* saved(Index variable) const {
     const auto found = image_.variables.find(chart_.variables[variable].name);
     return found == image_.variables.end() ? nullptr : &found->second;
   }
@@ -58,24 +58,15 @@ class VariableDrafter {
   }
 
   // For a variable that the machine stores itself.
-  void put(Index variable, Value value) {
-    const Slot& slot = program_.slots[variable];
-    if (slot.home == Home::strings) {
-      instance_.extras->strings[slot.offset] = value.text();
-      return;
-    }
-    const double number = slot.type == Type::integer ? value.number() + 0.0 : value.number();
-    std::memcpy(reinterpret_cast<std::byte*>(instance_.block) + slot.offset, &number,
-                sizeof number);
-  }
+  void put(Index variable, Value value) { detail::put(instance_, program_.slots[variable], value); }
 
   // Under late binding, a variable is initialised when its state is first entered.
   bool draft_readiness(Index flag) {
     if (flag == no_index) return true;
     const std::string& name = chart_.variables[flag].name;
     const Index state = chart_.state_names.find(std::string_view(name).substr(0, name.rfind('#')));
-    const bool ready =
-        (saved(flag) != nullptr && saved(flag)->number != 0) || is_active(instance_, state);
+    const bool ready = (saved(flag) != nullptr && saved(flag)->held.value().truth()) ||
+                       is_active(instance_, state);
     put(flag, ready);
     return ready;
   }
@@ -85,12 +76,12 @@ class VariableDrafter {
     const Variable& variable = chart_.variables[index];
     const Slot& slot = program_.slots[index];
     if (slot.home == Home::script && in_script_.contains(variable.name)) return true;
-    const HeldValue* const held = saved(index);
-    if (held == nullptr || (slot.binding != nullptr && slot.binding->read_only)) return false;
+    const VariableImage* const kept = saved(index);
+    if (kept == nullptr || (slot.binding != nullptr && slot.binding->read_only)) return false;
     const bool modified = variable.base != no_index;
-    if (held->in_place && slot.binding != nullptr && !modified) return true;
+    if (kept->in_place && slot.binding != nullptr && !modified) return true;
 
-    const Value value = as_type(held->view(), slot.type);
+    const Value value = as_type(kept->held.value(), slot.type);
     if (!holds(modified ? variable.base : index, value)) {
       if (!was_edited(index))
         notes_.lose(join("variable '", variable.name, "' ", why_unstorable(value, slot.type)));
@@ -100,15 +91,26 @@ class VariableDrafter {
     if (slot.binding == nullptr && slot.home != Home::script && !modified)
       put(index, value);
     else if (ready || !modified || slot.binding == nullptr)
-      arrival_.stores.emplace_back(index, HeldValue(value));
+      arrival_.stores.emplace_back(index, value);
     return true;
+  }
+
+  // A wounded enemy is not healed because its chart now starts it with more health.
+  bool holds_old_initial_value(Index index) {
+    if (saved(index) != nullptr && saved(index)->is_initial.has_value())
+      return *saved(index)->is_initial;
+    notes_.lose(
+        join("the new initial value of '", chart_.variables[index].name,
+             "' applies from the next start, as nothing tells whether it still holds the old one"));
+    return false;
   }
 
   void draft_declared(Index index) {
     const Variable& variable = chart_.variables[index];
     const bool ready = draft_readiness(variable.ready);
     const bool restored = restore(index, ready);
-    const bool tuned = was_edited(index) && !variable.initial_value.absent();
+    const bool tuned = ready && was_edited(index) && !variable.initial_value.absent() &&
+                       (!restored || holds_old_initial_value(index));
     if (!ready || (restored && !tuned)) return;
     if (tuned) tuned_.insert(index);
     arrival_.blocks.push_back({{Initialize{index}, variable.place}});
@@ -123,7 +125,7 @@ class VariableDrafter {
       stale = stale || (expr.op == Op::variable && tuned_.contains(expr.index));
     });
     const Value value =
-        stale ? Value() : as_type(saved(operand)->view(), program_.slots[operand].type);
+        stale ? Value() : as_type(saved(operand)->held.value(), program_.slots[operand].type);
     if (holds(operand, value))
       put(operand, value);
     else
@@ -151,7 +153,7 @@ void draft_behaviours(const Image& image, Instance& instance, Notes& notes) {
     const Key key(saved.state, saved.name);
     const auto match = free.lower_bound(key);
     const bool found = match != free.end() && match->first == key;
-    if (found && match->second->binding->data_bytes == saved.bytes.size())
+    if (found && match->second->binding->data_mask.size() == saved.bytes.size())
       std::memcpy(instance.block + match->second->word, saved.bytes.data(), saved.bytes.size());
     else
       notes.lose(join("the data of behaviour '", saved.name, "' in '", saved.state, "' ",

@@ -12,18 +12,11 @@
 
 namespace strata::detail {
 
-/// A Value that owns its text.
-struct HeldValue {
-  HeldValue() = default;
-  explicit HeldValue(Value value)
-      : type(value.type()), number(value.number()), text(value.text()) {}
-
-  Value view() const { return type >= Type::string ? Value(type, text) : Value(type, number); }
-
-  Type type = Type::none;
-  double number = 0;
-  std::string text;
-  bool in_place = false;  // in a reload: a bound member holds it, and need not be written
+struct VariableImage {
+  Literal held;
+  // Only in a reload.
+  bool in_place = false;           // a bound member holds it, and need not be written
+  std::optional<bool> is_initial;  // whether that is its initial value; nothing if none can tell
 };
 
 struct StateImage {
@@ -56,7 +49,7 @@ struct AlarmImage {
 struct PartImage {
   Tag tag = Tag::field;
   std::string name;
-  HeldValue value;
+  Literal value;
 };
 
 struct EventImage {
@@ -89,7 +82,8 @@ struct InvokeImage {
   std::string id;
   std::string type;
   std::string source;
-  std::vector<Image> chart;  // one, unless it is a service of the game
+  std::optional<std::string> parameters;  // as written; only in a reload
+  std::vector<Image> chart;               // one, unless it is a service of the game
 };
 
 struct Image {
@@ -98,7 +92,7 @@ struct Image {
   std::vector<StateImage> states;  // the active ones, in document order
   std::vector<HistoryImage> history;
   /// A modified variable has its base here. The compiler's own are here while they matter.
-  std::map<std::string, HeldValue> variables;
+  std::map<std::string, VariableImage> variables;
   /// As written: the operands of game:modify, and in a reload the initial values too.
   std::map<std::string, std::string> expressions;
   std::optional<std::vector<DatumImage>> script;
@@ -122,6 +116,7 @@ struct MemberImage {
 struct CrowdImage {
   std::vector<std::uint32_t> generations;  // of every seat that has been used
   std::vector<MemberImage> members;        // ascending
+  std::uint64_t seed = 0;
 };
 
 enum class Purpose : std::uint8_t { save, reload };
@@ -141,7 +136,6 @@ class Camera {
   void capture_invokes(const Instance& instance, const void* object, Image& image);
 
   Purpose purpose_;
-  std::vector<const ChartData*> ancestors_;
 };
 
 EventImage capture_event(const ChartData& chart, const Message& message);

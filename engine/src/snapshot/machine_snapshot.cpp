@@ -37,11 +37,10 @@ std::size_t close_snapshot(SnapshotSink& sink, SnapshotKind kind, const ProgramD
 }
 
 void finish_restore(Instance& instance, void* object) {
-  for_each_session(instance, [&](const Instance& session) {
-    if (session.node->status != MachineStatus::unstarted) refresh_modified_members(session, object);
-  });
-  if (is_observed(instance))
-    perform(instance, object, [](Run& run) { notify(run, &Observer::on_replace); });
+  Run run(instance, object);
+  for (const auto callback : {&Observer::on_call, &Observer::on_replace, &Observer::on_return})
+    notify(run, callback);
+  run.completed = true;
 }
 
 std::size_t snapshot_size(const Core& core) {

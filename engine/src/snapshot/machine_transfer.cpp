@@ -35,10 +35,11 @@ Outcome load_image(Core& core, void* object, const Image& image, Duration time, 
 
 Result<AnyProgram> relink(const ProgramData& program, const Result<Chart>& chart) {
   if (!chart) return chart.diagnostics();
-  LinkOptions options = program.options();
-  options.allow_unused_bindings = true;
-  options.manifest = {};  // it lists every name, so it would forbid any renaming
-  const Result<AnyProgram> linked = link(*chart, program.linkage->bindings, options);
+  const auto linkage = std::make_shared<Linkage>(*program.linkage);
+  linkage->root = *chart;
+  linkage->options.allow_unused_bindings = true;
+  linkage->options.manifest = {};  // it lists every name, so it would forbid any renaming
+  const Result<AnyProgram> linked = Family::link(*chart, linkage);
   std::vector<Diagnostic> all = chart.diagnostics();
   all.insert(all.end(), linked.diagnostics().begin(), linked.diagnostics().end());
   if (!linked) return all;

@@ -43,6 +43,11 @@ std::vector<Index> match_alarms(std::span<const AlarmImage> images, const ChartD
 using InvokeNames = std::map<std::pair<std::string, std::string>, Index>;
 InvokeNames invokes_by_name(const ChartData& chart, std::span<const Index> states);
 
+/// An invocation gets its parameters only when it starts.
+inline bool must_restart(const InvokeImage& image, const Invoke& invoke) {
+  return !image.ended && image.parameters && *image.parameters != invoke.parameters;
+}
+
 /// The assignments to the operands of a state's game:modify elements.
 inline std::span<const Action> modifiers_of(const State& state) {
   if (state.modify_block == no_index) return {};

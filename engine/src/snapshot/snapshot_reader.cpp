@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "chart/integers.hpp"
+
 namespace strata::detail {
 namespace {
 
@@ -20,11 +22,8 @@ const Node* node_of(const ProgramData& program, ConstConfiguration configuration
 bool has_sound_times(const ProgramData& program, const std::byte* block, Word64 now) {
   const Layout& layout = program.layout;
   Word64 faults = 0;
-  if (layout.stamps != no_index) {
-    const std::byte* const stamps = block + layout.stamps * word_bytes;
-    for (std::size_t lane = 0, lanes = program.chart->lane_count; lane < lanes; ++lane)
-      faults |= element<Word64>(stamps, lane) | (now - element<Word64>(stamps, lane));
-  }
+  for (std::size_t lane = 0, lanes = program.chart->lane_count - 1; lane < lanes; ++lane)
+    faults |= element<Word64>(block, lane) | (now - element<Word64>(block, lane));
   for (std::size_t alarm = 0, alarms = program.chart->alarms.size(); alarm < alarms; ++alarm) {
     const auto deadline = element<Word64>(block, layout.alarms + 2 * alarm);
     const auto total = element<Word64>(block, layout.alarms + 2 * alarm + 1);
@@ -38,10 +37,11 @@ bool has_sound_times(const ProgramData& program, const std::byte* block, Word64 
 bool is_sound_block(const ProgramData& program, const std::byte* block, std::int64_t now) {
   for (const Slot& slot : program.whole_numbers) {
     const auto number = element<double>(block + slot.offset, 0);
-    const bool sound = slot.type == Type::boolean
-                           ? number == 0 || number == 1
-                           : std::abs(number) < 0x1p53 &&
-                                 number == static_cast<double>(static_cast<std::int64_t>(number));
+    const bool sound =
+        slot.type == Type::boolean
+            ? number == 0 || number == 1
+            : is_exact_integer(element<PackedNumber>(block + slot.offset, 0).value(slot.type)) &&
+                  is_wide(number) == (element<Word64>(block + slot.offset, 1) != 0);
     if (!sound) return false;
   }
   return has_sound_times(program, block, static_cast<Word64>(now));
@@ -50,8 +50,7 @@ bool is_sound_block(const ProgramData& program, const std::byte* block, std::int
 // Children are left for `read_extras` to reuse.
 void install(const SessionHead& head, Instance& instance) {
   const ProgramData& program = *instance.program;
-  if (instance.block != nullptr)
-    std::memcpy(instance.block, head.block, program.layout.initial.size() * word_bytes);
+  std::memcpy(instance.block, head.block, program.layout.initial.size() * word_bytes);
   instance.node =
       head.node->interned() && is_observed(instance) ? program.cache->uncached : head.node;
   if (has_configuration(instance.node->status) && !instance.node->interned()) {

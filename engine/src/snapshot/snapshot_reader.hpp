@@ -28,7 +28,7 @@ inline bool needs_extras(const ProgramData& program) {
 /// Gives a machine the state of `head`, and no other.
 void install(const SessionHead& head, Instance& instance);
 
-/// Ends a restore: gives modified members their values, and tells the observers.
+/// Ends a restore, by telling the observers.
 void finish_restore(Instance& instance, void* object);
 
 /// A null `target` means checking. Whatever can fail is done then, and kept for the second reading.

@@ -22,7 +22,7 @@ inline const char* obstacle(const Core& core) {
   return has_storage(core.instance) ? nullptr : "the machine was moved from";
 }
 inline const char* obstacle(const CrowdCore& core) {
-  return core.data->in_callback() ? "it was called from a callback of the same crowd" : nullptr;
+  return core.data().in_callback() ? "it was called from a callback of the same crowd" : nullptr;
 }
 
 /// Whether the runtime may convert the number of a part, as it does for these tags.

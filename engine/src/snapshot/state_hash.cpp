@@ -1,19 +1,40 @@
 // A hash of the state alone.
 #include <bit>
 #include <cmath>
+#include <random>
 
+#include "chart/integers.hpp"
 #include "snapshot/state_walk.hpp"
 #include "strata/snapshot.hpp"
 
 namespace strata::detail {
 
+namespace {
+
+// No constant will do, as two games that were both refused would seem to agree.
+std::uint64_t refuse_hash(const ProgramData& program, std::string_view code, std::string_view why) {
+  refuse_call(program, "state_hash", code, why);
+  std::random_device noise;
+  return Word64{noise()} << 32 ^ noise();
+}
+
+std::uint64_t close_hash(const HashSink& sink, const ProgramData& program) {
+  if (sink.unsaveable.empty()) return sink.value();
+  return refuse_hash(program, "unsaveable-data", why_unsaveable(sink.unsaveable));
+}
+
+}  // namespace
+
 void HashSink::block(const Instance& instance) {
   const ProgramData& program = *instance.program;
   const Layout& layout = program.layout;
-  for (Index at = 0; at < layout.initial.size(); ++at) {
+  const ConstConfiguration configuration = configuration_of(instance);
+  for (Index lane = 1; lane < program.chart->lane_count && !configuration.empty(); ++lane)
+    if (configuration[lane] != no_index) word(instance.block[lane - 1]);
+  for (Index at = program.chart->lane_count - 1; at < layout.initial.size(); ++at) {
     if (at == layout.wake) continue;
     if (at < layout.alarms || at - layout.alarms >= 2 * program.chart->alarms.size()) {
-      word(instance.block[at] ^ layout.initial[at]);  // which cancels the padding of behaviours
+      word(instance.block[at] & layout.value_bits[at]);
       continue;
     }
     const Word64 deadline = instance.block[at - (at - layout.alarms) % 2];
@@ -33,23 +54,24 @@ void HashSink::message(const ChartData& chart, const Message& message) {
     text(part.name);
     word(static_cast<Word64>(value.is_number() ? Type::real : value.type()));
     word(std::isnan(value.number()) ? 1 : std::bit_cast<Word64>(value.number() + 0.0));
+    word(static_cast<Word64>(PackedNumber(value).bits));
     text(value.text());
   }
 }
 
 std::uint64_t state_hash(const Core& core) {
-  if (const char* why = obstacle(core)) return refuse_call(*core.owner, "state_hash", "busy", why);
+  if (const char* why = obstacle(core)) return refuse_hash(*core.owner, "busy", why);
   HashSink sink;
   sink.word(static_cast<Word64>(core.instance.now));
   walk_session(core.instance, sink);
-  return sink.value();
+  return close_hash(sink, *core.owner);
 }
 
 std::uint64_t state_hash(const CrowdCore& core) {
-  const CrowdData& crowd = *core.data;
-  if (const char* why = obstacle(core))
-    return refuse_call(*crowd.program, "state_hash", "busy", why);
+  const CrowdData& crowd = core.data();
+  if (const char* why = obstacle(core)) return refuse_hash(*crowd.program, "busy", why);
   HashSink sink;
+  sink.word(crowd.seed);
   for (const Chunk* chunk : crowd.chunks) {
     sink.word(static_cast<Word64>(chunk->now));
     for (Seat seat = 0; seat < chunk->extent; ++seat) {
@@ -58,7 +80,7 @@ std::uint64_t state_hash(const CrowdCore& core) {
       if (chunk->occupied(seat)) walk_session(chunk->peek(seat), sink);
     }
   }
-  return sink.value();
+  return close_hash(sink, *crowd.program);
 }
 
 }  // namespace strata::detail

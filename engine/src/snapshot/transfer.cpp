@@ -22,8 +22,10 @@ bool depart_children(Run& run, const Image& image, const ProgramData& next,
     if (state == no_index || !is_active(*next.chart, survivors.configuration, state))
       continue;  // it ends with its state
     const auto match = staying.find({saved.state, saved.element});
-    const auto invoked = match == staying.end() ? std::vector<Diagnostic>()
-                                                : program_for(saved, next, match->second);
+    const auto invoked =
+        match == staying.end() || must_restart(saved, next.chart->invokes[match->second])
+            ? std::vector<Diagnostic>()
+            : program_for(saved, next, match->second);
     if (!invoked) {
       any = true;
       cancel_invocation(run, *child);
@@ -63,7 +65,7 @@ void keep_states(Image& before, Image& after) {
 void write_data(Run& run, const Arrival& arrival, Notes& notes) {
   for (const auto& [variable, value] : arrival.stores) {
     if (run.halted) return;
-    store(run, variable, value.view(), run.chart().variables[variable].place);
+    store(run, variable, value.value(), run.chart().variables[variable].place);
     if (std::exchange(run.failed, false)) notes.lose(join("variable ", run.scratch().failure));
   }
   for (const Block& block : arrival.blocks)
@@ -74,14 +76,10 @@ void write_data(Run& run, const Arrival& arrival, Notes& notes) {
 }
 
 void enter_states(Run& run, const Arrival& arrival) {
-  Scratch& scratch = run.scratch();
   Microstep step(run.program().memory);
   step.entries.assign(arrival.entries.begin(), arrival.entries.end());
-  scratch.calls.clear();
-  append_calls(run.program(), step, is_watched(*run.instance), scratch.calls);
   run.extras().configuration.assign(arrival.configuration.begin(), arrival.configuration.end());
-  const Route route{.entries = step.entries};
-  execute(run, {scratch.calls, node_for(*run.instance, arrival.configuration), &route});
+  execute(run, make_plan(run, step, arrival.configuration));
 }
 
 // Children come first, so that each is whole before its parent can send to it.

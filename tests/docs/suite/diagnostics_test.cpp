@@ -130,7 +130,13 @@ std::string run_cpp(const Manual& manual, const std::string& example) {
   EXAMPLE(program.event("hti"))
   EXAMPLE(machine.set(player, "hp", 0.5))
   EXAMPLE(Machine<Player> idle(program); while (idle.send(player, "land") != Outcome::refused){})
-  EXAMPLE(machine.time_in("Idle"))
+  EXAMPLE(player.on_land = [&] { machine = Machine<Player>(std::move(machine)); };
+          machine.send(player, "land"))
+  const Chart hp_without_expr = chart_of(R"(<datamodel><data id="hp" game:type="int"/></datamodel>
+      <state id="A"><game:modify location="hp" add="1"/></state>)");
+  EXAMPLE(Machine<Player>(
+              *Bindings<Player>().variable("hp", &Player::hp).link(hp_without_expr, options))
+              .start(player))
   EXAMPLE(crowd.send(players, Member(), "land"))
   EXAMPLE(crowd.add(players, players.size()))
   EXAMPLE(crowd.step_part(players, crowd.parts(), 0.1))
@@ -140,12 +146,12 @@ std::string run_cpp(const Manual& manual, const std::string& example) {
   EXAMPLE(auto other = std::move(machine);
           machine.start(player))  // NOLINT(bugprone-use-after-move)
   const auto show = [&](const std::string& report) { game.said += report; };
-  const std::string save_of_version_2 = R"({"format": "strata-save", "version": 2})";
+  const std::string save_of_version_99 = R"({"format": "strata-save", "version": 99})";
   EXAMPLE(std::array<std::byte, 8> few{}; snapshot(machine, few))
   EXAMPLE(restore(machine, player, std::vector<std::byte>(64)))
   EXAMPLE(show(load_from_text(machine, player, "{").report()))
   EXAMPLE(show(load_from_text(machine, player, "{}").report()))
-  EXAMPLE(show(load_from_text(machine, player, save_of_version_2).report()))
+  EXAMPLE(show(load_from_text(machine, player, save_of_version_99).report()))
   EXAMPLE(show(save_to_file(machine, player, ".").report()))
   EXAMPLE(show(reload(machine, player, chart_of("<state id='New'/>")).report()))
 #undef EXAMPLE

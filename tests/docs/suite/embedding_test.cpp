@@ -177,7 +177,38 @@ TEST_F(Embedding, Observing) {
   strata::Machine<Sentry> machine = started();
   machine.observe(visits);
   for (int frame = 0; frame < 3; ++frame) machine.step(sentry, 2.0);
-  EXPECT_EQ(visits.count["Rest"], 3);
+  EXPECT_EQ(visits.count["Rest"], 2);
+}
+
+TEST_F(Embedding, StartValues) {
+  strata::Machine<Sentry> machine = started();
+  machine.stop(sentry);
+  Sentry& elite = sentry;
+  machine.start(elite, {{"hp", 50}});
+  EXPECT_EQ(elite.hp, 50);
+}
+
+struct Guard {
+  explicit Guard(const strata::Program<Guard>& program) : machine(program) {}
+
+  strata::Machine<Guard> machine;
+  int calls = 0;
+};
+
+TEST(Lifetime, AHookThatSpawnsSaysWhereItsObjectWent) {
+  std::vector<Guard> guards;
+  std::optional<strata::Program<Guard>> program;
+  strata::Bindings<Guard> bind;
+  bind.on_enter("Call", [&](Guard& guard) {
+    const auto own = static_cast<std::size_t>(&guard - guards.data());
+    guards.emplace_back(*program);  // which may move them all
+    guards[own].machine.follow(guards[own]);
+  });
+  bind.on_enter("Call", [](Guard& guard) { ++guard.calls; });
+  program = *bind.link(strata::test::chart_of("<state id='Call'/>"));
+  guards.emplace_back(*program);
+  EXPECT_EQ(guards[0].machine.start(guards[0]), strata::Outcome::ok);
+  EXPECT_EQ(guards[0].calls, 1);
 }
 
 }  // namespace

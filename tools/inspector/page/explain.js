@@ -83,6 +83,8 @@ function verdictWords(chart, candidate, time) {
       return ["Guard false", readings(candidate)];
     case "guard_failed":
       return ["Guard failed", ["It raised ", code("error.execution"), ".", readings(candidate)]];
+    case "spent":
+      return ["Spent", ["Its wait of ", code(after), " does not end again in this visit."]];
     case "too_early":
       return ["Too early", [remaining, " left to wait, of ", code(after), "."]];
     case "cooling_down":

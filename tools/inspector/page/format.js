@@ -20,7 +20,10 @@ export function span(nanoseconds) {
  */
 export function show(value) {
   if (value === null || value === undefined) return "undefined";
-  if (typeof value === "object") return value.number ?? value.json ?? value.xml ?? "";
+  if (typeof value === "object") {
+    const inside = Object.values(value)[0];
+    return typeof inside === "string" && !("bytes" in value) ? inside : JSON.stringify(value);
+  }
   if (typeof value === "number" && !Number.isInteger(value) && Math.fround(value) === value) {
     return `${Number(value.toPrecision(7))}`;
   }

@@ -1,6 +1,6 @@
 // The shapes of what the server sends. docs/inspector.md describes the records.
 
-/** @typedef {null | boolean | number | string | {number?: string, json?: string, xml?: string}} Value */
+/** @typedef {null | boolean | number | string | Record<string, unknown>} Value */
 /** @typedef {Record<string, Value>} Values */
 
 /**

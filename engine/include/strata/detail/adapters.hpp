@@ -42,7 +42,9 @@ template <class M>
 M from_value(const Value& value) {
   if constexpr (std::is_enum_v<M>) {
     return static_cast<M>(from_value<std::underlying_type_t<M>>(value));
-  } else if constexpr (std::is_arithmetic_v<M>) {
+  } else if constexpr (std::is_integral_v<M>) {
+    return static_cast<M>(value.integer());
+  } else if constexpr (std::is_floating_point_v<M>) {
     return static_cast<M>(value.number());
   } else {
     return M(value.text());
@@ -94,8 +96,8 @@ FunctionBinding adapt_function(F f, List<> /*rest*/, List<Kept...> /*kept*/) {
     binding.result = Type::string;
   } else if constexpr (!std::is_void_v<R>) {
     binding.result = type_of(storage_of<R>());
+    binding.returns_f32 = std::is_same_v<R, float>;
   }
-  binding.takes_context = !std::is_invocable_v<F&, T&, Kept...>;
   binding.closure = std::make_shared<F>(std::move(f));
   binding.call = [](void* closure, void* object, Context& context, const Value* arguments) {
     const auto call = [&]<std::size_t... I>(std::index_sequence<I...>)->decltype(auto) {
@@ -121,36 +123,39 @@ FunctionBinding adapt_function(F f, List<Next, Rest...> /*rest*/, List<Kept...> 
   }
 }
 
+/// Counts in a register, and reports the count even when an exception ends the loop.
+struct Progress {
+  ~Progress() { report = count; }
+
+  std::size_t& report;
+  std::size_t count = 0;
+};
+
 /// `Call` is an empty callable that takes the closure, then whatever the game's hook takes.
 template <HookKind Kind, class T, class Closure, class Call>
 HookBinding adapt_hook(bool has_data) {
   HookBinding hook{.kind = Kind};
   if constexpr (Kind == HookKind::handle) {
-    hook.takes_context = !std::is_invocable_v<Call, Closure&, T&, const Event&>;
     hook.call = [](void* closure, void* object, Context& context, float /*dt*/) -> Response {
       return call_with(context, Call{}, *static_cast<Closure*>(closure), *static_cast<T*>(object),
                        context.event());
     };
   } else if constexpr (Kind == HookKind::enter || Kind == HookKind::exit) {
-    hook.takes_context = !std::is_invocable_v<Call, Closure&, T&>;
     hook.call = [](void* closure, void* object, Context& context, float /*dt*/) {
       call_with(context, Call{}, *static_cast<Closure*>(closure), *static_cast<T*>(object));
       return Response::pass;
     };
   } else {
-    constexpr bool plain = std::is_invocable_v<Call, Closure&, T&, float>;
-    hook.takes_context = !plain;
     hook.call = [](void* closure, void* object, Context& context, float dt) {
       call_with(context, Call{}, *static_cast<Closure*>(closure), *static_cast<T*>(object), dt);
       return Response::pass;
     };
-    if constexpr (plain) {
+    if constexpr (std::is_invocable_v<Call, Closure&, T&, float>) {
       const HookLoop loop = [](void* closure, void* objects, std::span<const std::uint16_t> members,
-                               float dt, const bool& interrupted) {
-        std::size_t done = 0;
-        while (done < members.size() && !interrupted)
-          Call{}(*static_cast<Closure*>(closure), static_cast<T*>(objects)[members[done++]], dt);
-        return done;
+                               float dt, const bool& interrupted, std::size_t& called) {
+        for (Progress done{called}; done.count < members.size() && !interrupted;)
+          Call{}(*static_cast<Closure*>(closure), static_cast<T*>(objects)[members[done.count++]],
+                 dt);
       };
       if (!has_data) hook.loop = loop;
     }

@@ -42,7 +42,7 @@ struct FunctionBinding {
   std::string name;
   std::vector<Storage> parameters;
   Type result = Type::none;
-  bool takes_context = false;
+  bool returns_f32 = false;
   Value (*call)(void* closure, void* object, Context& context, const Value* arguments) = nullptr;
   std::shared_ptr<void> closure;
 };
@@ -51,15 +51,13 @@ enum class HookKind : std::uint8_t { enter, exit, step, update, handle };
 
 using HookCall = Response (*)(void* closure, void* object, Context& context, float dt);
 
-/// Calls one hook on `objects[members[i]]` for each i, until `interrupted`. Returns how many it
-/// did.
-using HookLoop = std::size_t (*)(void* closure, void* objects,
-                                 std::span<const std::uint16_t> members, float dt,
-                                 const bool& interrupted);
+/// Calls one hook on `objects[members[i]]` for each i, until `interrupted`. It sets `called` to how
+/// many calls it began.
+using HookLoop = void (*)(void* closure, void* objects, std::span<const std::uint16_t> members,
+                          float dt, const bool& interrupted, std::size_t& called);
 
 struct HookBinding {
   HookKind kind = HookKind::enter;
-  bool takes_context = false;
   HookCall call = nullptr;
   HookLoop loop = nullptr;  // null when it needs a Context or per-machine data
 };
@@ -67,8 +65,9 @@ struct HookBinding {
 struct BehaviourBinding {
   std::string name;
   std::vector<HookBinding> hooks;
-  std::shared_ptr<void> closure;  // with `data_bytes`, what each machine's copy starts as
-  std::size_t data_bytes = 0;
+  std::shared_ptr<void> closure;  // if it has data, what each machine's copy starts as
+  /// A byte for each byte of its data, with the bits set that are not padding.
+  std::vector<unsigned char> data_mask;
 };
 
 using Handler = std::function<void(void* object, const Request& request, Context& context)>;

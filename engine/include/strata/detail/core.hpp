@@ -15,7 +15,9 @@ class Observer;
 namespace strata::detail {
 
 // The operations of machines and crowd members; Machine documents them.
-Outcome start(Instance& instance, void* object);
+Outcome start(Instance& instance, void* object, Payload values);
+Outcome restart(Instance& instance, void* object, Payload values);
+void follow(Instance& instance, void* object);
 Outcome send(Instance& instance, void* object, EventId event);
 Outcome send(Instance& instance, void* object, EventRef event, Payload payload);
 Outcome step(Instance& instance, void* object, Duration dt);
@@ -25,6 +27,8 @@ Outcome finish(Instance& instance, void* object, Invocation invocation, Payload 
 void stop(Instance& instance, void* object);
 std::optional<Value> evaluate(Instance& instance, void* object, const Expression& expression);
 void seed(Instance& instance, std::uint64_t seed);
+/// For a new machine or crowd: a different one at each call, the first being 0.
+std::uint64_t next_seed(const ProgramData& program);
 void observe(Instance& instance, Observer* observer);
 void unobserve(Instance& instance, Observer* observer);
 

@@ -40,7 +40,8 @@ class CrowdCore {
   CrowdCore& operator=(CrowdCore&& other) noexcept;
   ~CrowdCore();
 
-  Member add(Objects objects, std::size_t index, std::optional<std::uint64_t> seed);
+  Member add(Objects objects, std::size_t index, Payload values, std::optional<std::uint64_t> seed);
+  Outcome restart(Objects objects, Member member, Payload values);
   Outcome remove(Objects objects, Member member);
   Outcome send(Objects objects, Member member, EventRef event, Payload payload);
   Outcome send_all(Objects objects, EventRef event, Payload payload);
@@ -63,7 +64,18 @@ class CrowdCore {
   std::size_t count(StateRef state) const;
   std::vector<Member> members_in(StateRef state) const;
 
-  CrowdData* data;  // null once moved from
+  CrowdData& data() const {
+    if (data_ == nullptr) [[unlikely]]
+      make_data();
+    return *data_;
+  }
+
+ private:
+  void make_data() const;
+
+  // It has one of the two. A crowd that was moved from is empty, and gets new data if it is used.
+  mutable CrowdData* data_ = nullptr;
+  mutable std::shared_ptr<const ProgramData> program_;
 };
 
 }  // namespace detail

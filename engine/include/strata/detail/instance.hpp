@@ -31,7 +31,7 @@ struct Instance {
   Run* run = nullptr;          // the call in progress, if any
   const ProgramData* program = nullptr;
   std::int64_t now = 0;            // nanoseconds
-  std::uint64_t* block = nullptr;  // all state of fixed size; null when the chart needs none
+  std::uint64_t* block = nullptr;  // all state of fixed size; null in a machine that was moved from
   Extras* extras = nullptr;        // all state that grows; null until some is needed
 };
 

@@ -1,0 +1,162 @@
+#include "crowd/mail.hpp"
+
+#include "chart/text.hpp"
+#include "runtime/operations.hpp"
+
+namespace strata::detail {
+namespace {
+
+// News that spreads, however far, makes each member send in a few rounds. Only a cycle makes the
+// same ones send again and again, so only what they send after that many counts against the limit.
+constexpr std::uint8_t free_rounds = 16;
+constexpr std::size_t repeats_per_seat = 16;  // beyond limits::microsteps
+
+void queue_letter(Run& run, const Letter& letter) {
+  run.spent -= 2 * microstep_work;  // the sender's work, not this member's
+  if (letter.finishes.serial == 0) return enqueue(run, run.extras().external, letter.message);
+  StackArena arena(run.program().memory);
+  std::pmr::vector<Field> fields(arena.get());
+  letter.message.append_fields(fields);
+  finish_service(run, letter.finishes, {fields.data(), fields.size()});
+}
+
+class Delivery {
+ public:
+  Delivery(CrowdCall& call, CrowdData& crowd, Chunk* part)
+      : call_(call),
+        crowd_(crowd),
+        part_(part),
+        allowed_(limits::microsteps +
+                 repeats_per_seat * chunk_size * (part != nullptr ? 1 : crowd.chunks.size())) {}
+
+  Outcome run() {
+    if (part_ != nullptr) {
+      const Broadcasts none(&part_->memory);
+      while (!part_->inbox.empty() && take_inbox(*part_) && deliver(*part_, none)) {
+      }
+    } else {
+      while (!(crowd_.with_letters.empty() && crowd_.broadcasts.empty()) && run_round()) {
+      }
+    }
+    return outcome_;
+  }
+
+ private:
+  // These return false after a runaway.
+  bool run_round() {
+    Broadcasts broadcasts(&crowd_.memory);
+    if (crowd_.broadcasts.size() > limits::queued_events)
+      return report_flood(crowd_.broadcasts.back().letter);
+    broadcasts.swap(crowd_.broadcasts);
+    const auto& wanted = broadcasts.empty() ? crowd_.with_letters : crowd_.chunks;
+    const std::pmr::vector<Chunk*> chunks(wanted.begin(), wanted.end(), &crowd_.memory);
+    crowd_.with_letters.clear();
+    return std::all_of(chunks.begin(), chunks.end(),
+                       [&](Chunk* chunk) { return take_inbox(*chunk); }) &&
+           std::all_of(chunks.begin(), chunks.end(),
+                       [&](Chunk* chunk) { return deliver(*chunk, broadcasts); });
+  }
+
+  bool take_inbox(Chunk& chunk) {
+    if (chunk.inbox.size() > limits::crowd_events) return report_flood(chunk.inbox.back());
+    chunk.delivering.clear();
+    chunk.delivering.swap(chunk.inbox);
+    return true;
+  }
+
+  bool deliver(Chunk& chunk, const Broadcasts& broadcasts) {
+    if (part_ == nullptr) point_at(chunk, crowd_.objects);
+    return for_each_recipient(chunk, chunk.delivering, broadcasts, [&](Seat seat, auto letters) {
+      return chunk.objects == nullptr || deliver(chunk, seat, letters);
+    });
+  }
+
+  // All of a member's letters are queued before any is taken, as on a lone machine.
+  bool deliver(Chunk& chunk, Seat seat, std::span<const Letter* const> letters) {
+    if (chunk.peek(seat).node->status != MachineStatus::running) return true;
+    const std::size_t before = posted();
+    outcome_ = worse(outcome_, call_.attempt([&] {
+      Visit visit(chunk, seat);
+      return perform(visit.instance, chunk.object_of(seat), [&](Run& run) {
+        for (const Letter* letter : letters) queue_letter(run, *letter);
+        settle(run, false);
+      });
+    }));
+    if (crowd_.doomed || posted() == before) return true;
+
+    touch(crowd_, chunk);
+    chunk.rounds.resize(chunk_size);
+    if (chunk.rounds[seat] < free_rounds)
+      ++chunk.rounds[seat];
+    else
+      repeats_ += posted() - before;
+    if (repeats_ <= allowed_ &&
+        (part_ != nullptr || crowd_.broadcasts.size() <= limits::queued_events))
+      return true;
+    return report("members of a crowd keep sending each other", *letters.back());
+  }
+
+  std::size_t posted() const { return part_ != nullptr ? part_->inbox.size() : crowd_.posted; }
+
+  bool report_flood(const Letter& letter) {
+    return report("callbacks sent members of a crowd more events than can wait, such as", letter);
+  }
+
+  bool report(std::string_view what, const Letter& letter) {
+    const ProgramData& program = *crowd_.program;
+    Instance stand_in{.node = program.cache->stopped,
+                      .program = &program,
+                      .now = (part_ != nullptr ? part_ : crowd_.chunks[0])->now};
+    const std::string_view event =
+        letter.finishes.serial != 0 ? "done.invoke" : letter.message.name(*program.chart);
+    outcome_ = perform(stand_in, nullptr,
+                       [&](Run& run) { run_away(run, join(what, " '", event, "'"), nullptr); });
+    return false;
+  }
+
+  CrowdCall& call_;
+  CrowdData& crowd_;
+  Chunk* part_;
+  std::size_t allowed_;
+  std::size_t repeats_ = 0;
+  Outcome outcome_ = Outcome::ok;
+};
+
+}  // namespace
+
+// Each queue takes one more than its limit, which tells the delivery that it has overflowed.
+Outcome post(CrowdData& crowd, Chunk& chunk, Seat seat, const Message& message,
+             Invocation finishes) {
+  if (chunk.inbox.size() > limits::crowd_events) return Outcome::runaway;
+  if (crowd.busy) {
+    if (chunk.inbox.empty()) crowd.with_letters.push_back(&chunk);
+    ++crowd.posted;
+  }
+  chunk.inbox.push_back({seat, chunk.generations[seat], crowd.broadcast_count, finishes,
+                         Message(message, &chunk.memory)});
+  touch(crowd, chunk);
+  return Outcome::ok;
+}
+
+Outcome post_to_all(CrowdData& crowd, const Message& message) {
+  if (crowd.broadcasts.size() > limits::queued_events) return Outcome::runaway;
+  crowd.broadcasts.push_back(
+      {{.broadcasts_before = crowd.broadcast_count++, .message = Message(message, &crowd.memory)},
+       std::pmr::vector<std::size_t>(&crowd.memory)});
+  Outcome outcome = Outcome::ok;
+  for (const Chunk* chunk : crowd.chunks) {
+    crowd.posted += chunk->extent;
+    for (Visit* visit = chunk->visits; visit != nullptr; visit = visit->outer) {
+      if (visit->removed || visit->instance.run == nullptr) continue;
+      crowd.broadcasts.back().heard_by.push_back(chunk->first + visit->seat);
+      outcome = worse(outcome, send(visit->instance, nullptr, message));
+    }
+  }
+  return outcome;
+}
+
+Outcome deliver_mail(CrowdCall& call, CrowdData& crowd, Chunk* part) {
+  return Delivery(call, crowd, part).run();
+}
+
+}  // namespace strata::detail

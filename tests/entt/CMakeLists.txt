@@ -1,0 +1,3 @@
+find_package(EnTT QUIET)
+strata_suite_needs(entt EnTT::EnTT)
+strata_add_tests(entt EnTT::EnTT)

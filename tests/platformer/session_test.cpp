@@ -93,7 +93,7 @@ TEST_F(SessionTest, GoldenHashOfALongRun) {
     mash(session, second, ticks_per_second);
     run.add(game);
   }
-  EXPECT_EQ(run.value, 0x3941356f6ea88d6eU);
+  EXPECT_EQ(run.value, 0xd34b102a39598a30U);
 }
 
 TEST_F(SessionTest, RewindingGoesBackExactlyAndThePastPlaysOutAgain) {

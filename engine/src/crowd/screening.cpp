@@ -24,8 +24,7 @@ constexpr std::size_t marks_per_mask = 64;
 // numbers, so both sides are moved by half the range.
 Words leaving_alone(const Tripwire& wire, Words words) {
   constexpr std::uint32_t half = 1U << 31;
-  return greater((words & wire.mask) - (wire.first + half),
-                 static_cast<std::int32_t>(wire.width + half));
+  return greater(words - (wire.first + half), static_cast<std::int32_t>(wire.width + half));
 }
 
 // It may go on into the next group, whose marks are set after these.
@@ -39,10 +38,13 @@ void mark_tripped(const Chunk& chunk, const Group group, Lookahead& lookahead, M
   for (std::size_t at = 0, count = group.listed; at < count; at += abreast) {
     Words rests = ~Words{};
     for (const Tripwire& wire : std::span(screen.wires.data(), Wires)) {
-      const auto word = [&](std::size_t lane) {
-        return load_as<std::uint32_t>(objects + wire.offset, seats[at + lane] * stride);
+      const auto words = [&]<class Member>(Member /*zero*/) {
+        return make_words([&](std::size_t lane) -> std::uint32_t {
+          return load_as<Member>(objects + wire.offset, seats[at + lane] * stride);
+        });
       };
-      rests &= leaving_alone(wire, make_words(word));
+      rests &=
+          leaving_alone(wire, wire.bytes == 1 ? words(std::uint8_t{}) : words(std::uint32_t{}));
     }
     std::memcpy(marks + at, &rests, sizeof rests);
     ahead.ask_for_a_line();
@@ -68,10 +70,10 @@ void mark_group(const Chunk& chunk, const Group& group, Lookahead& ahead, Mark* 
   const std::size_t wires = node.screen.used();
   if (all || wires == 0) {
     std::fill_n(marks, group.listed, mark_for(!all));
-  } else if (wires <= 2) {
-    mark_tripped<2>(chunk, group, ahead, marks);
   } else {
-    mark_tripped<Screen::capacity>(chunk, group, ahead, marks);
+    constexpr std::array<decltype(&mark_tripped<1>), Screen::capacity> by_count{
+        mark_tripped<1>, mark_tripped<2>, mark_tripped<3>, mark_tripped<4>};
+    by_count[wires - 1](chunk, group, ahead, marks);
   }
   if (!all && !node.screen_tests.empty()) mark_tested(chunk, group, marks);
 }

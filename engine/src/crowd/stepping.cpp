@@ -25,6 +25,8 @@ class ChunkStep {
     SeatList tripped;
     const std::size_t count = screen_members(chunk_, ahead, tripped);
     ahead.divide(count);
+    for (std::size_t at = 0; at < count; ++at)
+      prefetch(chunk_.block_of(tripped[at]), 2 * sizeof(std::uint64_t));
     for (std::size_t at = 0; at < count; ++at) {
       ahead.ask_for_a_share(at);
       look_closer(tripped[at]);

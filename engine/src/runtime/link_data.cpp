@@ -4,6 +4,7 @@
 #include "chart/text.hpp"
 #include "chart/walk.hpp"
 #include "runtime/linker.hpp"
+#include "runtime/storage.hpp"
 #include "strata/detail/adapters.hpp"
 
 namespace strata::detail {
@@ -23,6 +24,16 @@ Slot own_slot(ProgramData& program, const Variable& variable) {
   block.push_back(std::bit_cast<std::uint64_t>(variable.preset));
   if (variable.type == Type::integer) block.push_back(0);
   return {Home::block, Storage::f64, variable.type, offset};
+}
+
+ModifiedMember modified_member(ProgramData& program, Index index) {
+  const Slot& slot = program.slots[index];
+  ModifiedMember member{index, own_slot(program, program.chart->variables[index])};
+  if (slot.home == Home::object && slot.storage != Storage::string && size_of(slot.storage) == 4) {
+    member.copy.storage = slot.storage;
+    member.word_offset = slot.offset;
+  }
+  return member;
 }
 
 void check_type(const ProgramData& program, const Variable& variable, Type bound,
@@ -95,7 +106,7 @@ void link_variables(ProgramData& program, LinkReport& report) {
   check_writes(program, report);
   for (Index index = 0; index < chart.declared_variables; ++index)
     if (program.slots[index].binding != nullptr && chart.variables[index].base != no_index)
-      program.modified_members.push_back({index, own_slot(program, chart.variables[index])});
+      program.modified_members.push_back(modified_member(program, index));
 }
 
 std::optional<std::string> mismatch(const FunctionInfo& declared, const FunctionBinding& bound) {

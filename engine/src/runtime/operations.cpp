@@ -72,10 +72,16 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
   });
 }
 
+// A chart with modified members or with Elapsed() needs a step like any other's most of the time.
+bool is_ordinary(const Instance& instance, const void* object) {
+  return instance.program->steps_plainly && !instance.node->watches_time &&
+         !has_direct_writes(instance, object);
+}
+
 [[gnu::noinline]] Outcome move_and_step(Run& run, Trail trail, Duration dt) {
   const std::int64_t end = run.instance->now + dt.nanoseconds();
   come_to_rest(run, trail);
-  if (run.halted || is_due(*run.instance, end)) [[unlikely]] {
+  if (run.halted || is_due(*run.instance, end) || run.program().reads_elapsed) [[unlikely]] {
     pass_time(run, end);
   } else {
     run.instance->now = end;
@@ -185,7 +191,8 @@ Outcome step(Instance& instance, void* object, Duration dt) {
   const Node& node = *instance.node;
   const std::int64_t target = instance.now + dt.nanoseconds();
   if (instance.run != nullptr || !dt.valid() || target > Duration::max_nanoseconds ||
-      !node.interned() || !program.steps_quickly || is_due(instance, target)) [[unlikely]]
+      !node.interned() || (!program.steps_quickly && !is_ordinary(instance, object)) ||
+      is_due(instance, target)) [[unlikely]]
     return step_slowly(instance, object, dt);
 
   Run run(instance, object);
@@ -196,6 +203,7 @@ Outcome step(Instance& instance, void* object, Duration dt) {
   }
   instance.now = target;
   call_hooks(run, node.step_hooks, seconds_for_hooks(dt));
+  if (!program.steps_quickly) adopt_direct_writes(run);
   if (run.pending) settle(run, false);
   return close(run);
 }

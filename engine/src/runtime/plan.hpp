@@ -134,7 +134,7 @@ struct Node {
   MachineStatus status = MachineStatus::running;
   bool has_eventless = false;
   bool watches_time = false;          // a guard that is polled reads Elapsed()
-  bool has_two_wires = false;         // the first two of `screen` alone can rule those out
+  bool is_screened = false;           // `screen` alone can rule out every eventless transition
   Index number = no_index;            // counts the interned nodes; no_index for a stand-in
   const Decision* nothing = nullptr;  // an edge that leads here leaves nothing at all to do
   mutable Edge eventless{};

@@ -93,8 +93,7 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
                program_.states[configuration[lane]].has_eventless;
       });
   node->screen = screen;
-  node->has_two_wires =
-      (screen.used() == 1 || screen.used() == 2) && screen_tests.empty() && chart.alarms.empty();
+  node->is_screened = screen.used() > 0 && screen_tests.empty() && chart.alarms.empty();
   node->watches_time = program_.watches_time(configuration);
   node->screen_tests = copy(std::span<const Test>(screen_tests));
   if (!node->has_eventless) {

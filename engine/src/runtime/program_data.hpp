@@ -68,7 +68,8 @@ struct DataHook {
 /// A bound variable that states modify. A member that differs from its copy was written directly.
 struct ModifiedMember {
   Index variable = 0;
-  Slot copy;  // in the machine: what it last wrote to the member
+  Slot copy;                     // in the machine: what it last wrote to the member
+  Index word_offset = no_index;  // of a member of four bytes, which is compared by its bits
 };
 
 struct LinkedState {

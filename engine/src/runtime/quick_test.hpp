@@ -59,7 +59,7 @@ Trail pass_quick_tests(Trail trail, const void* object, const std::uint64_t* blo
 
 /// Whether one glance at the object shows that a node has no eventless transition to take.
 [[gnu::always_inline]] inline bool plainly_rests(const Node& node, const void* object) {
-  return node.has_two_wires ? !node.screen.trips<2>(object) : !node.has_eventless;
+  return node.is_screened ? !node.screen.trips(object) : !node.has_eventless;
 }
 
 /// As far as the cache can tell what an event leads to without running user code.

@@ -16,31 +16,7 @@ constexpr std::uint32_t word_bytes = sizeof(std::uint32_t);
 constexpr std::uint32_t all_bits = ~std::uint32_t{0};
 
 Tripwire inverse(Tripwire wire) {
-  return {wire.offset, wire.mask, wire.first + wire.width + 1, all_bits - wire.width - 1};
-}
-
-// Another thread may be writing a member that is not bound, so no wire may read one.
-bool is_bound_word(const ProgramData& program, std::uint32_t word) {
-  unsigned bound = 0;
-  for (const VariableBinding& binding : program.linkage->bindings.variables) {
-    if (binding.locate || binding.storage == Storage::string) continue;
-    for (std::uint32_t byte = 0; byte < word_bytes; ++byte)
-      if (word + byte - binding.offset < size_of(binding.storage)) bound |= 1U << byte;
-  }
-  return bound == (1U << word_bytes) - 1;
-}
-
-// It reads a word of bound members around the bool, of which the mask hides the others.
-std::optional<Tripwire> bool_wire(const ProgramData& program, std::uint32_t offset) {
-  for (std::uint32_t tried = 0; tried < word_bytes; ++tried) {
-    const std::uint32_t before = (offset + tried) % word_bytes;  // an aligned word comes first
-    if (before > offset || !is_bound_word(program, offset - before)) continue;
-    std::array<std::uint8_t, word_bytes> bytes{};
-    bytes[before] = 1;
-    const auto mask = std::bit_cast<std::uint32_t>(bytes);
-    return Tripwire{offset - before, mask, mask, 0};
-  }
-  return std::nullopt;
+  return {wire.offset, wire.bytes, wire.first + wire.width + 1, all_bits - wire.width - 1};
 }
 
 // Wires that are not in use are read all the same.
@@ -73,7 +49,7 @@ Wires float_wires(const Test& test) {
   const auto add_side = [&](float low, float high, std::uint32_t sign) {
     if (high < 0 || high < low) return;
     const std::uint32_t first = low > 0 ? std::bit_cast<std::uint32_t>(low) : 0;
-    made.add({test.left.offset, all_bits, sign + first,
+    made.add({test.left.offset, word_bytes, sign + first,
               std::bit_cast<std::uint32_t>(std::abs(high)) - first});
   };
   const float low = least_float_from(test.low);
@@ -83,14 +59,12 @@ Wires float_wires(const Test& test) {
   return made;
 }
 
-std::optional<Wires> wires_for(const ProgramData& program, const Test& test) {
+std::optional<Wires> wires_for(const Test& test) {
   if (test.kind == DecisionKind::member_f32) return float_wires(test);
-  if (test.kind == DecisionKind::member_bool) {
-    const std::optional<Tripwire> wire = bool_wire(program, test.left.offset);
-    return wire ? std::optional(Wires{{*wire}, 1}) : std::nullopt;
-  }
+  if (test.kind == DecisionKind::member_bool)
+    return Wires{{Tripwire{test.left.offset, 1, 1, 0}}, 1};
   if (test.kind != DecisionKind::member_i32 || test.width == all_bits) return std::nullopt;
-  return Wires{{Tripwire{test.left.offset, all_bits, test.first, test.width}}, 1};
+  return Wires{{Tripwire{test.left.offset, word_bytes, test.first, test.width}}, 1};
 }
 
 bool is_logical(const Expr& expr) {
@@ -130,8 +104,7 @@ class Wiring {
     if (is_logical(condition))
       return std::all_of(condition.operands.begin(), condition.operands.end(),
                          [&](const Expr& operand) { return decide(operand); });
-    const std::optional<Wires> wires =
-        wires_for(program_, make_test(program_, {.condition = &condition}));
+    const std::optional<Wires> wires = wires_for(make_test(program_, {.condition = &condition}));
     return wires && add_all(*wires);
   }
 
@@ -209,21 +182,9 @@ class Wiring {
   }
 
   bool cover_by_wires(const Test& test) {
-    const std::optional<Wires> wires = wires_for(program_, test);
+    const std::optional<Wires> wires = wires_for(test);
     if (!wires) return false;
-    if (test.kind == DecisionKind::member_bool) return cover_bool(wires->wires[0], !test.negated);
     return test.negated ? wires->count == 1 && add(inverse(wires->wires[0])) : add_all(*wires);
-  }
-
-  // The bools of one word share a wire, which trips unless all have their harmless values.
-  bool cover_bool(Tripwire bit, bool wanted) {
-    const std::uint32_t harmless = wanted ? 0 : bit.mask;
-    for (Tripwire& other : std::span(screen.wires).first(screen.used())) {
-      if (other.offset != bit.offset || (other.mask & bit.mask) != 0) continue;
-      other = inverse({bit.offset, other.mask | bit.mask, inverse(other).first | harmless, 0});
-      return true;
-    }
-    return add(inverse({bit.offset, bit.mask, harmless, 0}));
   }
 
   bool add_all(const Wires& wires) {

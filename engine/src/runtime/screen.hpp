@@ -5,29 +5,35 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
+#include <span>
 
 #include "runtime/planner.hpp"
+#include "runtime/storage.hpp"
 
 namespace strata::detail {
 
 struct ProgramData;
 struct Test;
 
-/// Trips when some bits of a word of the game's object are in a range, which may wrap around.
+/// Trips when a member of the game's object is in a range, which may wrap around. It reads that
+/// member alone, since another thread may be writing its neighbours.
 struct Tripwire {
   std::uint32_t offset = 0;
-  std::uint32_t mask = 0;
-  std::uint32_t first = 1;  // by default it never trips
+  std::uint32_t bytes = 0;  // 4, or 1 for a bool; 0 in a wire that is not in use, and never trips
+  std::uint32_t first = 1;
   std::uint32_t width = 0;
 
   friend bool operator==(const Tripwire&, const Tripwire&) = default;
 
   bool trips(const void* object) const {
-    std::uint32_t word = 0;
-    std::memcpy(&word, static_cast<const std::byte*>(object) + offset, sizeof word);
-    return (word & mask) - first <= width;
+    // Both loads are made, since a branch here could not be predicted. The wire itself stands in
+    // for the word that a bool does not have.
+    const void* const member = static_cast<const std::byte*>(object) + offset;
+    const std::uint32_t value =
+        (load_as<std::uint32_t>(bytes == 4 ? member : this, 0) & (0 - bytes / 4)) |
+        (load_as<std::uint8_t>(member, 0) & bytes & 1);
+    return value - first <= width;
   }
 };
 
@@ -40,12 +46,10 @@ struct Screen {
 
   bool is_open() const { return wires[0] == open().wires[0]; }
 
-  /// Whether any of the first wires trips.
-  template <std::size_t Wires>
   bool trips(const void* object) const {
     bool any = false;
-    for (std::size_t at = 0; at < Wires; ++at) any |= wires[at].trips(object);
-    return any;
+    for (const Tripwire& wire : std::span(wires).first<3>()) any |= wire.trips(object);
+    return any || (wires[3].bytes != 0 && wires[3].trips(object));
   }
 
   /// A bit for each wire.
@@ -58,7 +62,7 @@ struct Screen {
 
   std::size_t used() const {
     return static_cast<std::size_t>(std::count_if(
-        wires.begin(), wires.end(), [](const Tripwire& wire) { return wire.mask != 0; }));
+        wires.begin(), wires.end(), [](const Tripwire& wire) { return wire.bytes != 0; }));
   }
 
   std::array<Tripwire, capacity> wires;

@@ -28,7 +28,7 @@ std::string_view name_of(const ProgramData& program, Index variable) {
 // NaN has many bit patterns, and processors differ in which they make; a state hash needs one.
 [[gnu::always_inline]] inline void store_number(void* address, const Slot& slot, Value value) {
   const auto put = [&](const auto& stored) { std::memcpy(address, &stored, sizeof stored); };
-  if (slot.home == Home::block && slot.type == Type::integer) return put(PackedNumber(value));
+  if (slot.storage == Storage::f64 && slot.type == Type::integer) return put(PackedNumber(value));
   with_type(slot.storage, [&]<class M>(M /*zero*/) {
     if constexpr (std::is_integral_v<M>)
       put(static_cast<M>(value.integer()));
@@ -47,7 +47,7 @@ Value load_slot(const Instance& instance, const void* object, const Slot& slot) 
   if (slot.home == Home::block ? instance.block == nullptr : object == nullptr) return {};
   const void* const address = address_of(instance, object, slot);
   if (slot.storage == Storage::string) return *static_cast<const std::string*>(address);
-  if (slot.home != Home::block)
+  if (slot.storage != Storage::f64)
     return with_type(slot.storage,
                      [&]<class M>(M /*zero*/) { return Value(load_as<M>(address, 0)); });
   if (slot.type == Type::integer) return load_as<PackedNumber>(address, 0).value(slot.type);
@@ -90,13 +90,22 @@ const ModifiedMember* find_member(const ProgramData& program, Index variable) {
   return found != members.end() && found->variable == variable ? &*found : nullptr;
 }
 
-bool was_written(const Instance& instance, const void* object, const ModifiedMember& member) {
+[[gnu::noinline]] bool differs(const Instance& instance, const void* object,
+                               const ModifiedMember& member) {
   const ProgramData& program = *instance.program;
   const Index ready = program.chart->variables[member.variable].ready;
   if (ready != no_index && !load(instance, object, ready).truth()) return false;
   const Value now = load_slot(instance, object, program.slots[member.variable]);
   const Value before = load_slot(instance, object, member.copy);
   return now != before && !(std::isnan(now.number()) && std::isnan(before.number()));
+}
+
+bool was_written(const Instance& instance, const void* object, const ModifiedMember& member) {
+  if (member.word_offset != no_index &&
+      load_as<std::uint32_t>(object, member.word_offset) ==
+          load_as<std::uint32_t>(instance.block, member.copy.offset))
+    return false;
+  return differs(instance, object, member);
 }
 
 // Writes the base or an operand. If the result does not fit the modified variable, that is undone.
@@ -188,7 +197,7 @@ bool has_direct_writes(const Instance& instance, const void* object) {
 }
 
 void adopt_direct_writes(Run& run) {
-  if (run.instance->node->status != MachineStatus::running) return;
+  if (run.halted || !has_direct_writes(*run.instance, run.object)) return;
   for (const ModifiedMember& member : run.program().modified_members) {
     if (run.halted) return;
     rebase(run, member);

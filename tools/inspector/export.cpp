@@ -150,8 +150,7 @@ class Replay final : public Observer {
   }
 
   void after_entry(Context& context) {
-    if (entered_.empty() || entered_.size() > expected_.size() ||
-        &context.view().chart().data() != &chart_.data())
+    if (entered_.empty() || entered_.size() > expected_.size() || context.view().chart() != chart_)
       return;
     const Entry& entry = expected_[entered_.size() - 1];
     if (!entry.ends_microstep || entry.state != entered_.back()) return;

@@ -154,10 +154,19 @@ class Chart {
   const FunctionInfo& function_info(Index function) const;
   const InvariantInfo& invariant_info(Index invariant) const;
 
+  /// Whether an event of this name triggers a transition, as `hit.head` does one for `hit`.
+  bool matches(Index transition, std::string_view event) const;
+  /// The state whose active descendants a transition exits, while no history is recorded. It is
+  /// no_index for a transition without targets, and for a default one.
+  Index domain(Index transition) const;
+
   /// Why the chart would refuse this event, if it would: an undeclared name, field or type.
   std::optional<std::string> check_event(std::string_view name, Payload payload) const;
   /// A diagnostic with the file, line, column and source line of `place`.
   Diagnostic diagnose(Place place, Severity severity, std::string code, std::string message) const;
+
+  /// Whether one is a copy of the other.
+  friend bool operator==(const Chart&, const Chart&) = default;
 
   const detail::ChartData& data() const { return *data_; }
   const std::shared_ptr<const detail::ChartData>& shared_data() const { return data_; }

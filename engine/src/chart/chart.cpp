@@ -139,6 +139,10 @@ const InvariantInfo& Chart::invariant_info(Index invariant) const {
   return data_->invariants[invariant];
 }
 
+bool Chart::matches(Index transition, std::string_view event) const {
+  return data_->matches(data_->transitions[transition], data_->closest_event(event));
+}
+
 std::optional<std::string> Chart::check_event(std::string_view name, Payload payload) const {
   const Index index = data_->event_names.find(name);
   return index == no_index ? detail::check_undeclared(*data_, name)

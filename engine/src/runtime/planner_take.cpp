@@ -9,6 +9,7 @@ namespace {
 // The lanes below a parent, as a history state recorded them; empty if it has not.
 ConstConfiguration record_of(const ChartData& chart, ConstConfiguration configuration,
                              Index history) {
+  if (configuration.empty()) return {};
   const State& parent = chart.states[chart.states[history].parent];
   const ConstConfiguration record =
       chart.states[history].kind == StateKind::deep_history
@@ -211,3 +212,9 @@ void recorded_states(const ChartData& chart, ConstConfiguration configuration, I
 }
 
 }  // namespace strata::detail
+
+strata::Index strata::Chart::domain(Index transition) const {
+  const TransitionInfo& info = transition_info(transition);
+  return info.is_default || info.targets.empty() ? no_index
+                                                 : detail::Planner::domain(*data_, {}, transition);
+}

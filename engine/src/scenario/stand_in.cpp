@@ -76,8 +76,7 @@ Result<Program<StandIn>> Simulation::Session::link(const Chart& chart) {
 void Simulation::Session::apply_waiting(std::string_view state, Context& context) {
   const auto waiting = waiting_.find(state);
   // The hook also runs for a state whose game:behaviour is this one's id, and in invoked charts.
-  if (waiting == waiting_.end() || &context.view().chart().data() != &chart().data() ||
-      !context.active(state))
+  if (waiting == waiting_.end() || context.view().chart() != chart() || !context.active(state))
     return;
   for (const Command& command : waiting->second) {
     if (command.kind == CommandKind::set)

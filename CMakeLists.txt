@@ -28,6 +28,7 @@ option(STRATA_WITH_RECORDER "Build strata::recorder" OFF)
 option(STRATA_WITH_SAVE "Build strata::save" OFF)
 option(STRATA_WITH_SCENARIO "Build strata::scenario" OFF)
 
+option(STRATA_ASSERTS "Check the engine's own invariants, as a Debug build always does" OFF)
 option(STRATA_FETCH_QUICKJS "Fetch quickjs-ng with git where no QuickJS is installed" ON)
 option(STRATA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(STRATA_STRICT "Treat compiler warnings as errors" OFF)

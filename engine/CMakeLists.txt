@@ -2,7 +2,14 @@ strata_require(FastFloat FastFloat::fast_float)
 strata_require(pugixml pugixml::pugixml)
 strata_require(spdlog spdlog::spdlog)
 
-strata_add_library(strata src/chart src/compiler src/runtime src/crowd src/snapshot)
+# A call of the game runs through these, so they are compiled as one unit and inline each other.
+set(running events plan run code machine)
+list(TRANSFORM running PREPEND src/)
+strata_add_library(strata src/base src/chart src/compiler src/planner src/program src/linker
+  ${running} src/crowd src/snapshot src/migrate)
+list(TRANSFORM running APPEND /*.cpp)
+file(GLOB running_sources ${running})
+set_source_files_properties(${running_sources} PROPERTIES UNITY_GROUP running)
 set_target_properties(strata_strata PROPERTIES OUTPUT_NAME strata)
 target_link_libraries(strata_strata
   PRIVATE pugixml::pugixml spdlog::spdlog $<BUILD_INTERFACE:FastFloat::fast_float>)

@@ -67,7 +67,7 @@ TEST(Slices, AllowAllThatTheWholeChartDoes) {
                                   .send = false})
             .xml;
     SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + xml);
-    compared += compare_slices(test::value_of(load_text(xml)).data());
+    compared += compare_slices(data_of(test::value_of(load_text(xml))));
   }
   EXPECT_GT(compared, 50U);
 }

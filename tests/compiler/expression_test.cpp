@@ -22,7 +22,8 @@ std::string compiled(std::string_view text) {
   static const Chart chart = clean(in_state(""));
   const Result<Expression> expression = compile_expression(chart, text);
   if (!expression) return expression.report();
-  return show(expression->code(), chart) + ' ' + std::string(type_name(expression->code().type));
+  return show(detail::data_of(*expression), chart) + ' ' +
+         std::string(type_name(detail::data_of(*expression).type));
 }
 
 TEST(Expressions, HaveJavaScriptsPrecedence) {
@@ -137,9 +138,9 @@ TEST(Expressions, DeclaredEvents) {
     <transition event='hit.* jump' cond='_event.data.damage > 1'/>
     <transition event='done.state error' cond='_event.data.fine'/>
     <onexit><send event='anything' target='#_parent' namelist='hp'/></onexit>)"));
-  EXPECT_EQ(show(chart.data().transitions[0].guard, chart), "(gt damage:int 1)");
-  EXPECT_EQ(show(chart.data().transitions[1].guard, chart), "(gt damage:float 1)");
-  EXPECT_EQ(show(chart.data().transitions[2].guard, chart), "fine:bool");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[0].guard, chart), "(gt damage:int 1)");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[1].guard, chart), "(gt damage:float 1)");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[2].guard, chart), "fine:bool");
   expect_each(
       in_state("%"),
       {
@@ -202,8 +203,8 @@ TEST(Expressions, NullDataModel) {
   const Chart chart = clean(document(R"x(<state id='A'><transition cond='In(A)'/>
       <transition cond=" In( 'A' ) "><log expr="'hi'"/></transition></state>)x",
                                      "datamodel='null'"));
-  EXPECT_EQ(show(chart.data().transitions[0].guard, chart), "(in A)");
-  EXPECT_EQ(show(chart.data().transitions[1].guard, chart), "(in A)");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[0].guard, chart), "(in A)");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[1].guard, chart), "(in A)");
   expect_each(document("<state id='A'>%</state>", "datamodel='null'"),
               {
                   {"<transition cond='@1 > 0'/>", "needs-datamodel"},
@@ -219,9 +220,9 @@ TEST(Expressions, OnTheirOwn) {
   const Result<Expression> script =
       compile_expression(clean(document("<state/>", "datamodel='ecmascript'")), "a[0]");
   ASSERT_TRUE(script);
-  EXPECT_EQ(script->code().op, detail::Op::script_value);
-  EXPECT_EQ(script->code().type, Type::any);
-  EXPECT_EQ(script->code().index, no_index);
+  EXPECT_EQ(detail::data_of(*script).op, detail::Op::script_value);
+  EXPECT_EQ(detail::data_of(*script).type, Type::any);
+  EXPECT_EQ(detail::data_of(*script).index, no_index);
 }
 
 }  // namespace

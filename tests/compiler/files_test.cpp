@@ -70,8 +70,8 @@ TEST(Includes, BringInXmlAndText) {
                                         {"more.js", "n = n < 2 ? 3 : 4"},
                                         {"a.xml", fragment("A", "<xi:include href='b.xml'/>")},
                                         {"b.xml", fragment("B")}}));
-  EXPECT_EQ(show(chart.data().variables[0].initial_value, chart), "7");
-  EXPECT_EQ(show(chart.data().setup.back(), chart), "n = 1; n = (choose (lt n 2) 3 4)");
+  EXPECT_EQ(show(detail::data_of(chart).variables[0].initial_value, chart), "7");
+  EXPECT_EQ(show(detail::data_of(chart).setup.back(), chart), "n = 1; n = (choose (lt n 2) 3 4)");
   EXPECT_EQ(state_of(chart, "B").parent, chart.state("A").index());
   EXPECT_TRUE(chart.state("Plain"));
 }
@@ -113,7 +113,7 @@ TEST(Invokes, CompileEachChartOnce) {
       with_files({{"kid", document("<state id='Kid'><invoke src='kid'/></state>")}}));
   const std::vector<Chart> children = chart.children();
   ASSERT_EQ(children.size(), 2U);
-  EXPECT_EQ(&children[0].children().at(0).data(), &children[0].data());
+  EXPECT_EQ(children[0].children().at(0), children[0]);
   EXPECT_TRUE(children[1].state("Inline"));
   EXPECT_FALSE(chart.state("Inline"));
 }
@@ -124,8 +124,8 @@ TEST(Invokes, LoadLaterWithoutKeepingTheParentAlive) {
   {
     const Chart chart =
         clean(document("<state/>"), with_files({{"kid", document("<state id='Kid'/>")}}));
-    load_child = chart.data().load_child;
-    parent = chart.shared_data();
+    load_child = detail::data_of(chart).load_child;
+    parent = detail::shared_data_of(chart);
   }
   EXPECT_TRUE(parent.expired());
   EXPECT_TRUE(load_child("file:kid", "")->state("Kid"));
@@ -143,7 +143,7 @@ TEST(Folders, ReferencesAreRelativeToTheirFile) {
   folder.write("größe/root.scxml", root);
   const Result<Chart> chart = load_file(folder.path("größe/./root.scxml"));
   ASSERT_TRUE(chart) << chart.report();
-  EXPECT_EQ(&chart->children().at(0).data(), &chart->data());
+  EXPECT_EQ(chart->children().at(0), *chart);
   EXPECT_EQ(chart->sources()[2].name, folder.path("größe/b.xml"));
   EXPECT_TRUE(clean(root, {folder_resolver(folder.path("größe"))}).state("B"));
 }

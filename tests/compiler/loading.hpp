@@ -96,7 +96,7 @@ inline std::string show(const detail::Expr& expr, const Chart& chart) {
       "sign",     "value",    "program", "location", "content"};
   if (expr.op == Op::constant)
     return expr.type == Type::string ? "'" + expr.text + "'" : to_string(expr.scalar);
-  if (expr.op == Op::variable) return chart.data().variables[expr.index].name;
+  if (expr.op == Op::variable) return detail::data_of(chart).variables[expr.index].name;
   if (expr.op == Op::event_field) return expr.text + ':' + std::string(type_name(expr.type));
   std::string text = std::string("(") + names.at(static_cast<std::size_t>(expr.op));
   if (expr.op == Op::in || expr.op == Op::elapsed) text += ' ' + chart.state_info(expr.index).name;
@@ -108,7 +108,7 @@ inline std::string show(const detail::Expr& expr, const Chart& chart) {
 }
 
 /// The actions of a block, separated by "; ".
-inline std::string show(const detail::Block& block, const Chart& chart) {
+inline std::string show(const detail::ActionList& block, const Chart& chart) {
   std::string text;
   for (const detail::Action& action : block) {
     if (!text.empty()) text += "; ";
@@ -133,15 +133,16 @@ inline std::string show(const detail::Block& block, const Chart& chart) {
   return text;
 }
 
-inline std::vector<std::string> show(const std::vector<detail::Block>& blocks, const Chart& chart) {
+inline std::vector<std::string> show(const std::vector<detail::ActionList>& blocks,
+                                     const Chart& chart) {
   std::vector<std::string> lines;
   lines.reserve(blocks.size());
-  for (const detail::Block& block : blocks) lines.push_back(show(block, chart));
+  for (const detail::ActionList& block : blocks) lines.push_back(show(block, chart));
   return lines;
 }
 
 inline const detail::State& state_of(const Chart& chart, std::string_view name) {
-  return chart.data().states.at(chart.data().state_names.find(name));
+  return detail::data_of(chart).states.at(detail::data_of(chart).state_names.find(name));
 }
 
 }  // namespace strata::test

@@ -28,7 +28,7 @@ TEST(Lowering, ImpliesDefaults) {
 
 TEST(Lowering, InternsDescriptorsWithoutTheirWildcards) {
   const Chart chart = clean(document("<state><transition event='a.* b. a * .*'/></state>"));
-  EXPECT_THAT(chart.data().transitions[0].events, ElementsAre(1, 2, 1, 0, 0));
+  EXPECT_THAT(detail::data_of(chart).transitions[0].events, ElementsAre(1, 2, 1, 0, 0));
   EXPECT_EQ(chart.event_info(2).name, "b");
 }
 
@@ -42,9 +42,10 @@ TEST(Lowering, TimersBecomeAlarms) {
               ElementsAre("arm 0 0.25", "arm 2 (add 1 1)", "raise in"));
   EXPECT_THAT(show(state.on_exit, chart), ElementsAre("raise out", "disarm 0", "disarm 2"));
   EXPECT_THAT(state.alarms, ElementsAre(0, 1, 2));
-  EXPECT_EQ(show(chart.data().transitions[0].guard, chart), "(and (reached 0) (reached 1) true)");
-  EXPECT_EQ(show(chart.data().transitions[0].actions, chart), "arm 1 1.5; raise go");
-  EXPECT_EQ(show(chart.data().transitions[1].guard, chart), "(reached 2)");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[0].guard, chart),
+            "(and (reached 0) (reached 1) true)");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[0].actions, chart), "arm 1 1.5; raise go");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[1].guard, chart), "(reached 2)");
 }
 
 TEST(Lowering, ModifiersBecomeAFormula) {
@@ -53,17 +54,17 @@ TEST(Lowering, ModifiersBecomeAFormula) {
     <state id='A'><state id='B'><game:modify location='v' set='1'/></state>
       <game:modify location='v' scale='2.5' add='1'/><game:modify location='v' set='2'/>
       <transition event='e'><script>v += v</script></transition></state>)"));
-  const detail::Variable& v = chart.data().variables[0];
+  const detail::Variable& v = detail::data_of(chart).variables[0];
   EXPECT_EQ(
       show(v.formula, chart),
       "(choose v#A#1#on v#A#1#set v#B#0#on v#B#0#set (mul (add v#base v#A#0#add) v#A#0#scale))");
-  EXPECT_EQ(chart.data().variables[v.base].feeds, 0U);
+  EXPECT_EQ(detail::data_of(chart).variables[v.base].part_of, 0U);
   EXPECT_EQ(v.type, Type::real);
   EXPECT_EQ(chart.variable_info(1).type, Type::real);
   EXPECT_EQ(chart.variable_count(), 2U);
-  EXPECT_EQ(show(chart.data().transitions[0].actions, chart), "v#base = (add v#base v)");
+  EXPECT_EQ(show(detail::data_of(chart).transitions[0].actions, chart), "v#base = (add v#base v)");
   const detail::State& state = state_of(chart, "A");
-  EXPECT_EQ(show(state.on_entry.at(state.modify_block), chart),
+  EXPECT_EQ(show(state.on_entry.at(state.modifier_list), chart),
             "v#A#0#add = 1; v#A#0#scale = 2.5; v#A#1#set = 2; v#A#1#on = true");
   EXPECT_THAT(show(state.on_exit, chart),
               ElementsAre("v#A#0#add = 0; v#A#0#scale = 1; v#A#1#on = false; v#A#1#set = 0"));
@@ -90,9 +91,9 @@ TEST(Lowering, BindsEarlyOrLate) {
       "<state id='A'><datamodel><data id='a' expr='1'/></datamodel></state>"
       "<script>b = 3</script><datamodel><data id='b'>2</data></datamodel>";
   const Chart early = clean(document(body));
-  EXPECT_THAT(show(early.data().setup, early), ElementsAre("init a", "init b", "b = 3"));
+  EXPECT_THAT(show(detail::data_of(early).setup, early), ElementsAre("init a", "init b", "b = 3"));
   const Chart late = clean(document(body, "binding='late'"));
-  EXPECT_THAT(show(late.data().setup, late), ElementsAre("init b", "b = 3"));
+  EXPECT_THAT(show(detail::data_of(late).setup, late), ElementsAre("init b", "b = 3"));
   EXPECT_THAT(show(state_of(late, "A").on_entry, late),
               ElementsAre("if (not A#bound) {init a}", "A#bound = true"));
 }
@@ -102,7 +103,7 @@ TEST(Lowering, KeepsContent) {
     const Chart chart = clean(document(
         "<final xmlns:b='urn:b'><donedata><content>" + inside + "</content></donedata></final>",
         attributes));
-    return show(chart.data().states[1].done_data->content, chart);
+    return show(detail::data_of(chart).states[1].done_data->content, chart);
   };
   EXPECT_EQ(content(" -2.5 "), "-2.5");
   EXPECT_EQ(content("true"), "true");
@@ -118,9 +119,9 @@ TEST(Lowering, LeavesScriptsToTheirEngine) {
     <state><transition cond='return'><send event='e' target='!' type='27'/></transition></state>)",
                                      "datamodel='ecmascript'"));
   EXPECT_EQ(chart.variable_info(0).type, Type::any);
-  EXPECT_EQ(show(chart.data().transitions[0].guard, chart), "(value return)");
-  EXPECT_EQ(chart.data().transitions[0].guard.type, Type::boolean);
-  EXPECT_EQ(chart.data().script_count, 2U);
+  EXPECT_EQ(show(detail::data_of(chart).transitions[0].guard, chart), "(value return)");
+  EXPECT_EQ(detail::data_of(chart).transitions[0].guard.type, Type::boolean);
+  EXPECT_EQ(detail::data_of(chart).script_count, 2U);
 }
 
 TEST(Lowering, Summarises) {

@@ -146,8 +146,8 @@ TEST(Structure, Warnings) {
 TEST(Structure, IgnoreSilencesWarningsOfOneElement) {
   const Chart chart = clean(document(
       "<state><history id='H' game:ignore='unused history-without-default'/><state/></state>"));
-  EXPECT_TRUE(chart.data().silenced(state_of(chart, "H").place, "unused"));
-  EXPECT_FALSE(chart.data().silenced(chart.state_info(3).place, "unused"));
+  EXPECT_TRUE(detail::data_of(chart).silenced(state_of(chart, "H").place, "unused"));
+  EXPECT_FALSE(detail::data_of(chart).silenced(chart.state_info(3).place, "unused"));
   expect_only(Severity::warning,
               document("<state game:ignore='history-without-default'>@<history/><state/></state>"),
               "history-without-default", "");
@@ -168,8 +168,8 @@ TEST(Structure, TakesAnyPrefixAndIgnoresEditors) {
       </s:state>
     </s:scxml>)");
   EXPECT_EQ(state_of(chart, "A").behaviour, "Walk");
-  ASSERT_EQ(chart.data().custom_elements.size(), 1U);
-  const detail::CustomElement& shake = chart.data().custom_elements[0];
+  ASSERT_EQ(detail::data_of(chart).custom_elements.size(), 1U);
+  const detail::CustomElement& shake = detail::data_of(chart).custom_elements[0];
   EXPECT_EQ(shake.xml_namespace + ' ' + shake.name + ' ' + shake.text, "urn:mine shake hard");
   EXPECT_THAT(shake.attributes, ElementsAre(testing::Pair("power", "2")));
 }

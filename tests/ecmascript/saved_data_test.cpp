@@ -1,6 +1,6 @@
 // The variables of scripts, as snapshots and save files take and return them.
 #include "ecmascript/script_rig.hpp"
-#include "runtime/extras.hpp"
+#include "run/extras.hpp"
 
 namespace strata::test {
 namespace {
@@ -16,10 +16,10 @@ struct Saver : ScriptRig {
   }
 
   std::unique_ptr<detail::ScriptSession>& session() {
-    return machine().core().instance.extras->script;
+    return detail::core_of(machine()).instance.extras->script;
   }
   /// As when a save is loaded into a machine that never ran.
-  void forget() { session() = machine().core().instance.program->script->open(); }
+  void forget() { session() = detail::core_of(machine()).instance.program->script->open(); }
 
   Data save() {
     Data data;
@@ -194,7 +194,8 @@ TEST(ScriptSave, AValueWhoseJsonWouldBeHugeIsNamed) {
   rig.options.scripts = ecmascript({.memory_bytes = 1 << 18});
   rig.start();
   Data data;
-  EXPECT_EQ(joined(rig.machine().core().instance.extras->script->export_data(data)), "tree");
+  EXPECT_EQ(joined(detail::core_of(rig.machine()).instance.extras->script->export_data(data)),
+            "tree");
 }
 
 TEST(ScriptSave, DamagedDataChangesNothing) {

@@ -259,7 +259,7 @@ TEST_P(Callbacks, RestartBeginsAfreshAndAbandonsTheOldRun) {
 TEST_P(Callbacks, ReplacingTheObjectLeavesItsSuccessorAlone) {
   const auto respawn = [](Story& s) {
     s.over = true;
-    s.hero() = Hero(Program<Hero>(s.hero().machine.core().owner));
+    s.hero() = Hero(Program<Hero>(detail::core_of(s.hero().machine).owner));
     s.hero().machine.start(s.hero());
   };
   for (const Moment& moment : moments) {

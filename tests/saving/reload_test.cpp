@@ -278,7 +278,7 @@ TEST(Reload, AHookThatThrowsStopsOnlyItsOwnMember) {
     std::vector<Actor> actors(3);
     for (std::size_t index = 0; index < actors.size(); ++index) crowd.add(actors, index);
     actors[1].flag = true;
-    EXPECT_THROW(reload(crowd, actors, edit.next), std::runtime_error);
+    EXPECT_THROW(static_cast<void>(reload(crowd, actors, edit.next)), std::runtime_error);
     EXPECT_EQ(crowd.count("B"), 2U);
     EXPECT_EQ(crowd.view(actors, crowd.member_at(1)).status(), MachineStatus::stopped);
     EXPECT_EQ(load_from_text(crowd, actors, value_of(save_to_text(crowd, actors))).report(), "");

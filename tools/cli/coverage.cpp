@@ -56,11 +56,11 @@ void Coverage::on_transition(const View& machine, Index transition) {
 }
 
 Coverage::Tally* Coverage::tally_of(const Chart& chart) {
-  if (last_chart_ && &last_chart_->data() == &chart.data()) return last_tally_;
+  if (last_chart_ && *last_chart_ == chart) return last_tally_;
   last_chart_ = chart;
   last_tally_ = nullptr;
   for (Tally& tally : tallies_) {
-    if (&tally.chart.data() == &chart.data()) return last_tally_ = &tally;
+    if (tally.chart == chart) return last_tally_ = &tally;
     if (have_same_text(tally.chart, chart)) last_tally_ = &tally;
   }
   return last_tally_;

@@ -43,6 +43,8 @@ endfunction()
 
 function(strata_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_definitions(${target}
+    PRIVATE $<$<OR:$<CONFIG:Debug>,$<BOOL:${STRATA_ASSERTS}>>:STRATA_ASSERTS>)
   if(STRATA_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()

@@ -132,7 +132,7 @@ class Bindings {
   Result<Program<T>> link(const Chart& chart, const LinkOptions& options = {}) const {
     const Result<AnyProgram> linked = detail::link(chart, set_, options);
     if (!linked) return linked.diagnostics();
-    return {Program<T>(linked->shared_data()), linked.diagnostics()};
+    return {Program<T>(detail::shared_data_of(*linked)), linked.diagnostics()};
   }
 
  private:

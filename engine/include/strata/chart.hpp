@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "strata/detail/access.hpp"
 #include "strata/diagnostic.hpp"
 #include "strata/duration.hpp"
 #include "strata/id.hpp"
@@ -17,10 +18,10 @@
 
 namespace strata {
 
-namespace detail {
+namespace detail::inline chart {
 struct ChartData;
 struct Expr;
-}  // namespace detail
+}  // namespace detail::inline chart
 
 /// A place in one of `Chart::sources()`.
 struct Place {
@@ -114,14 +115,13 @@ class Expression {
  public:
   Expression(std::shared_ptr<const detail::ChartData> chart,
              std::shared_ptr<const detail::Expr> code)
-      : chart_(std::move(chart)), code_(std::move(code)) {}
-
-  const detail::ChartData& chart() const { return *chart_; }
-  const detail::Expr& code() const { return *code_; }
+      : chart_(std::move(chart)), data_(std::move(code)) {}
 
  private:
+  friend struct detail::Access;
+
   std::shared_ptr<const detail::ChartData> chart_;
-  std::shared_ptr<const detail::Expr> code_;
+  std::shared_ptr<const detail::Expr> data_;
 };
 
 /// Immutable and cheap to copy; any number of programs and threads may share one.
@@ -168,10 +168,9 @@ class Chart {
   /// Whether one is a copy of the other.
   friend bool operator==(const Chart&, const Chart&) = default;
 
-  const detail::ChartData& data() const { return *data_; }
-  const std::shared_ptr<const detail::ChartData>& shared_data() const { return data_; }
-
  private:
+  friend struct detail::Access;
+
   std::shared_ptr<const detail::ChartData> data_;
 };
 

@@ -23,7 +23,7 @@ namespace strata {
 template <class T>
 class Crowd {
  public:
-  explicit Crowd(const Program<T>& program) : core_(program.shared_data()) {}
+  explicit Crowd(const Program<T>& program) : core_(detail::shared_data_of(program)) {}
 
   /// Starts a member on `objects[index]`, which must have none. One that is added during a step is
   /// first stepped in the next. By default each member's `Math.random()` has a different seed.
@@ -99,10 +99,9 @@ class Crowd {
   /// The lowest index without a member. It may be one past the end of the objects.
   std::size_t free_index() const { return core_.free_index(); }
 
-  detail::CrowdCore& core() { return core_; }
-  const detail::CrowdCore& core() const { return core_; }
-
  private:
+  friend struct detail::Access;
+
   static detail::Objects erase(std::span<T> objects) { return {objects.data(), objects.size()}; }
 
   detail::CrowdCore core_;

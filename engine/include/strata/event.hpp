@@ -7,12 +7,14 @@
 #include "strata/id.hpp"
 #include "strata/value.hpp"
 
-namespace strata {
-
-namespace detail {
+namespace strata::detail::inline chart {
 struct ChartData;
+}
+namespace strata::detail::inline events {
 class Message;
-}  // namespace detail
+}
+
+namespace strata {
 
 /// A view, valid during the callback that receives it.
 class Event {

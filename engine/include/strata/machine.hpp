@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "strata/detail/binding.hpp"
 #include "strata/detail/core.hpp"
 #include "strata/program.hpp"
 
@@ -18,7 +19,7 @@ namespace strata {
 template <class T>
 class Machine {
  public:
-  explicit Machine(const Program<T>& program) : core_(program.shared_data()) {
+  explicit Machine(const Program<T>& program) : core_(detail::shared_data_of(program)) {
     seed(detail::next_seed(*core_.owner));
   }
 
@@ -93,13 +94,12 @@ class Machine {
   Timer timer(StateRef state) const { return view().timer(state); }
   Timer cooldown(StateRef target) const { return view().cooldown(target); }
 
-  detail::Core& core() { return core_; }
-  const detail::Core& core() const { return core_; }
-
  private:
+  friend struct detail::Access;
+
   View view() const { return {core_.instance, nullptr}; }
 
-  detail::Core core_;
+  detail::MachineCore core_;
 };
 
 }  // namespace strata

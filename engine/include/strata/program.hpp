@@ -9,11 +9,12 @@
 #include <utility>
 
 #include "strata/chart.hpp"
+#include "strata/detail/access.hpp"
 #include "strata/log.hpp"
 
 namespace strata {
 
-namespace detail {
+namespace detail::inline program {
 struct ProgramData;
 }
 
@@ -61,9 +62,9 @@ class AnyProgram {
   /// The memory that remembered plans take now.
   std::size_t cache_bytes() const;
 
-  const std::shared_ptr<const detail::ProgramData>& shared_data() const { return data_; }
-
  private:
+  friend struct detail::Access;
+
   std::shared_ptr<const detail::ProgramData> data_;
 };
 

@@ -16,24 +16,24 @@ namespace strata {
 /// How the text of every save begins.
 inline constexpr std::string_view save_signature = R"({"format": "strata-save")";
 
-namespace detail {
+namespace detail::inline save {
 
-Result<std::string> save(const Core& core, const void* object);
-Result<std::string> save(const CrowdCore& core, const void* objects, std::size_t count);
-Result<Outcome> load(Core& core, void* object, const Result<std::string>& text,
-                     std::string_view name);
-Result<Outcome> load(CrowdCore& core, Objects objects, const Result<std::string>& text,
-                     std::string_view name);
+Result<std::string> save_text(const MachineCore& core, const void* object);
+Result<std::string> save_text(const CrowdCore& core, const void* objects, std::size_t count);
+Result<Outcome> load_save(MachineCore& core, void* object, const Result<std::string>& text,
+                          std::string_view name);
+Result<Outcome> load_save(CrowdCore& core, Objects objects, const Result<std::string>& text,
+                          std::string_view name);
 Result<std::size_t> write_save(std::string_view path, const Result<std::string>& text);
 Result<std::string> read_save(std::string_view path);
 
-}  // namespace detail
+}  // namespace detail::inline save
 
 /// The machine's state, with the value of every <data>, bound or not. Fails inside the machine's
 /// own callbacks, and for script data that JSON cannot hold ("unsaveable-data").
 template <class T>
 Result<std::string> save_to_text(const Machine<T>& machine, const T& object) {
-  return detail::save(machine.core(), std::addressof(object));
+  return detail::save_text(detail::core_of(machine), std::addressof(object));
 }
 
 /// Replaces whatever is at the UTF-8 `path` in one step, or else leaves it as it was
@@ -51,13 +51,14 @@ Result<std::size_t> save_to_file(const Machine<T>& machine, const T& object,
 template <class T>
 Result<Outcome> load_from_text(Machine<T>& machine, T& object, std::string text,
                                std::string_view name = "save") {
-  return detail::load(machine.core(), std::addressof(object), std::move(text), name);
+  return detail::load_save(detail::core_of(machine), std::addressof(object), std::move(text), name);
 }
 
 /// A file that cannot be read gives "unreadable-file".
 template <class T>
 Result<Outcome> load_from_file(Machine<T>& machine, T& object, std::string_view path) {
-  return detail::load(machine.core(), std::addressof(object), detail::read_save(path), path);
+  return detail::load_save(detail::core_of(machine), std::addressof(object),
+                           detail::read_save(path), path);
 }
 
 /// The same four for a crowd. Loading needs an object at the index of every saved member, and makes
@@ -65,7 +66,7 @@ Result<Outcome> load_from_file(Machine<T>& machine, T& object, std::string_view 
 template <class T>
 Result<std::string> save_to_text(const Crowd<T>& crowd,
                                  std::type_identity_t<std::span<const T>> objects) {
-  return detail::save(crowd.core(), objects.data(), objects.size());
+  return detail::save_text(detail::core_of(crowd), objects.data(), objects.size());
 }
 
 template <class T>
@@ -78,14 +79,15 @@ Result<std::size_t> save_to_file(const Crowd<T>& crowd,
 template <class T>
 Result<Outcome> load_from_text(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
                                std::string text, std::string_view name = "save") {
-  return detail::load(crowd.core(), {objects.data(), objects.size()}, std::move(text), name);
+  return detail::load_save(detail::core_of(crowd), {objects.data(), objects.size()},
+                           std::move(text), name);
 }
 
 template <class T>
 Result<Outcome> load_from_file(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
                                std::string_view path) {
-  return detail::load(crowd.core(), {objects.data(), objects.size()}, detail::read_save(path),
-                      path);
+  return detail::load_save(detail::core_of(crowd), {objects.data(), objects.size()},
+                           detail::read_save(path), path);
 }
 
 }  // namespace strata

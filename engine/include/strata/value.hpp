@@ -43,6 +43,9 @@ class Value {
       : whole_(static_cast<std::int64_t>(whole)),
         type_(Type::integer),
         form_(std::is_unsigned_v<I> && whole_ < 0 ? Form::above_int64 : Form::whole) {}
+  template <class E>
+  requires std::is_enum_v<E>
+  constexpr Value(E named) : Value(static_cast<std::underlying_type_t<E>>(named)) {}
   template <std::floating_point F>
   constexpr Value(F real)
       : real_(static_cast<double>(real)), type_(Type::real), form_(Form::real) {}

@@ -65,9 +65,6 @@ class View {
   /// The time until this machine or one that it invoked has a timer due; not `valid()` if never.
   Duration next_timer() const;
 
-  const detail::Instance& instance() const { return instance_; }
-  const void* object() const { return object_; }
-
  private:
   detail::Instance instance_;
   const void* object_;

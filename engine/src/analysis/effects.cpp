@@ -120,12 +120,12 @@ bool Effects::decide(Term condition) {
   return holds;
 }
 
-void Effects::run(const Block& block) {
+void Effects::run(const ActionList& block) {
   in_doubt_ = false;
   run_actions(block);
 }
 
-bool Effects::run_actions(const Block& block) {
+bool Effects::run_actions(const ActionList& block) {
   study_.budget.spend(2 * block.size());
   return std::all_of(block.begin(), block.end(),
                      [&](const Action& action) { return run_action(action); });

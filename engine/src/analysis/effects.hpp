@@ -3,7 +3,7 @@
 
 #include "analysis/study.hpp"
 #include "analysis/world.hpp"
-#include "runtime/planner.hpp"
+#include "planner/planner.hpp"
 
 namespace strata::detail::analysis {
 
@@ -22,7 +22,7 @@ class Effects final : Inputs {
   Term condition(const Expr& cond);
   /// Goes one of the ways that the facts allow, and adds that to them.
   bool decide(Term condition);
-  void run(const Block& block);
+  void run(const ActionList& block);
   void raise(Index event);
 
   /// Turns a world at rest into the one that the game's next call begins with.
@@ -40,7 +40,7 @@ class Effects final : Inputs {
   Term event_part(const Expr& leaf);
 
   /// These return false when an error ends the block.
-  bool run_actions(const Block& block);
+  bool run_actions(const ActionList& block);
   bool run_if(const If& choice);
   bool run_action(const Action& action);
   bool survives();

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
 #include "chart/chart_data.hpp"
-#include "chart/text.hpp"
 
 namespace strata::detail::analysis {
 

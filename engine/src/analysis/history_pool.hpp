@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/world.hpp"
-#include "runtime/planner.hpp"
+#include "planner/planner.hpp"
 
 namespace strata::detail::analysis {
 

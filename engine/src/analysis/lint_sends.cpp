@@ -16,8 +16,8 @@ class SendLint {
   SendLint(const ChartData& chart, const Structure& structure, Findings& findings)
       : chart_(chart), structure_(structure), findings_(findings) {
     for (const State& state : chart.states) {
-      for (const Block& block : state.on_entry) note_cancels(block, no_index);
-      for (const Block& block : state.on_exit) note_cancels(block, no_index);
+      for (const ActionList& block : state.on_entry) note_cancels(block, no_index);
+      for (const ActionList& block : state.on_exit) note_cancels(block, no_index);
     }
     for (Index index = 0; index < chart.transitions.size(); ++index)
       note_cancels(chart.transitions[index].actions, index);
@@ -26,7 +26,7 @@ class SendLint {
   void check(Index state) {
     std::vector<const Action*> timers;
     delays_.clear();
-    for (const Block& block : chart_.states[state].on_entry)
+    for (const ActionList& block : chart_.states[state].on_entry)
       for_each_action(block, [&](const Action& action) {
         const auto* send = std::get_if<Send>(&action.what);
         if (send == nullptr || !is_timer(*send)) return;
@@ -47,7 +47,7 @@ class SendLint {
            is_scxml_send_type(send.type.text) && fixed_delay(send) != Duration();
   }
 
-  void note_cancels(const Block& block, Index transition) {
+  void note_cancels(const ActionList& block, Index transition) {
     for_each_action(block, [&](const Action& action) {
       if (const auto* cancel = std::get_if<Cancel>(&action.what))
         cancels_[literal_text(cancel->id)].insert(transition);

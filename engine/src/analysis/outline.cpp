@@ -28,7 +28,7 @@ bool has_late_reader(const Outline& outline, const ChartData& chart) {
   const auto count = [&](const Expr& root) {
     for_each_expr(root, [&](const Expr& expr) { found |= reads_event(expr); });
   };
-  const auto count_block = [&](const Block& block) {
+  const auto count_block = [&](const ActionList& block) {
     for_each_action(block,
                     [&](const Action& action) { outline.for_each_influence(action, count); });
   };
@@ -99,7 +99,7 @@ void Outline::for_each_influence(const Action& action,
 
 Index Outline::public_variable(Index variable) const {
   if (variable < chart_.declared_variables) return variable;
-  const Index modified = chart_.variables[variable].feeds;
+  const Index modified = chart_.variables[variable].part_of;
   return modified != no_index && chart_.variables[modified].base == variable ? modified : no_index;
 }
 

@@ -66,7 +66,7 @@ void Regions::add_raiser(Index event, Index region) {
   append(nodes_[events_ + event].raisers, region);
 }
 
-void Regions::add_actions(Index region, const Block& block) {
+void Regions::add_actions(Index region, const ActionList& block) {
   for_each_action(block, [&](const Action& action) {
     outline_.for_each_influence(action, [&](const Expr& expr) { add_reads(region, expr); });
     if (const Index variable = outline_.written_by(action); variable != no_index)
@@ -95,8 +95,8 @@ void Regions::add_completion(Index state) {
 void Regions::add_state(Index state) {
   const State& source = chart_.states[state];
   const Index region = of(state);
-  for (const Block& block : source.on_entry) add_actions(region, block);
-  for (const Block& block : source.on_exit) add_actions(region, block);
+  for (const ActionList& block : source.on_entry) add_actions(region, block);
+  for (const ActionList& block : source.on_exit) add_actions(region, block);
   if (source.initial != no_index) add_actions(region, chart_.transitions[source.initial].actions);
   for (Index index = source.first_transition; index < source.end_transition; ++index) {
     const Transition& transition = chart_.transitions[index];

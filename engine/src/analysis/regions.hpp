@@ -56,7 +56,7 @@ class Regions {
 
   RegionSet around(Index start, Reach reach, Budget& budget) const;
   void add_reads(Index node, const Expr& root);
-  void add_actions(Index region, const Block& block);
+  void add_actions(Index region, const ActionList& block);
   void add_state(Index state);
   void add_raiser(Index event, Index region);
   void add_completion(Index state);

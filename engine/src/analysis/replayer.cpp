@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "strata/limits.hpp"
 
 namespace strata::detail::analysis {

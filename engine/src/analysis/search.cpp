@@ -50,7 +50,7 @@ class Search {
   Search(const Chart& chart, bool is_inline, const Structure& structure,
          const ValidateOptions& options, Findings& findings)
       : chart_(chart),
-        data_(chart.data()),
+        data_(data_of(chart)),
         is_inline_(is_inline),
         options_(options),
         findings_(findings),

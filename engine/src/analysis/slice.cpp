@@ -6,6 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "chart/derive.hpp"
+
 namespace strata::detail::analysis {
 namespace {
 

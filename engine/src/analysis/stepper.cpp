@@ -130,7 +130,7 @@ bool Stepper::offer_buffered() {
 }
 
 void Stepper::start() {
-  for (const Block& block : study_.chart.setup) effects_.run(block);
+  for (const ActionList& block : study_.chart.setup) effects_.run(block);
   planned_ = world_->configuration;
   world_->configuration[0] = 0;
   perform(planner_.complete(shape_, planned_));
@@ -171,7 +171,7 @@ void Stepper::run_transition(Index transition) {
 
 void Stepper::exit(Index state, const Microstep& step) {
   if (const Index original = slice_.states[state]; original != no_index) {
-    for (const Block& block : study_.chart.states[original].on_exit) effects_.run(block);
+    for (const ActionList& block : study_.chart.states[original].on_exit) effects_.run(block);
     world_->stop(Clock::Kind::elapsed, original);
   }
   world_->configuration[shape_.states[state].lane] = no_index;
@@ -197,7 +197,7 @@ void Stepper::enter(const Entry& entry) {
 
   const Outline& outline = study_.outline;
   if (outline.elapsed_marks.contains(original)) world_->start({Clock::Kind::elapsed, original});
-  for (const Block& block : study_.chart.states[original].on_entry) effects_.run(block);
+  for (const ActionList& block : study_.chart.states[original].on_entry) effects_.run(block);
   if (entry.by_default) run_transition(state.initial);
   run_transition(entry.history_default);
   if (state.kind != StateKind::final || state.parent == 0) return;

@@ -1,6 +1,6 @@
 #include "analysis/structure.hpp"
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "chart/walk.hpp"
 
 namespace strata::detail::analysis {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/planner.hpp"
+#include "planner/planner.hpp"
 
 namespace strata::detail::analysis {
 

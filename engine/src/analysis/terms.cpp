@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "chart/integers.hpp"
-#include "chart/text.hpp"
+#include "base/integers.hpp"
+#include "base/text.hpp"
 
 namespace strata::detail::analysis {
 namespace {

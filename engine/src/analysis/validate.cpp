@@ -5,7 +5,7 @@
 
 #include "analysis/lints.hpp"
 #include "analysis/search.hpp"
-#include "runtime/script.hpp"
+#include "program/script.hpp"
 
 namespace strata {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 void check(const Chart& chart, bool is_inline, const ValidateOptions& options,
            std::vector<Diagnostic>& diagnostics) {
   using namespace detail::analysis;
-  const detail::ChartData& data = chart.data();
+  const detail::ChartData& data = detail::data_of(chart);
   if (options.scripts && data.model == DataModel::ecmascript)
     options.scripts->compile(data, {}, diagnostics);
 
@@ -30,13 +30,14 @@ void check(const Chart& chart, bool is_inline, const ValidateOptions& options,
 std::vector<Diagnostic> validate(const Chart& chart, const ValidateOptions& options) {
   std::vector<Diagnostic> diagnostics;
   check(chart, false, options, diagnostics);
-  std::set<const detail::ChartData*> seen{&chart.data()};
+  std::set<const detail::ChartData*> seen{&detail::data_of(chart)};
   for (std::vector<Chart> parents{chart}; !parents.empty();) {
     const Chart parent = parents.back();
     parents.pop_back();
     for (const Chart& child : parent.children()) {
-      if (!seen.insert(&child.data()).second) continue;
-      check(child, child.data().place.source == parent.data().place.source, options, diagnostics);
+      if (!seen.insert(&detail::data_of(child)).second) continue;
+      check(child, detail::data_of(child).place.source == detail::data_of(parent).place.source,
+            options, diagnostics);
       parents.push_back(child);
     }
   }

@@ -8,22 +8,22 @@
 
 #include "chart/expr.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 
 struct Action;
 
 /// Actions in order. An error skips the rest of the block.
-using Block = std::vector<Action>;
+using ActionList = std::vector<Action>;
 
 /// An entry of `namelist`, or a <param>.
-struct Argument {
+struct PassedValue {
   std::string name;
   Expr value;
 };
 
 /// What a <send>, an <invoke> or a <donedata> passes on.
 struct Data {
-  std::vector<Argument> arguments;
+  std::vector<PassedValue> arguments;
   Expr content;
 };
 
@@ -48,7 +48,7 @@ struct Evaluate {
 
 struct Branch {
   Expr cond;  // absent for <else>
-  Block body;
+  ActionList body;
 };
 
 struct If {
@@ -59,7 +59,7 @@ struct ForEach {
   Expr array;
   Expr item;   // `script_location`
   Expr index;  // `script_location`, or absent
-  Block body;
+  ActionList body;
 };
 
 struct Log {
@@ -110,4 +110,4 @@ struct Action {
   Place place;
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

@@ -13,9 +13,8 @@
 #include "chart/action.hpp"
 #include "chart/name_table.hpp"
 #include "chart/source_set.hpp"
-#include "strata/chart.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 
 /// States that can never be active together share a lane, so a configuration is one state per
 /// lane. Lanes are in document order, and the descendants of a state fill (lane, end_lane).
@@ -28,9 +27,9 @@ struct Lanes {
 };
 
 struct State : Lanes, StateInfo {
-  std::vector<Block> on_entry;    // lowered first: late data, then `modify`, then alarms
-  std::vector<Block> on_exit;     // lowered last: alarms and the undoing of `modify`
-  Index modify_block = no_index;  // the block of `on_entry` that applies its game:modify elements
+  std::vector<ActionList> on_entry;  // lowered first: late data, then `modify`, then alarms
+  std::vector<ActionList> on_exit;   // lowered last: alarms and the undoing of `modify`
+  Index modifier_list = no_index;  // the block of `on_entry` that applies its game:modify elements
   std::vector<Index> invokes;
   std::vector<Index> alarms;  // of its transitions
   std::unique_ptr<Data> done_data;
@@ -41,7 +40,7 @@ struct Transition : TransitionInfo {
   std::vector<Index> events;
   /// Absent, or the conjunction of `reached` for game:after, `reached` for game:cooldown, and cond.
   Expr guard;
-  Block actions;  // arming the cooldown comes first
+  ActionList actions;  // arming the cooldown comes first
 };
 
 struct EventEntry : EventInfo {
@@ -53,10 +52,10 @@ struct EventEntry : EventInfo {
 /// '#', and depend only on the names and order of the elements that they serve.
 struct Variable : VariableInfo {
   Expr initial_value;
-  double preset = 0;       // what one of the compiler's own holds before any action runs
-  Index base = no_index;   // of a modified variable: where assignments to it go
-  Expr formula;            // of a modified variable: its value
-  Index feeds = no_index;  // the modified variable whose formula reads this one
+  double preset = 0;         // what one of the compiler's own holds before any action runs
+  Index base = no_index;     // of a modified variable: where assignments to it go
+  Expr formula;              // of a modified variable: its value
+  Index part_of = no_index;  // the modified variable whose formula reads this one
   Index ready = no_index;  // under late binding: the flag that is set once this one is initialised
 };
 
@@ -91,7 +90,7 @@ struct Invoke {
   Data data;               // without `content` when `chart` is set
   std::string parameters;  // `namelist` and each <param>, as written
   /// For an empty <finalize>, the assignments that it stands for, one block each.
-  std::vector<Block> finalize;
+  std::vector<ActionList> finalize;
   bool finalize_is_implied = false;  // then a `game` block is skipped if its field is absent
   Place place;
 };
@@ -127,7 +126,7 @@ struct ChartData {
   std::vector<Invoke> invokes;
   std::vector<CustomElement> custom_elements;
   std::vector<Silence> silences;
-  std::vector<Block> setup;  // before the first entry: each Initialize, then top-level scripts
+  std::vector<ActionList> setup;  // before the first entry: each Initialize, then top-level scripts
   Index script_count = 0;
   ChildLoader load_child;
 
@@ -160,15 +159,14 @@ struct ChartData {
   }
   /// As `Chart::check_event`, for a name that the chart has.
   std::optional<std::string> check_event(Index event, Payload payload) const;
+  /// The same for a name that no game:event declares.
+  std::optional<std::string> check_undeclared(std::string_view event) const;
   /// Whether the designer silenced this warning at this place.
   bool silenced(Place where, std::string_view code) const;
 };
-
-/// Computes what follows from the tables. The compiler's last step, for a chart without errors.
-void derive_tables(ChartData& chart);
 
 /// Whether `type` names SCXML's own invoke type, or its own event I/O processor. Empty does.
 bool is_scxml_invoke_type(std::string_view type);
 bool is_scxml_send_type(std::string_view type);
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

@@ -1,9 +1,10 @@
-// The tables that follow from a chart's states, transitions and actions.
+#include "chart/derive.hpp"
+
 #include <algorithm>
 
 #include "chart/walk.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 namespace {
 
 void assign_lanes(ChartData& chart) {
@@ -109,4 +110,4 @@ void derive_tables(ChartData& chart) {
   note_features(chart);
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

@@ -7,7 +7,7 @@
 
 #include "strata/chart.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 
 enum class Op : std::uint8_t {
   constant,  // `scalar`, or `text` for a string; `none` has no value
@@ -67,4 +67,4 @@ struct Expr {
   bool is_script() const { return op >= Op::script_value; }
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

@@ -4,7 +4,7 @@
 
 #include "strata/chart.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 namespace {
 
 constexpr std::uint64_t free_slot = ~std::uint64_t{0};
@@ -64,4 +64,4 @@ std::string NameTable::suggest(std::string_view name) const {
   return did_you_mean(name, std::vector<std::string_view>(names_.begin(), names_.end()));
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

@@ -8,7 +8,7 @@
 
 #include "strata/id.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 
 /// Names are numbered in the order they are added.
 class NameTable {
@@ -43,4 +43,4 @@ class NameTable {
   std::vector<std::uint64_t> slots_;  // keys, by open addressing; the size is a power of two
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

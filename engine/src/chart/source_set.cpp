@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 namespace {
 
 constexpr std::uint32_t mark_spacing =
@@ -69,4 +69,4 @@ Diagnostic SourceSet::diagnose(Place place, Severity severity, std::string code,
           .caret = characters(text.substr(begin, at - begin))};
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

@@ -8,7 +8,7 @@
 
 #include "strata/chart.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 
 struct LineColumn {
   std::uint32_t line = 0;
@@ -35,4 +35,4 @@ class SourceSet {
   std::vector<std::vector<Mark>> marks_;
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

@@ -1,10 +1,10 @@
 #include "chart/walk.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 namespace {
 
 void for_each_expr(const Data& data, const ExprVisitor& visit) {
-  for (const Argument& argument : data.arguments) for_each_expr(argument.value, visit);
+  for (const PassedValue& argument : data.arguments) for_each_expr(argument.value, visit);
   for_each_expr(data.content, visit);
 }
 
@@ -31,8 +31,8 @@ void for_own_exprs(const Action& action, const ExprVisitor& visit) {
 
 }  // namespace
 
-void for_each_action(const Block& block, const ActionVisitor& visit) {
-  for (const Action& action : block) {
+void for_each_action(const ActionList& actions, const ActionVisitor& visit) {
+  for (const Action& action : actions) {
     visit(action);
     if (const auto* choice = std::get_if<If>(&action.what))
       for (const Branch& branch : choice->branches) for_each_action(branch.body, visit);
@@ -41,8 +41,8 @@ void for_each_action(const Block& block, const ActionVisitor& visit) {
 }
 
 void for_each_action(const ChartData& chart, const ActionVisitor& visit) {
-  const auto visit_all = [&](const std::vector<Block>& blocks) {
-    for (const Block& block : blocks) for_each_action(block, visit);
+  const auto visit_all = [&](const std::vector<ActionList>& blocks) {
+    for (const ActionList& actions : blocks) for_each_action(actions, visit);
   };
   visit_all(chart.setup);
   for (const State& state : chart.states) {
@@ -58,8 +58,8 @@ void for_each_expr(const Expr& expr, const ExprVisitor& visit) {
   for (const Expr& operand : expr.operands) for_each_expr(operand, visit);
 }
 
-void for_each_expr(const Block& block, const ExprVisitor& visit) {
-  for_each_action(block, [&](const Action& action) { for_own_exprs(action, visit); });
+void for_each_expr(const ActionList& actions, const ExprVisitor& visit) {
+  for_each_action(actions, [&](const Action& action) { for_own_exprs(action, visit); });
 }
 
 void for_each_expr(const ChartData& chart, const ExprVisitor& visit) {
@@ -74,4 +74,4 @@ void for_each_expr(const ChartData& chart, const ExprVisitor& visit) {
     all(invoke.type, invoke.source, invoke.id_location, invoke.data);
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

@@ -5,16 +5,16 @@
 
 #include "chart/chart_data.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline chart {
 
 using ActionVisitor = std::function<void(const Action&)>;
 using ExprVisitor = std::function<void(const Expr&)>;
 
 /// Each visits parents before their children, nested blocks and operands included.
-void for_each_action(const Block& block, const ActionVisitor& visit);
+void for_each_action(const ActionList& actions, const ActionVisitor& visit);
 void for_each_action(const ChartData& chart, const ActionVisitor& visit);
 void for_each_expr(const Expr& expr, const ExprVisitor& visit);
-void for_each_expr(const Block& block, const ExprVisitor& visit);
+void for_each_expr(const ActionList& actions, const ExprVisitor& visit);
 void for_each_expr(const ChartData& chart, const ExprVisitor& visit);
 
 /// Whether an expression uses a built-in, which a script would call by `name`.
@@ -30,4 +30,4 @@ struct Overloaded : Lambdas... {
 template <class... Lambdas>
 Overloaded(Lambdas...) -> Overloaded<Lambdas...>;
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline chart

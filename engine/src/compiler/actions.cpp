@@ -12,7 +12,7 @@ class ActionCompiler {
  public:
   ActionCompiler(Unit& unit, const Scope& scope) : unit_(unit), code_(unit.code), scope_(scope) {}
 
-  void add(const Element& element, Block& block) {
+  void add(const Element& element, ActionList& block) {
     const auto append = [&](auto action) { block.push_back({std::move(action), element.place}); };
     if (!unit_.report.spend(element.place, parts_of_an_action)) return;
     switch (element.tag) {
@@ -121,8 +121,8 @@ class ActionCompiler {
 void compile_state(Unit& unit, const Element& element, Index index) {
   ChartData& chart = unit.chart;
   State& state = chart.states[index];
-  std::vector<Block> on_exit;
-  const auto add_block = [&](const Element& handler, std::vector<Block>& blocks) {
+  std::vector<ActionList> on_exit;
+  const auto add_block = [&](const Element& handler, std::vector<ActionList>& blocks) {
     compile_actions(unit, handler, {}, blocks.emplace_back());
     if (blocks.back().empty()) blocks.pop_back();
   };
@@ -147,12 +147,12 @@ void compile_state(Unit& unit, const Element& element, Index index) {
 
 }  // namespace
 
-void compile_actions(Unit& unit, const Element& parent, const Scope& scope, Block& block) {
+void compile_actions(Unit& unit, const Element& parent, const Scope& scope, ActionList& block) {
   ActionCompiler compiler(unit, scope);
   for (const Element& child : parent.children) compiler.add(child, block);
 }
 
-void compile_script(Unit& unit, const Element& element, const Scope& scope, Block& block) {
+void compile_script(Unit& unit, const Element& element, const Scope& scope, ActionList& block) {
   if (element.filled("src") == nullptr) return unit.code.script(element.text, scope, block);
   if (const std::optional<Text> file = unit.files.fetch_text(element.word("src")))
     unit.code.script(*file, scope, block);

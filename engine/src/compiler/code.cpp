@@ -65,7 +65,7 @@ Expr Code::location(const Text& text) {
   return mistake(name.place);
 }
 
-void Code::script(const Text& text, const Scope& scope, Block& block) {
+void Code::script(const Text& text, const Scope& scope, ActionList& block) {
   if (text.blank()) return;
   if (is_scripted())
     block.push_back(

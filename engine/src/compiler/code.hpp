@@ -21,7 +21,7 @@ class Code {
   Expr condition(const Text& text, const Scope& scope);
   Expr value(const Text& text, Type wanted, std::string_view what, const Scope& scope);
   Expr location(const Text& text);
-  void script(const Text& text, const Scope& scope, Block& block);
+  void script(const Text& text, const Scope& scope, ActionList& block);
 
   /// The text of a <data> or an <assign>, or of the file that it names.
   Expr inline_value(const Text& text, Type wanted, std::string_view what, const Scope& scope);

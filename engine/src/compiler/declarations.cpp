@@ -147,7 +147,7 @@ class VariableWalk {
     for (Index index = 0; index < data_.size(); ++index) {
       const Index state = data_[index].state;
       const Place place = data_[index].element->place;
-      Block block{{Initialize{index}, place}};
+      ActionList block{{Initialize{index}, place}};
       if (!late_binding_ || state == 0) {
         chart_.setup.push_back(std::move(block));
         continue;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "chart/utf8.hpp"
+#include "base/utf8.hpp"
 #include "compiler/report.hpp"
 
 namespace strata::detail {

@@ -4,8 +4,8 @@
 #include <array>
 #include <charconv>
 
-#include "chart/text.hpp"
-#include "chart/utf8.hpp"
+#include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "compiler/encoding.hpp"
 #include "compiler/report.hpp"
 

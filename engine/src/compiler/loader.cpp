@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "chart/derive.hpp"
 #include "compiler/attributes.hpp"
 #include "compiler/disk.hpp"
 #include "compiler/encoding.hpp"
@@ -156,11 +157,11 @@ Result<Expression> compile_expression(const Chart& chart, std::string_view text)
   if (chart.data_model() >= DataModel::ecmascript) {
     code->text = text;
   } else {
-    Vocabulary vocabulary(chart.data());
+    Vocabulary vocabulary(detail::data_of(chart));
     *code = parse_expression(Text(text, {}), vocabulary, {}, report);
     if (code->type != Type::none) require(*code, Type::any, "the expression", report);
   }
-  if (!report.failed()) return Expression(chart.shared_data(), std::move(code));
+  if (!report.failed()) return Expression(detail::shared_data_of(chart), std::move(code));
   SourceSet sources;
   sources.add({"", std::string(text)});
   return report.diagnostics(sources, {});

@@ -28,9 +28,9 @@ std::vector<Named> fields_of(const Element& element, Report& report) {
   return fields;
 }
 
-std::vector<Argument> compile_arguments(Unit& unit, const Element& element, const Scope& scope,
-                                        std::string_view event) {
-  std::vector<Argument> arguments;
+std::vector<PassedValue> compile_arguments(Unit& unit, const Element& element, const Scope& scope,
+                                           std::string_view event) {
+  std::vector<PassedValue> arguments;
   for (const Named& field : fields_of(element, unit.report)) {
     const Type type = unit.vocabulary.field_type(field.name, event, unit.report);
     arguments.push_back(
@@ -88,7 +88,7 @@ std::string script_string(std::string_view text) {
 }
 
 // What an empty <finalize> stands for: a field of the event goes back to where its name came from.
-Block return_field(Unit& unit, const Named& field) {
+ActionList return_field(Unit& unit, const Named& field) {
   const Place place = field.name.place;
   Assign assign{unit.code.location(field.value)};
   if (!unit.code.is_scripted()) {
@@ -103,8 +103,8 @@ Block return_field(Unit& unit, const Named& field) {
   return {{If{{std::move(branch)}}, place}};
 }
 
-std::vector<Block> compile_finalize(Unit& unit, const Element& invoke) {
-  std::vector<Block> blocks;
+std::vector<ActionList> compile_finalize(Unit& unit, const Element& invoke) {
+  std::vector<ActionList> blocks;
   const Element* finalize = invoke.child(Tag::finalize);
   if (finalize == nullptr) return blocks;
   if (!finalize->children.empty()) {

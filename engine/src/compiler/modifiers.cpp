@@ -42,7 +42,7 @@ class ModifierWalk {
     }
     for (auto& [index, blocks] : blocks_) {
       State& state = chart_.states[index];
-      state.modify_block = static_cast<Index>(state.on_entry.size());
+      state.modifier_list = static_cast<Index>(state.on_entry.size());
       state.on_entry.push_back(std::move(blocks.apply));
       state.on_exit.push_back(std::move(blocks.undo));
     }
@@ -50,8 +50,8 @@ class ModifierWalk {
 
  private:
   struct Blocks {
-    Block apply;
-    Block undo;
+    ActionList apply;
+    ActionList undo;
   };
 
   Index checked_variable(const Element& element) {
@@ -82,7 +82,7 @@ class ModifierWalk {
     const Type type = chart_.variables[variable].type;
     const auto hidden = [&](std::string_view role, Type its_type, double preset) {
       Expr read = add_hidden_variable(chart_, join(name, "#", role), its_type, element.place);
-      chart_.variables.back().feeds = variable;
+      chart_.variables.back().part_of = variable;
       chart_.variables.back().preset = preset;
       return read;
     };
@@ -116,7 +116,7 @@ class ModifierWalk {
     formula.overrides.push_back(operand("set", type, 0, value("set")));
     formula.overrides.push_back(operand("on", Type::boolean, 0, constant(true, element.place)));
     // The flag goes down before the value is cleared, so that the variable never reads as cleared.
-    Block& undo = blocks_[state].undo;
+    ActionList& undo = blocks_[state].undo;
     std::swap(undo.back(), undo[undo.size() - 2]);
   }
 

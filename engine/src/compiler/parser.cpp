@@ -4,7 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "chart/integers.hpp"
+#include "base/integers.hpp"
+#include "chart/arithmetic.hpp"
 #include "compiler/lexer.hpp"
 #include "compiler/names.hpp"
 #include "compiler/typing.hpp"
@@ -66,7 +67,7 @@ class Parser {
     return stopped_ ? mistake(text_.place()) : std::move(term.expr);
   }
 
-  void script(Block& block) {
+  void script(ActionList& block) {
     while (token_.kind != TokenKind::end) {
       if (accept(";")) continue;
       statement(block);
@@ -145,7 +146,7 @@ class Parser {
     return term;
   }
 
-  void statement(Block& block) {
+  void statement(ActionList& block) {
     if (token_.kind != TokenKind::name) return unexpected("a call or an assignment");
     report_.spend(here().place, parts_of_an_action);
     const Word name = advance();
@@ -264,7 +265,7 @@ Expr parse_expression(const Text& text, Vocabulary& vocabulary, const Scope& sco
 }
 
 void parse_script(const Text& text, Vocabulary& vocabulary, const Scope& scope, Report& report,
-                  Block& block) {
+                  ActionList& block) {
   Parser(text, vocabulary, scope, report).script(block);
 }
 

@@ -12,7 +12,7 @@ namespace strata::detail {
 Expr parse_expression(const Text& text, Vocabulary& vocabulary, const Scope& scope, Report& report);
 /// Appends an action for each call and assignment.
 void parse_script(const Text& text, Vocabulary& vocabulary, const Scope& scope, Report& report,
-                  Block& block);
+                  ActionList& block);
 /// The constant that the text is, if it is one number, bool or quoted string.
 std::optional<Expr> parse_literal(const Text& text);
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
 #include "chart/chart_data.hpp"
-#include "chart/text.hpp"
 #include "strata/limits.hpp"
 
 namespace strata::detail {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "chart/integers.hpp"
+#include "base/integers.hpp"
+#include "chart/arithmetic.hpp"
 
 namespace strata::detail {
 namespace {

@@ -66,7 +66,7 @@ Expr add_hidden_variable(ChartData& chart, std::string name, Type type, Place pl
 Index needs_float(Unit& unit, const Element& modify, Report& report);
 
 /// Appends the executable content of an element.
-void compile_actions(Unit& unit, const Element& parent, const Scope& scope, Block& block);
+void compile_actions(Unit& unit, const Element& parent, const Scope& scope, ActionList& block);
 Send compile_send(Unit& unit, const Element& element, const Scope& scope);
 Invoke compile_invoke(Unit& unit, const Element& element, Index state);
 /// The `namelist`, <param> and <content> of an element, as the payload of `event` if that is known.
@@ -74,7 +74,7 @@ Data compile_data(Unit& unit, const Element& element, const Scope& scope,
                   std::string_view event = {});
 /// The attribute `key` as a constant, or else its twin `keyexpr`. Absent when there is neither.
 Expr compile_text(Unit& unit, const Element& element, std::string_view key, const Scope& scope);
-void compile_script(Unit& unit, const Element& element, const Scope& scope, Block& block);
+void compile_script(Unit& unit, const Element& element, const Scope& scope, ActionList& block);
 
 /// For drawings: the executable content of an element, and what a state does, a line each.
 std::string summarise_actions(const Element& parent);

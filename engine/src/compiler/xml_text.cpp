@@ -5,7 +5,7 @@
 #include <charconv>
 #include <utility>
 
-#include "chart/utf8.hpp"
+#include "base/utf8.hpp"
 #include "compiler/encoding.hpp"
 
 namespace strata::detail {

@@ -4,7 +4,7 @@
 #include <pugixml.hpp>
 #include <utility>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "compiler/document.hpp"
 
 namespace strata::detail {

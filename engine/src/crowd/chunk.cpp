@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/text.hpp"
 #include "crowd/listing.hpp"
-#include "runtime/run.hpp"
+#include "machine/calls.hpp"
+#include "machine/clock.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline crowd {
 namespace {
 
 bool holds_state(const Instance& instance) {
@@ -53,13 +55,13 @@ Chunk::~Chunk() {
   program.memory->deallocate(blocks, block_bytes(program));
 }
 
-Extras* Chunk::lend_own(Seat seat) {
-  Extras* const own = std::exchange(extras[seat], nullptr);
+Extras* Chunk::lend_own(MemberSlot slot) {
+  Extras* const own = std::exchange(extras[slot], nullptr);
   if (own->scratch == nullptr) own->scratch = std::exchange(scratch_, nullptr);
   return own;
 }
 
-void Chunk::take_back(Seat seat, const Instance& instance) {
+void Chunk::take_back(MemberSlot slot, const Instance& instance) {
   Extras* const lent = instance.extras;
   lent->asked_for = holds_state(instance);
   if (!lent->asked_for && spare_ == nullptr) {
@@ -71,10 +73,10 @@ void Chunk::take_back(Seat seat, const Instance& instance) {
     destroy(program.memory, std::exchange(scratch_, std::exchange(lent->scratch, nullptr)));
   if (!lent->asked_for) return destroy(program.memory, lent);
   extras.resize(chunk_size);
-  extras[seat] = lent;
+  extras[slot] = lent;
   if (!due.empty() || lent->timers.pending().empty()) return;
   make_room_for_timers();  // they were sent before the chart was edited
-  note_due(seat, instance);
+  note_due(slot, instance);
 }
 
 void Chunk::make_room_for_timers() {
@@ -82,30 +84,30 @@ void Chunk::make_room_for_timers() {
   earliest.assign(chunk_size / row_size, never);
 }
 
-void Chunk::note_due(Seat seat, const Instance& instance) {
-  due[seat] = earliest_due(instance);
-  earliest[seat / row_size] = std::min(earliest[seat / row_size], due[seat]);
+void Chunk::note_due(MemberSlot slot, const Instance& instance) {
+  due[slot] = earliest_due(instance);
+  earliest[slot / row_size] = std::min(earliest[slot / row_size], due[slot]);
 }
 
 void Chunk::regroup() {
   for (Group& group : groups) group = {group.node};
   groups[vacant].count = static_cast<std::uint16_t>(chunk_size - extent);
-  for (std::size_t seat = 0; seat < extent; ++seat) ++groups[group_of[seat]].count;
+  for (std::size_t slot = 0; slot < extent; ++slot) ++groups[group_of[slot]].count;
   index_groups();
   sorted = false;
 }
 
-void Chunk::vacate(Seat seat) {
-  join(seat, vacant);
-  ++generations[seat];
-  if (!due.empty()) due[seat] = never;
-  if (!extras.empty()) destroy(program.memory, std::exchange(extras[seat], nullptr));
+void Chunk::vacate(MemberSlot slot) {
+  join(slot, vacant);
+  ++generations[slot];
+  if (!due.empty()) due[slot] = never;
+  if (!extras.empty()) destroy(program.memory, std::exchange(extras[slot], nullptr));
 }
 
-Visit* Chunk::visit_of(Seat seat) const {
-  Visit* visit = visits;
-  while (visit != nullptr && (visit->seat != seat || visit->removed)) visit = visit->outer;
-  return visit;
+MemberScope* Chunk::scope_of(MemberSlot slot) const {
+  MemberScope* scope = scopes;
+  while (scope != nullptr && (scope->slot != slot || scope->removed)) scope = scope->outer;
+  return scope;
 }
 
 std::uint16_t Chunk::group_for(const Node* node) {
@@ -161,7 +163,7 @@ void Chunk::tidy() {
   });
   for (std::size_t group = 0; group < groups.size(); ++group)
     renumbered[groups[group].listed_from] = static_cast<std::uint16_t>(group);
-  for (std::size_t seat = 0; seat < extent; ++seat) group_of[seat] = renumbered[group_of[seat]];
+  for (std::size_t slot = 0; slot < extent; ++slot) group_of[slot] = renumbered[group_of[slot]];
   index_groups();
   tidy_ = true;
   sorted = false;
@@ -181,4 +183,4 @@ void Chunk::sort() {
   std::fill_n(&order[position], overrun, order[0]);
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

@@ -8,18 +8,17 @@
 #include <span>
 #include <vector>
 
-#include "runtime/extras.hpp"
-#include "strata/detail/crowd_core.hpp"
+#include "run/extras.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline crowd {
 
 inline constexpr std::size_t chunk_size = 1024;
 
-/// Timers are looked for in rows of this many seats, most of which have none that is due.
+/// Timers are looked for in rows of this many slots, most of which have none that is due.
 inline constexpr std::size_t row_size = 16;
 
 /// A member's place in its chunk.
-using Seat = std::uint16_t;
+using MemberSlot = std::uint16_t;
 
 /// The members of a chunk that have one node.
 struct Group {
@@ -30,22 +29,22 @@ struct Group {
 };
 
 /// What a callback sent to a member that was not running: an event, or the end of an invocation.
-struct Letter {
-  Seat seat = 0;
+struct QueuedEvent {
+  MemberSlot slot = 0;
   std::uint32_t generation = 0;
   std::size_t broadcasts_before = 0;  // in this call, which puts the two kinds in one order
   Invocation finishes;
   Message message;
 };
-using Letters = std::pmr::list<Letter>;
+using QueuedEvents = std::pmr::list<QueuedEvent>;
 
-class Visit;
+class MemberScope;
 
 /// Holds all that stepping changes, so that chunks can be stepped on different threads.
 class Chunk {
  public:
   static constexpr std::size_t most_groups = 3 * chunk_size + 1;
-  static constexpr std::uint16_t vacant = 0;  // the group of the seats that have no member
+  static constexpr std::uint16_t vacant = 0;  // the group of the slots that have no member
   /// A loop may read this far past the end of any list, and will find members there.
   static constexpr std::size_t overrun = 32;
 
@@ -54,68 +53,68 @@ class Chunk {
   Chunk& operator=(const Chunk&) = delete;
   ~Chunk();
 
-  bool occupied(Seat seat) const { return group_of[seat] != vacant; }
+  bool occupied(MemberSlot slot) const { return group_of[slot] != vacant; }
   std::size_t size() const { return chunk_size - groups[vacant].count; }
-  std::uint64_t* block_of(Seat seat) const { return blocks + seat * block_words; }
-  Extras* extras_at(Seat seat) const { return extras.empty() ? nullptr : extras[seat]; }
-  void* object_of(Seat seat) const {
-    return static_cast<std::byte*>(objects) + seat * object_bytes;
+  std::uint64_t* block_of(MemberSlot slot) const { return blocks + slot * block_words; }
+  Extras* extras_at(MemberSlot slot) const { return extras.empty() ? nullptr : extras[slot]; }
+  void* object_of(MemberSlot slot) const {
+    return static_cast<std::byte*>(objects) + slot * object_bytes;
   }
 
-  Member member_at(Seat seat) const {
-    return {static_cast<std::uint32_t>(first + seat), generations[seat]};
+  Member member_at(MemberSlot slot) const {
+    return {static_cast<std::uint32_t>(first + slot), generations[slot]};
   }
 
   /// A member at rest. It still belongs to the chunk.
-  Instance peek(Seat seat) const {
-    return {groups[group_of[seat]].node, nullptr, &program, now, block_of(seat), extras_at(seat)};
+  Instance peek(MemberSlot slot) const {
+    return {groups[group_of[slot]].node, nullptr, &program, now, block_of(slot), extras_at(slot)};
   }
   /// Records a member's node and next timer, and takes over its Extras.
-  void put(Seat seat, const Instance& instance) {
-    move_to(seat, instance.node);
-    if (!due.empty()) note_due(seat, instance);
+  void put(MemberSlot slot, const Instance& instance) {
+    move_to(slot, instance.node);
+    if (!due.empty()) note_due(slot, instance);
     if (instance.extras == nullptr) return;
-    if (instance.extras->asked_for || spare_ != nullptr) return take_back(seat, instance);
+    if (instance.extras->asked_for || spare_ != nullptr) return take_back(slot, instance);
     spare_ = instance.extras;
   }
-  /// Frees a seat, and makes its handles stale.
-  void vacate(Seat seat);
+  /// Frees a slot, and makes its handles stale.
+  void vacate(MemberSlot slot);
   /// The visit that a member is being run in, if any.
-  Visit* visit_of(Seat seat) const;
+  MemberScope* scope_of(MemberSlot slot) const;
 
   /// Brings `order` up to date. It numbers the groups by their configurations, so that the order in
   /// which members are run depends on their states and not on how they got there.
   void sort();
-  std::span<const Seat> members_of(const Group& group) const {
+  std::span<const MemberSlot> members_of(const Group& group) const {
     return {order.data() + group.listed_from, group.listed};
   }
 
   /// Counts and indexes the groups, after their nodes and `group_of` were replaced.
   void regroup();
 
-  void move_to(Seat seat, const Node* node) {
+  void move_to(MemberSlot slot, const Node* node) {
     const std::uint16_t likely = group_slots_[node->number & slot_mask_];
-    join(seat, likely != vacant && groups[likely].node == node ? likely : group_for(node));
+    join(slot, likely != vacant && groups[likely].node == node ? likely : group_for(node));
   }
   /// Extras for a member to run with, until `put`: its own, or the spare.
-  Extras* lend(Seat seat) {
-    return extras_at(seat) != nullptr ? lend_own(seat) : std::exchange(spare_, nullptr);
+  Extras* lend(MemberSlot slot) {
+    return extras_at(slot) != nullptr ? lend_own(slot) : std::exchange(spare_, nullptr);
   }
 
   const ProgramData& program;
   const Chunk* next = nullptr;  // to prefetch
-  const std::size_t first;      // the index of seat 0
+  const std::size_t first;      // the index of slot 0
   const std::size_t object_bytes;
   const std::size_t block_words;
-  void* objects = nullptr;  // that of seat 0, during a call
+  void* objects = nullptr;  // that of slot 0, during a call
   std::int64_t now;
   std::int64_t before;  // the time at which the present step began
 
   std::pmr::vector<Group> groups;
   std::array<std::uint16_t, chunk_size> group_of{};
-  std::array<Seat, chunk_size + overrun> order{};  // by group, then ascending
+  std::array<MemberSlot, chunk_size + overrun> order{};  // by group, then ascending
   std::array<std::uint32_t, chunk_size> generations{};
-  std::size_t extent = 0;                   // no seat from here on has ever been occupied
+  std::size_t extent = 0;                   // no slot from here on has ever been occupied
   std::uint64_t* blocks = nullptr;          // `chunk_size` of them
   std::pmr::vector<std::int64_t> due;       // `earliest_due` of each, if any can have a timer
   std::pmr::vector<std::int64_t> earliest;  // with `due`: none of a row is due before this
@@ -125,27 +124,27 @@ class Chunk {
   // Only during a call.
   bool busy = false;                // it is being run as a part
   bool touched = false;             // it is in `CrowdData::touched`
-  bool disturbed = false;           // a member was added or removed, so lists must be checked
+  bool membership_changed = false;  // a member was added or removed, so lists must be checked
   std::bitset<chunk_size> skipped;  // members added or removed during the call
-  Visit* visits = nullptr;          // the innermost
+  MemberScope* scopes = nullptr;    // the innermost
   Recycler memory;
-  Letters inbox;
-  Letters delivering;                     // what the inbox held when the present round began
+  QueuedEvents inbox;
+  QueuedEvents delivering;                // what the inbox held when the present round began
   std::pmr::vector<std::size_t> joined;   // for a new member: how many broadcasts it came after
   std::pmr::vector<std::uint8_t> rounds;  // in how many rounds each member has sent something
 
  private:
-  void join(Seat seat, std::uint16_t group) {
-    const std::uint16_t left = std::exchange(group_of[seat], group);
+  void join(MemberSlot slot, std::uint16_t group) {
+    const std::uint16_t left = std::exchange(group_of[slot], group);
     --groups[left].count;
     ++groups[group].count;
     sorted &= left == group;
   }
   std::uint16_t group_for(const Node* node);
   void make_room_for_timers();
-  void note_due(Seat seat, const Instance& instance);
-  Extras* lend_own(Seat seat);
-  void take_back(Seat seat, const Instance& instance);
+  void note_due(MemberSlot slot, const Instance& instance);
+  Extras* lend_own(MemberSlot slot);
+  void take_back(MemberSlot slot, const Instance& instance);
 
   void tidy();
   void index_groups();
@@ -158,28 +157,29 @@ class Chunk {
 };
 
 /// Lets the code of a lone machine run on a member.
-class Visit {
+class MemberScope {
  public:
-  Visit(Chunk& in, Seat at) : instance(in.peek(at)), chunk(in), outer(in.visits), seat(at) {
-    instance.extras = chunk.lend(seat);
-    chunk.visits = this;
+  MemberScope(Chunk& in, MemberSlot at)
+      : instance(in.peek(at)), chunk(in), outer(in.scopes), slot(at) {
+    instance.extras = chunk.lend(slot);
+    chunk.scopes = this;
   }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
-  ~Visit() {
-    chunk.visits = outer;
+  MemberScope(const MemberScope&) = delete;
+  MemberScope& operator=(const MemberScope&) = delete;
+  ~MemberScope() {
+    chunk.scopes = outer;
     if (removed) [[unlikely]] {
       destroy(chunk.program.memory, instance.extras);
     } else {
-      chunk.put(seat, instance);
+      chunk.put(slot, instance);
     }
   }
 
   Instance instance;
   Chunk& chunk;
-  Visit* outer;
-  Seat seat;
+  MemberScope* outer;
+  MemberSlot slot;
   bool removed = false;
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

@@ -1,9 +1,12 @@
 // The operations of a crowd.
-#include "chart/text.hpp"
-#include "crowd/mail.hpp"
-#include "runtime/operations.hpp"
+#include "strata/detail/crowd_core.hpp"
 
-namespace strata::detail {
+#include "crowd/mail.hpp"
+#include "crowd/stepping.hpp"
+#include "machine/game_events.hpp"
+#include "machine/operations.hpp"
+
+namespace strata::detail::inline crowd {
 namespace {
 
 constexpr std::size_t most_members = std::size_t{1} << 31;
@@ -25,7 +28,7 @@ Outcome refuse_moving(const CrowdData& crowd) {
   return crowd.refuse("busy", "the crowd is being moved to an edited chart");
 }
 
-// Checks a call on one member, and has `work(Chunk&, Seat)` do it.
+// Checks a call on one member, and has `work(Chunk&, MemberSlot)` do it.
 template <class Work>
 Outcome on_member(const CrowdCore& core, Objects objects, Member member, const Work& work) {
   CrowdData& crowd = core.data();
@@ -36,28 +39,28 @@ Outcome on_member(const CrowdCore& core, Objects objects, Member member, const W
   if (crowd.in_callback() && !crowd.busy && !chunk.busy) return refuse_other_part(crowd);
   CrowdCall call(crowd, objects);
   point_at(chunk, objects);
-  return call.close(call.attempt([&] { return work(chunk, CrowdData::seat_of(member.index)); }));
+  return call.close(call.attempt([&] { return work(chunk, CrowdData::slot_of(member.index)); }));
 }
 
 // Has `work(Instance&, void* object)` run on a member, even on one that is running already.
 template <class Work>
-Outcome visiting(Chunk& chunk, Seat seat, const Work& work) {
-  if (Visit* const visit = chunk.visit_of(seat))
-    return work(visit->instance, chunk.object_of(seat));
-  Visit visit(chunk, seat);
-  return work(visit.instance, chunk.object_of(seat));
+Outcome with_member(Chunk& chunk, MemberSlot slot, const Work& work) {
+  if (MemberScope* const scope = chunk.scope_of(slot))
+    return work(scope->instance, chunk.object_of(slot));
+  MemberScope scope(chunk, slot);
+  return work(scope.instance, chunk.object_of(slot));
 }
 
 // Null unless the call comes from one of the member's own callbacks.
-Instance* running(const Chunk& chunk, Seat seat) {
-  Visit* const visit = chunk.visit_of(seat);
-  return visit != nullptr && visit->instance.run != nullptr ? &visit->instance : nullptr;
+Instance* running(const Chunk& chunk, MemberSlot slot) {
+  MemberScope* const scope = chunk.scope_of(slot);
+  return scope != nullptr && scope->instance.run != nullptr ? &scope->instance : nullptr;
 }
 
 // A member that starts during a step has the time at its end, and so takes no part in it.
-Outcome start_member(CrowdData& crowd, Chunk& chunk, Seat seat, const Message& values) {
-  disturb(crowd, chunk, seat);
-  return visiting(chunk, seat, [&](Instance& instance, void* object) {
+Outcome start_member(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const Message& values) {
+  skip_member(crowd, chunk, slot);
+  return with_member(chunk, slot, [&](Instance& instance, void* object) {
     return restart(instance, object, values, chunk.now);
   });
 }
@@ -116,22 +119,6 @@ bool ignores(const Node& node, Index plain_event) {
 
 }  // namespace
 
-CrowdData::~CrowdData() {
-  for (Chunk* chunk : chunks) chunks.get_allocator().delete_object(chunk);
-}
-
-void CrowdData::grow(std::size_t chunk_count) {
-  while (chunks.size() < chunk_count) {
-    chunks.push_back(chunks.get_allocator().new_object<Chunk>(*program, chunks.size() * chunk_size,
-                                                              chunks.empty() ? 0 : chunks[0]->now));
-    if (chunks.size() > 1) chunks[chunks.size() - 2]->next = chunks.back();
-  }
-}
-
-Outcome CrowdData::refuse(std::string_view code, std::string_view why) const {
-  return detail::refuse({.program = program.get()}, code, why);
-}
-
 CrowdCore::CrowdCore(std::shared_ptr<const ProgramData> program) : program_(std::move(program)) {
   data().seed = next_seed(*data().program);
 }
@@ -168,60 +155,62 @@ Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
 
   crowd.grow(index / chunk_size + 1);
   Chunk& chunk = crowd.chunk_of(index);
-  const Seat seat = CrowdData::seat_of(index);
-  const Member member = chunk.member_at(seat);
+  const MemberSlot slot = CrowdData::slot_of(index);
+  const Member member = chunk.member_at(slot);
   CrowdCall call(crowd, objects);
   point_at(chunk, objects);
-  chunk.extent = std::max<std::size_t>(chunk.extent, seat + 1U);
-  chunk.move_to(seat, crowd.program->cache->unstarted);
-  Instance unstarted = chunk.peek(seat);
+  chunk.extent = std::max<std::size_t>(chunk.extent, slot + 1U);
+  chunk.move_to(slot, crowd.program->cache->unstarted);
+  Instance unstarted = chunk.peek(slot);
   detail::seed(unstarted, seed.value_or(default_seed(crowd, member)));
   if (crowd.leaving) {
-    disturb(crowd, chunk, seat);
+    skip_member(crowd, chunk, slot);
     crowd.late_starts.push_back({member, Message(message, &crowd.memory)});
   } else {
-    call.close(call.attempt([&] { return start_member(crowd, chunk, seat, message); }));
+    call.close(call.attempt([&] { return start_member(crowd, chunk, slot, message); }));
   }
   return member;
 }
 
 Outcome CrowdCore::restart(Objects objects, Member member, Payload values) {
-  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, Seat seat) {
+  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, MemberSlot slot) {
     if (crowd.moving) return refuse_moving(crowd);
     Message message(&chunk.memory);
-    return make_start_values(chunk.peek(seat), values, message)
-               ? start_member(crowd, chunk, seat, message)
+    return make_start_values(chunk.peek(slot), values, message)
+               ? start_member(crowd, chunk, slot, message)
                : Outcome::refused;
   });
 }
 
 Outcome CrowdCore::remove(Objects objects, Member member) {
-  return on_member(*this, objects, member, [&crowd = data(), member](Chunk& chunk, Seat seat) {
-    return visiting(chunk, seat, [&](Instance& instance, void* object) {
-      stop(instance, object);
-      if (chunk.generations[seat] != member.generation)
-        return Outcome::ok;  // an exit hook removed it
-      chunk.visit_of(seat)->removed = true;
-      chunk.vacate(seat);
-      disturb(crowd, chunk, seat);
-      if (member.index / chunk_size < crowd.first_with_room) crowd.first_with_room = 0;
-      return Outcome::ok;
-    });
-  });
+  return on_member(*this, objects, member,
+                   [&crowd = data(), member](Chunk& chunk, MemberSlot slot) {
+                     return with_member(chunk, slot, [&](Instance& instance, void* object) {
+                       stop(instance, object);
+                       if (chunk.generations[slot] != member.generation)
+                         return Outcome::ok;  // an exit hook removed it
+                       chunk.scope_of(slot)->removed = true;
+                       chunk.vacate(slot);
+                       skip_member(crowd, chunk, slot);
+                       if (member.index / chunk_size < crowd.first_with_room)
+                         crowd.first_with_room = 0;
+                       return Outcome::ok;
+                     });
+                   });
 }
 
 Outcome CrowdCore::send(Objects objects, Member member, EventRef event, Payload payload) {
   const bool queues = data().in_callback();
-  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, Seat seat) {
+  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, MemberSlot slot) {
     if (!queues)
-      return visiting(chunk, seat, [&](Instance& instance, void* object) {
+      return with_member(chunk, slot, [&](Instance& instance, void* object) {
         return detail::send(instance, object, event, payload);
       });
     Message message(&chunk.memory);
-    if (!make_message(chunk.peek(seat), event, payload, message)) return Outcome::refused;
-    Instance* const itself = running(chunk, seat);
+    if (!make_message(chunk.peek(slot), event, payload, message)) return Outcome::refused;
+    Instance* const itself = running(chunk, slot);
     return itself != nullptr ? detail::send(*itself, nullptr, message)
-                             : post(crowd, chunk, seat, message);
+                             : post(crowd, chunk, slot, message);
   });
 }
 
@@ -249,17 +238,17 @@ Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {
   for (std::size_t at = 0, count = crowd.chunks.size(); at < count; ++at) {
     Chunk& chunk = *crowd.chunks[at];
     point_at(chunk, crowd.objects);
-    for (Seat seat = 0; seat < static_cast<Seat>(chunk.extent); ++seat) {
-      if (chunk.skipped[seat] || ignores(*chunk.groups[chunk.group_of[seat]].node, plain)) continue;
-      outcome = worse(outcome, call.attempt([&] { return visiting(chunk, seat, take); }));
+    for (MemberSlot slot = 0; slot < static_cast<MemberSlot>(chunk.extent); ++slot) {
+      if (chunk.skipped[slot] || ignores(*chunk.groups[chunk.group_of[slot]].node, plain)) continue;
+      outcome = worse(outcome, call.attempt([&] { return with_member(chunk, slot, take); }));
     }
   }
   return call.close(outcome);
 }
 
 Outcome CrowdCore::set(Objects objects, Member member, VariableRef variable, Value value) {
-  return on_member(*this, objects, member, [&](Chunk& chunk, Seat seat) {
-    return visiting(chunk, seat, [&](Instance& instance, void* object) {
+  return on_member(*this, objects, member, [&](Chunk& chunk, MemberSlot slot) {
+    return with_member(chunk, slot, [&](Instance& instance, void* object) {
       return detail::set(instance, object, variable, value);
     });
   });
@@ -267,14 +256,14 @@ Outcome CrowdCore::set(Objects objects, Member member, VariableRef variable, Val
 
 Outcome CrowdCore::finish(Objects objects, Member member, Invocation invocation, Payload payload) {
   const bool queues = data().in_callback();
-  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, Seat seat) {
+  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, MemberSlot slot) {
     if (crowd.moving) return refuse_moving(crowd);
-    if (queues && running(chunk, seat) == nullptr && invocation.serial != 0) {
+    if (queues && running(chunk, slot) == nullptr && invocation.serial != 0) {
       Message fields(&chunk.memory);
       fields.add(payload);
-      return post(crowd, chunk, seat, fields, invocation);
+      return post(crowd, chunk, slot, fields, invocation);
     }
-    return visiting(chunk, seat, [&](Instance& instance, void* object) {
+    return with_member(chunk, slot, [&](Instance& instance, void* object) {
       return detail::finish(instance, object, invocation, payload);
     });
   });
@@ -284,8 +273,8 @@ void CrowdCore::observe(Member member, Observer& observer, bool wanted) {
   if (!contains(member)) return void(refuse_stale(data()));
   if (data().in_callback())
     return void(data().refuse("busy", "observe or unobserve was called from a callback"));
-  Visit visit(data().chunk_of(member.index), CrowdData::seat_of(member.index));
-  (wanted ? detail::observe : unobserve)(visit.instance, &observer);
+  MemberScope scope(data().chunk_of(member.index), CrowdData::slot_of(member.index));
+  (wanted ? detail::observe : unobserve)(scope.instance, &observer);
 }
 
 Outcome CrowdCore::step(Objects objects, Duration dt) {
@@ -301,4 +290,4 @@ Outcome CrowdCore::update_part(Objects objects, std::size_t part, Duration dt) {
   return run_part(data(), objects, part, dt, update_chunk);
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

@@ -1,12 +1,14 @@
-// What callbacks do to a crowd while it runs: move its objects, add, remove, or destroy it.
-#include "crowd/mail.hpp"
-#include "runtime/run.hpp"
+#include "crowd/crowd_call.hpp"
 
-namespace strata::detail {
+#include "crowd/mail.hpp"
+#include "plan/quick_test.hpp"
+#include "run/run.hpp"
+
+namespace strata::detail::inline crowd {
 namespace {
 
 void release(Chunk& chunk) {
-  chunk.busy = chunk.disturbed = chunk.touched = false;
+  chunk.busy = chunk.membership_changed = chunk.touched = false;
   chunk.skipped.reset();
   chunk.inbox.clear();
   chunk.delivering.clear();
@@ -21,9 +23,9 @@ void point_at(Chunk& chunk, Objects objects) {
                       ? static_cast<std::byte*>(objects.data) + chunk.first * chunk.object_bytes
                       : nullptr;
 
-  for (Visit* visit = chunk.visits; visit != nullptr; visit = visit->outer)
-    for_each_session(visit->instance, [&](Instance& session) {
-      if (session.run != nullptr) session.run->object = chunk.object_of(visit->seat);
+  for (MemberScope* scope = chunk.scopes; scope != nullptr; scope = scope->outer)
+    for_each_session(scope->instance, [&](Instance& session) {
+      if (session.run != nullptr) session.run->object = chunk.object_of(scope->slot);
     });
 }
 
@@ -38,7 +40,7 @@ void follow(CrowdData& crowd, Objects objects) {
   if (!crowd.busy || std::exchange(crowd.objects, objects).data == objects.data) return;
   for (Chunk* chunk : crowd.chunks) {
     point_at(*chunk, objects);
-    chunk->disturbed = true;
+    chunk->membership_changed = true;
     touch(crowd, *chunk);
   }
 }
@@ -47,31 +49,29 @@ void touch(CrowdData& crowd, Chunk& chunk) {
   if (crowd.busy && !std::exchange(chunk.touched, true)) crowd.touched.push_back(&chunk);
 }
 
-void disturb(CrowdData& crowd, Chunk& chunk, Seat seat) {
-  chunk.skipped.set(seat);
-  chunk.disturbed = true;
+void skip_member(CrowdData& crowd, Chunk& chunk, MemberSlot slot) {
+  chunk.skipped.set(slot);
+  chunk.membership_changed = true;
   touch(crowd, chunk);
   if (crowd.broadcast_count == 0) return;
   chunk.joined.resize(chunk_size);
-  chunk.joined[seat] = crowd.broadcast_count;
+  chunk.joined[slot] = crowd.broadcast_count;
 }
 
 void dispose(CrowdData* crowd) {
   if (crowd == nullptr) return;
   if (!crowd->in_callback())
     return std::pmr::polymorphic_allocator<>(crowd->program->memory).delete_object(crowd);
-  crowd->doomed = true;
+  crowd->destroyed = true;
   crowd->objects = {};
   for (Chunk* chunk : crowd->chunks) {
-    for (Visit* visit = chunk->visits; visit != nullptr; visit = visit->outer)
-      for_each_session(visit->instance, [](Instance& session) {
-        if (session.run == nullptr) return;
-        session.run->halted = true;
-        session.run->restart = false;
+    for (MemberScope* scope = chunk->scopes; scope != nullptr; scope = scope->outer)
+      for_each_session(scope->instance, [](Instance& session) {
+        if (session.run != nullptr) session.run->become(RunState::stopped);
       });
     chunk->objects = nullptr;
     chunk->skipped.set();
-    chunk->disturbed = true;
+    chunk->membership_changed = true;
     chunk->inbox.clear();
   }
 }
@@ -94,19 +94,19 @@ CrowdCall::CrowdCall(CrowdData& crowd, Objects objects, Chunk& part) : crowd_(cr
 
 CrowdCall::~CrowdCall() {
   if (!outermost_) return;
-  const bool doomed = crowd_.doomed;
+  const bool destroyed = crowd_.destroyed;
   if (part_ != nullptr) {
     release(*part_);
     crowd_.parts_running.fetch_sub(1, std::memory_order_relaxed);
   } else {
     for (Chunk* chunk : crowd_.touched) release(*chunk);
     crowd_.touched.clear();
-    crowd_.with_letters.clear();
+    crowd_.with_events.clear();
     crowd_.broadcasts.clear();
     crowd_.broadcast_count = 0;
     crowd_.busy = false;
   }
-  if (doomed) dispose(&crowd_);
+  if (destroyed) dispose(&crowd_);
 }
 
 Outcome CrowdCall::close(Outcome outcome) {
@@ -117,4 +117,4 @@ Outcome CrowdCall::close(Outcome outcome) {
   return outcome;
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

@@ -3,9 +3,9 @@
 
 #include "crowd/chunk.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline crowd {
 
 /// Fills each group's part of `Chunk::order` in ascending order. It may spoil the rest.
 void list_members(Chunk& chunk);
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

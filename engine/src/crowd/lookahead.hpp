@@ -7,7 +7,7 @@
 #include "crowd/chunk.hpp"
 #include "crowd/processor.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline crowd {
 
 class Lookahead {
  public:
@@ -52,4 +52,4 @@ class Lookahead {
   std::size_t share_ = 0;
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

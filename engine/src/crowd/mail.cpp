@@ -1,23 +1,26 @@
 #include "crowd/mail.hpp"
 
-#include "chart/text.hpp"
-#include "runtime/operations.hpp"
+#include "base/text.hpp"
+#include "machine/game_events.hpp"
+#include "machine/invoking.hpp"
+#include "machine/operations.hpp"
+#include "run/logging.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline crowd {
 namespace {
 
 // News that spreads, however far, makes each member send in a few rounds. Only a cycle makes the
 // same ones send again and again, so only what they send after that many counts against the limit.
 constexpr std::uint8_t free_rounds = 16;
-constexpr std::size_t repeats_per_seat = 16;  // beyond limits::microsteps
+constexpr std::size_t repeats_per_slot = 16;  // beyond limits::microsteps
 
-void queue_letter(Run& run, const Letter& letter) {
-  run.spent -= 2 * microstep_work;  // the sender's work, not this member's
-  if (letter.finishes.serial == 0) return enqueue(run, run.extras().external, letter.message);
+void queue_event(Run& run, const QueuedEvent& queued) {
+  run.budget.allow(2 * microstep_work);  // the sender's work, not this member's
+  if (queued.finishes.serial == 0) return enqueue(run, run.extras().external, queued.message);
   StackArena arena(run.program().memory);
   std::pmr::vector<Field> fields(arena.get());
-  letter.message.append_fields(fields);
-  finish_service(run, letter.finishes, {fields.data(), fields.size()});
+  queued.message.append_fields(fields);
+  finish_service(run, queued.finishes, {fields.data(), fields.size()});
 }
 
 class Delivery {
@@ -27,7 +30,7 @@ class Delivery {
         crowd_(crowd),
         part_(part),
         allowed_(limits::microsteps +
-                 repeats_per_seat * chunk_size * (part != nullptr ? 1 : crowd.chunks.size())) {}
+                 repeats_per_slot * chunk_size * (part != nullptr ? 1 : crowd.chunks.size())) {}
 
   Outcome run() {
     if (part_ != nullptr) {
@@ -35,7 +38,7 @@ class Delivery {
       while (!part_->inbox.empty() && take_inbox(*part_) && deliver(*part_, none)) {
       }
     } else {
-      while (!(crowd_.with_letters.empty() && crowd_.broadcasts.empty()) && run_round()) {
+      while (!(crowd_.with_events.empty() && crowd_.broadcasts.empty()) && run_round()) {
       }
     }
     return outcome_;
@@ -46,11 +49,11 @@ class Delivery {
   bool run_round() {
     Broadcasts broadcasts(&crowd_.memory);
     if (crowd_.broadcasts.size() > limits::queued_events)
-      return report_flood(crowd_.broadcasts.back().letter);
+      return report_flood(crowd_.broadcasts.back().queued);
     broadcasts.swap(crowd_.broadcasts);
-    const auto& wanted = broadcasts.empty() ? crowd_.with_letters : crowd_.chunks;
+    const auto& wanted = broadcasts.empty() ? crowd_.with_events : crowd_.chunks;
     const std::pmr::vector<Chunk*> chunks(wanted.begin(), wanted.end(), &crowd_.memory);
-    crowd_.with_letters.clear();
+    crowd_.with_events.clear();
     return std::all_of(chunks.begin(), chunks.end(),
                        [&](Chunk* chunk) { return take_inbox(*chunk); }) &&
            std::all_of(chunks.begin(), chunks.end(),
@@ -66,49 +69,50 @@ class Delivery {
 
   bool deliver(Chunk& chunk, const Broadcasts& broadcasts) {
     if (part_ == nullptr) point_at(chunk, crowd_.objects);
-    return for_each_recipient(chunk, chunk.delivering, broadcasts, [&](Seat seat, auto letters) {
-      return chunk.objects == nullptr || deliver(chunk, seat, letters);
-    });
+    return for_each_recipient(chunk, chunk.delivering, broadcasts,
+                              [&](MemberSlot slot, auto events) {
+                                return chunk.objects == nullptr || deliver(chunk, slot, events);
+                              });
   }
 
-  // All of a member's letters are queued before any is taken, as on a lone machine.
-  bool deliver(Chunk& chunk, Seat seat, std::span<const Letter* const> letters) {
-    if (chunk.peek(seat).node->status != MachineStatus::running) return true;
+  // All of a member's events are queued before any is taken, as on a lone machine.
+  bool deliver(Chunk& chunk, MemberSlot slot, std::span<const QueuedEvent* const> events) {
+    if (chunk.peek(slot).node->status != MachineStatus::running) return true;
     const std::size_t before = posted();
     outcome_ = worse(outcome_, call_.attempt([&] {
-      Visit visit(chunk, seat);
-      return perform(visit.instance, chunk.object_of(seat), [&](Run& run) {
-        for (const Letter* letter : letters) queue_letter(run, *letter);
+      MemberScope scope(chunk, slot);
+      return perform(scope.instance, chunk.object_of(slot), [&](Run& run) {
+        for (const QueuedEvent* queued : events) queue_event(run, *queued);
         settle(run, false);
       });
     }));
-    if (crowd_.doomed || posted() == before) return true;
+    if (crowd_.destroyed || posted() == before) return true;
 
     touch(crowd_, chunk);
     chunk.rounds.resize(chunk_size);
-    if (chunk.rounds[seat] < free_rounds)
-      ++chunk.rounds[seat];
+    if (chunk.rounds[slot] < free_rounds)
+      ++chunk.rounds[slot];
     else
       repeats_ += posted() - before;
     if (repeats_ <= allowed_ &&
         (part_ != nullptr || crowd_.broadcasts.size() <= limits::queued_events))
       return true;
-    return report("members of a crowd keep sending each other", *letters.back());
+    return report("members of a crowd keep sending each other", *events.back());
   }
 
   std::size_t posted() const { return part_ != nullptr ? part_->inbox.size() : crowd_.posted; }
 
-  bool report_flood(const Letter& letter) {
-    return report("callbacks sent members of a crowd more events than can wait, such as", letter);
+  bool report_flood(const QueuedEvent& queued) {
+    return report("callbacks sent members of a crowd more events than can wait, such as", queued);
   }
 
-  bool report(std::string_view what, const Letter& letter) {
+  bool report(std::string_view what, const QueuedEvent& queued) {
     const ProgramData& program = *crowd_.program;
     Instance stand_in{.node = program.cache->stopped,
                       .program = &program,
                       .now = (part_ != nullptr ? part_ : crowd_.chunks[0])->now};
     const std::string_view event =
-        letter.finishes.serial != 0 ? "done.invoke" : letter.message.name(*program.chart);
+        queued.finishes.serial != 0 ? "done.invoke" : queued.message.name(*program.chart);
     outcome_ = perform(stand_in, nullptr,
                        [&](Run& run) { run_away(run, join(what, " '", event, "'"), nullptr); });
     return false;
@@ -125,14 +129,14 @@ class Delivery {
 }  // namespace
 
 // Each queue takes one more than its limit, which tells the delivery that it has overflowed.
-Outcome post(CrowdData& crowd, Chunk& chunk, Seat seat, const Message& message,
+Outcome post(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const Message& message,
              Invocation finishes) {
   if (chunk.inbox.size() > limits::crowd_events) return Outcome::runaway;
   if (crowd.busy) {
-    if (chunk.inbox.empty()) crowd.with_letters.push_back(&chunk);
+    if (chunk.inbox.empty()) crowd.with_events.push_back(&chunk);
     ++crowd.posted;
   }
-  chunk.inbox.push_back({seat, chunk.generations[seat], crowd.broadcast_count, finishes,
+  chunk.inbox.push_back({slot, chunk.generations[slot], crowd.broadcast_count, finishes,
                          Message(message, &chunk.memory)});
   touch(crowd, chunk);
   return Outcome::ok;
@@ -146,10 +150,10 @@ Outcome post_to_all(CrowdData& crowd, const Message& message) {
   Outcome outcome = Outcome::ok;
   for (const Chunk* chunk : crowd.chunks) {
     crowd.posted += chunk->extent;
-    for (Visit* visit = chunk->visits; visit != nullptr; visit = visit->outer) {
-      if (visit->removed || visit->instance.run == nullptr) continue;
-      crowd.broadcasts.back().heard_by.push_back(chunk->first + visit->seat);
-      outcome = worse(outcome, send(visit->instance, nullptr, message));
+    for (MemberScope* scope = chunk->scopes; scope != nullptr; scope = scope->outer) {
+      if (scope->removed || scope->instance.run == nullptr) continue;
+      crowd.broadcasts.back().heard_by.push_back(chunk->first + scope->slot);
+      outcome = worse(outcome, send(scope->instance, nullptr, message));
     }
   }
   return outcome;
@@ -159,4 +163,4 @@ Outcome deliver_mail(CrowdCall& call, CrowdData& crowd, Chunk* part) {
   return Delivery(call, crowd, part).run();
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

@@ -4,51 +4,52 @@
 
 #include <algorithm>
 
-#include "crowd/crowd_data.hpp"
+#include "crowd/crowd_call.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline crowd {
 
 /// Queues an event for a member, or with `finishes` the end of an invocation and its fields.
-Outcome post(CrowdData& crowd, Chunk& chunk, Seat seat, const Message& message,
+Outcome post(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const Message& message,
              Invocation finishes = {});
 Outcome post_to_all(CrowdData& crowd, const Message& message);
 
 /// Delivers all that waits in the crowd, or in one part of it.
 Outcome deliver_mail(CrowdCall& call, CrowdData& crowd, Chunk* part);
 
-/// Calls `visit(Seat, span<const Letter* const>)` for each member that has mail, until it returns
-/// false. A member's letters are in the order in which they were sent.
+/// Calls `visit(MemberSlot, span<const QueuedEvent* const>)` for each member that has mail, until
+/// it returns false. A member's events are in the order in which they were sent.
 template <class Visitor>
-bool for_each_recipient(Chunk& chunk, Letters& letters, const Broadcasts& broadcasts,
+bool for_each_recipient(Chunk& chunk, QueuedEvents& events, const Broadcasts& broadcasts,
                         const Visitor& visit) {
-  letters.sort([](const Letter& a, const Letter& b) { return a.seat < b.seat; });
-  std::pmr::vector<const Letter*> own(&chunk.memory);
-  auto next = letters.begin();
-  for (Seat seat = 0; seat < chunk.extent; ++seat) {
+  events.sort([](const QueuedEvent& a, const QueuedEvent& b) { return a.slot < b.slot; });
+  std::pmr::vector<const QueuedEvent*> own(&chunk.memory);
+  auto next = events.begin();
+  for (MemberSlot slot = 0; slot < static_cast<MemberSlot>(chunk.extent); ++slot) {
     if (broadcasts.empty()) {
-      if (next == letters.end()) break;
-      seat = next->seat;
+      if (next == events.end()) break;
+      slot = next->slot;
     }
-    const auto add_letters = [&](std::size_t broadcasts_before) {
-      for (; next != letters.end() && next->seat == seat &&
+    const auto add_direct = [&](std::size_t broadcasts_before) {
+      for (; next != events.end() && next->slot == slot &&
              next->broadcasts_before <= broadcasts_before;
            ++next)
-        if (next->generation == chunk.generations[seat]) own.push_back(&*next);
+        if (next->generation == chunk.generations[slot]) own.push_back(&*next);
     };
     own.clear();
-    for (const auto& [letter, heard_by] : broadcasts) {
-      add_letters(letter.broadcasts_before);
+    for (const auto& [queued, heard_by] : broadcasts) {
+      add_direct(queued.broadcasts_before);
       const bool came_later =
-          !chunk.joined.empty() && chunk.joined[seat] > letter.broadcasts_before;
+          !chunk.joined.empty() && chunk.joined[slot] > queued.broadcasts_before;
       if (!came_later &&
-          std::find(heard_by.begin(), heard_by.end(), chunk.first + seat) == heard_by.end())
-        own.push_back(&letter);
+          std::find(heard_by.begin(), heard_by.end(), chunk.first + slot) == heard_by.end())
+        own.push_back(&queued);
     }
-    add_letters(SIZE_MAX);
-    if (!own.empty() && chunk.occupied(seat) && !visit(seat, std::span<const Letter* const>(own)))
+    add_direct(SIZE_MAX);
+    if (!own.empty() && chunk.occupied(slot) &&
+        !visit(slot, std::span<const QueuedEvent* const>(own)))
       return false;
   }
   return true;
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace strata::detail {
+#include "base/hash.hpp"
+
+namespace strata::detail::inline crowd {
 
 inline constexpr std::size_t cache_line_bytes = 64;
 
@@ -44,4 +46,4 @@ inline void prefetch(const void* /*base*/, std::size_t /*offset*/) {}
 
 inline constexpr std::size_t abreast = sizeof(Words) / sizeof(std::uint32_t);
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

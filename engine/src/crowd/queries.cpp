@@ -1,19 +1,22 @@
 // Questions about a crowd.
-#include "crowd/crowd_data.hpp"
-#include "runtime/run.hpp"
+#include "strata/detail/crowd_core.hpp"
 
-namespace strata::detail {
+#include "crowd/crowd_data.hpp"
+#include "run/activity.hpp"
+#include "run/logging.hpp"
+
+namespace strata::detail::inline crowd {
 namespace {
 
 // A member that is running is ahead of what its chunk has recorded.
-Instance instance_of(const Chunk& chunk, Seat seat) {
-  const Visit* const running = chunk.visit_of(seat);
-  return running != nullptr ? running->instance : chunk.peek(seat);
+Instance instance_of(const Chunk& chunk, MemberSlot slot) {
+  const MemberScope* const running = chunk.scope_of(slot);
+  return running != nullptr ? running->instance : chunk.peek(slot);
 }
 
 // Whether a chunk's groups alone tell which members are in a state.
 bool groups_suffice(const Chunk& chunk) {
-  return chunk.visits == nullptr &&
+  return chunk.scopes == nullptr &&
          std::all_of(chunk.groups.begin() + 1, chunk.groups.end(),
                      [](const Group& group) { return group.count == 0 || group.node->interned(); });
 }
@@ -28,9 +31,9 @@ std::size_t count_by_groups(const Chunk& chunk, Index state) {
 
 template <class Found>
 void find_members(const Chunk& chunk, Index state, const Found& found) {
-  for (Seat seat = 0; seat < chunk.extent; ++seat)
-    if (chunk.occupied(seat) && is_active(instance_of(chunk, seat), state))
-      found(chunk.member_at(seat));
+  for (MemberSlot slot = 0; slot < chunk.extent; ++slot)
+    if (chunk.occupied(slot) && is_active(instance_of(chunk, slot), state))
+      found(chunk.member_at(slot));
 }
 
 Index find_state(const CrowdData& crowd, StateRef state) {
@@ -60,9 +63,9 @@ std::size_t CrowdCore::free_index() const {
 }
 
 Member CrowdCore::member_at(std::size_t index) const {
-  if (index / chunk_size >= parts() || !data().chunk_of(index).occupied(CrowdData::seat_of(index)))
+  if (index / chunk_size >= parts() || !data().chunk_of(index).occupied(CrowdData::slot_of(index)))
     return {};
-  return data().chunk_of(index).member_at(CrowdData::seat_of(index));
+  return data().chunk_of(index).member_at(CrowdData::slot_of(index));
 }
 
 bool CrowdCore::contains(Member member) const {
@@ -74,7 +77,7 @@ View CrowdCore::view(Objects objects, Member member) const {
     return {{.node = data().program->cache->stopped, .program = data().program.get()}, nullptr};
   const Chunk& chunk = data().chunk_of(member.index);
   const auto* const first = static_cast<const std::byte*>(objects.data);
-  return {instance_of(chunk, CrowdData::seat_of(member.index)),
+  return {instance_of(chunk, CrowdData::slot_of(member.index)),
           member.index < objects.count ? first + member.index * chunk.object_bytes : nullptr};
 }
 
@@ -102,4 +105,4 @@ std::vector<Member> CrowdCore::members_in(StateRef state) const {
   return members;
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

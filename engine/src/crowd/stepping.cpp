@@ -1,10 +1,11 @@
-// A step with the loops inside out: each guard is tested, and each hook called, for a whole group.
-#include "crowd/crowd_data.hpp"
+#include "crowd/stepping.hpp"
 
-#include "crowd/screening.hpp"
-#include "runtime/operations.hpp"
+#include "code/variables.hpp"
+#include "crowd/filtering.hpp"
+#include "machine/clock.hpp"
+#include "machine/operations.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline crowd {
 namespace {
 
 std::span<const Hook> hooks_of(const Node& node, HookKind kind) {
@@ -16,20 +17,20 @@ class ChunkStep {
   ChunkStep(CrowdCall& call, Chunk& chunk) : call_(call), chunk_(chunk) {}
 
   /// Eventless transitions and buffered events, at the time when the step begins.
-  void look_around() {
-    for_each_due(chunk_.before, [&](Seat seat) { look_alone(seat); });
+  void poll_all_guards() {
+    for_each_due(chunk_.before, [&](MemberSlot slot) { poll_alone(slot); });
     adopt_direct_writes(chunk_.before);
     const Node* const polled = first_polled(chunk_);
     if (polled == nullptr || chunk_.objects == nullptr) return;
-    Lookahead ahead(chunk_, polled->screen.wires[0].offset);
-    SeatList tripped;
-    const std::size_t count = screen_members(chunk_, ahead, tripped);
+    Lookahead ahead(chunk_, polled->guard_filter.ranges[0].offset);
+    SlotList passed;
+    const std::size_t count = filter_members(chunk_, ahead, passed);
     ahead.divide(count);
     for (std::size_t at = 0; at < count; ++at)
-      prefetch(chunk_.block_of(tripped[at]), 2 * sizeof(std::uint64_t));
+      prefetch(chunk_.block_of(passed[at]), 2 * sizeof(std::uint64_t));
     for (std::size_t at = 0; at < count; ++at) {
       ahead.ask_for_a_share(at);
-      look_closer(tripped[at]);
+      poll_member(passed[at]);
     }
   }
 
@@ -37,7 +38,7 @@ class ChunkStep {
   void step_those_with_timers() {
     done_.reset();
     any_done_ = false;
-    for_each_due(chunk_.now, [&](Seat seat) { pass_time_alone(seat); });
+    for_each_due(chunk_.now, [&](MemberSlot slot) { pass_time_alone(slot); });
   }
 
   void call_hooks(HookKind kind, Duration dt) {
@@ -49,20 +50,20 @@ class ChunkStep {
     };
     if (!sort_if_any(has_hooks)) return;
     const auto has_loop = [](const Hook& hook) { return hook.loop != nullptr; };
-    SeatList left;
+    SlotList left;
     for (std::size_t at = 1; at < chunk_.groups.size(); ++at) {
       const Group group = chunk_.groups[at];
       if (group.listed == 0 || !has_hooks(*group.node)) continue;
-      const std::span<const Seat> seats = not_done(chunk_.members_of(group), left);
+      const std::span<const MemberSlot> slots = not_done(chunk_.members_of(group), left);
       const std::span<const Hook> hooks = hooks_of(*group.node, kind);
       if (passes_time(*group.node)) {
-        for (const Seat seat : seats) pass_time_alone(seat);
+        for (const MemberSlot slot : slots) pass_time_alone(slot);
       } else if (runs_alone(chunk_.program, *group.node) ||
                  !std::all_of(hooks.begin(), hooks.end(), has_loop)) {
-        for (const Seat seat : seats)
-          run_on(seat, chunk_.now, [&](Run& run) { run_hooks(run, kind, dt); });
+        for (const MemberSlot slot : slots)
+          run_on(slot, chunk_.now, [&](Run& run) { run_hooks(run, kind, dt); });
       } else {
-        for (const Hook& hook : hooks) call_on_all(hook, seats, seconds_for_hooks(dt));
+        for (const Hook& hook : hooks) call_on_all(hook, slots, seconds_for_hooks(dt));
       }
     }
     adopt_direct_writes(chunk_.now);
@@ -70,10 +71,10 @@ class ChunkStep {
 
   void adopt_direct_writes(std::int64_t now) {
     if (chunk_.program.modified_members.empty()) return;
-    for (Seat seat = 0; seat < chunk_.extent && chunk_.objects != nullptr; ++seat)
-      if (has_direct_writes(chunk_.peek(seat), chunk_.object_of(seat)))
-        run_on(seat, now, [](Run& run) {  // a call begins by adopting them
-          if (run.pending) settle(run, false);
+    for (MemberSlot slot = 0; slot < chunk_.extent && chunk_.objects != nullptr; ++slot)
+      if (has_direct_writes(chunk_.peek(slot), chunk_.object_of(slot)))
+        run_on(slot, now, [](Run& run) {  // a call begins by adopting them
+          if (run.to_do.any) settle(run, false);
         });
   }
 
@@ -90,12 +91,12 @@ class ChunkStep {
     return any && chunk_.objects != nullptr;
   }
 
-  std::span<const Seat> not_done(std::span<const Seat> seats, SeatList& room) const {
-    if (!any_done_) return seats;
+  std::span<const MemberSlot> not_done(std::span<const MemberSlot> slots, SlotList& room) const {
+    if (!any_done_) return slots;
     std::size_t count = 0;
-    for (const Seat seat : seats) {
-      room[count] = seat;
-      count += done_[seat] ? 0U : 1U;
+    for (const MemberSlot slot : slots) {
+      room[count] = slot;
+      count += done_[slot] ? 0U : 1U;
     }
     return {room.data(), count};
   }
@@ -108,74 +109,76 @@ class ChunkStep {
       if (earliest > time) continue;
       const std::span<const std::int64_t, row_size> due(&chunk_.due[first], row_size);
       for (std::size_t at = 0; at < row_size; ++at)
-        if (due[at] <= time) visit(static_cast<Seat>(first + at));
+        if (due[at] <= time) visit(static_cast<MemberSlot>(first + at));
       earliest = *std::min_element(due.begin(), due.end());
     }
   }
 
   template <class Work>
-  [[gnu::noinline]] void run_on(Seat seat, std::int64_t now, const Work& work) {
-    if (chunk_.skipped[seat]) return;
+  [[gnu::noinline]] void run_on(MemberSlot slot, std::int64_t now, const Work& work) {
+    if (chunk_.skipped[slot]) return;
     outcome = worse(outcome, call_.attempt([&] {
-      Visit visit(chunk_, seat);
-      visit.instance.now = now;
-      return perform(visit.instance, chunk_.object_of(seat), work);
+      MemberScope scope(chunk_, slot);
+      scope.instance.now = now;
+      return perform(scope.instance, chunk_.object_of(slot), work);
     }));
   }
 
-  void look_alone(Seat seat) {
-    done_[seat] = any_done_ = true;
-    run_on(seat, chunk_.before, [](Run& run) {
-      if (status_of(*run.instance) == MachineStatus::running) detail::look_around(run);
+  void poll_alone(MemberSlot slot) {
+    done_[slot] = any_done_ = true;
+    run_on(slot, chunk_.before, [](Run& run) {
+      if (status_of(*run.instance) == MachineStatus::running) detail::poll_all_guards(run);
     });
   }
 
-  void pass_time_alone(Seat seat) {
-    done_[seat] = any_done_ = true;
-    run_on(seat, chunk_.before, [&](Run& run) { pass_time(run, chunk_.now); });
+  void pass_time_alone(MemberSlot slot) {
+    done_[slot] = any_done_ = true;
+    run_on(slot, chunk_.before, [&](Run& run) { pass_time(run, chunk_.now); });
   }
 
-  void look_closer(Seat seat) {
-    if ((any_done_ || chunk_.disturbed) && (done_[seat] || chunk_.skipped[seat])) [[unlikely]]
+  void poll_member(MemberSlot slot) {
+    if ((any_done_ || chunk_.membership_changed) && (done_[slot] || chunk_.skipped[slot]))
+        [[unlikely]]
       return;
-    const Node& node = *chunk_.groups[chunk_.group_of[seat]].node;
+    const Node& node = *chunk_.groups[chunk_.group_of[slot]].node;
     if (!node.interned() || !chunk_.program.steps_plainly) [[unlikely]]
-      return look_alone(seat);
+      return poll_alone(slot);
     outcome = worse(outcome, call_.attempt([&] {
-      void* const object = chunk_.object_of(seat);
-      Visit visit(chunk_, seat);
-      visit.instance.now = chunk_.before;
-      Run run(visit.instance, object);
-      come_to_rest(run, trail_of(node, visit.instance, object, no_index));
+      void* const object = chunk_.object_of(slot);
+      MemberScope scope(chunk_, slot);
+      scope.instance.now = chunk_.before;
+      Run run(scope.instance, object);
+      come_to_rest(run, known_path(node, scope.instance, object, no_index));
       return close(run);
     }));
   }
 
   // The hook's own loop ends early if a call adds or removes a member, and then goes one by one.
-  void call_on_all(const Hook& hook, std::span<const Seat> seats, float dt) {
+  void call_on_all(const Hook& hook, std::span<const MemberSlot> slots, float dt) {
     constexpr bool never_interrupted = false;
-    while (!seats.empty()) {
+    while (!slots.empty()) {
       std::size_t called = 1;
       const Outcome result = call_.attempt([&] {
-        if (!chunk_.disturbed)
-          hook.loop(hook.call.closure, chunk_.objects, seats, dt, chunk_.disturbed, called);
-        else if (!chunk_.skipped[seats[0]])
-          hook.loop(hook.call.closure, chunk_.objects, seats.first(1), dt, never_interrupted,
+        if (!chunk_.membership_changed)
+          hook.loop(hook.call.closure, chunk_.objects, slots, dt, chunk_.membership_changed,
+                    called);
+        else if (!chunk_.skipped[slots[0]])
+          hook.loop(hook.call.closure, chunk_.objects, slots.first(1), dt, never_interrupted,
                     called);
         return Outcome::ok;
       });
-      if (result != Outcome::ok) stop_thrower(seats[called - 1]);
-      seats = seats.subspan(called);
+      if (result != Outcome::ok) stop_thrower(slots[called - 1]);
+      slots = slots.subspan(called);
     }
   }
 
   // As an exception leaves a lone machine: stopped, with no exit hook run.
-  void stop_thrower(Seat seat) {
-    if (chunk_.skipped[seat]) return;
-    Visit visit(chunk_, seat);
-    visit.instance.node = chunk_.program.cache->stopped;
-    clear_work(visit.instance);
-    disturb(call_.crowd(), chunk_, seat);
+  void stop_thrower(MemberSlot slot) {
+    if (chunk_.skipped[slot]) return;
+    MemberScope scope(chunk_, slot);
+    scope.instance.node = chunk_.program.cache->stopped;
+    clear_work(scope.instance);
+    skip_member(call_.crowd(), chunk_, slot);
   }
 
   CrowdCall& call_;
@@ -188,7 +191,7 @@ class ChunkStep {
 
 Outcome step_chunk(CrowdCall& call, Chunk& chunk, Duration dt) {
   ChunkStep step(call, chunk);
-  step.look_around();
+  step.poll_all_guards();
   step.step_those_with_timers();
   step.call_hooks(HookKind::step, dt);
   return step.outcome;
@@ -201,4 +204,4 @@ Outcome update_chunk(CrowdCall& call, Chunk& chunk, Duration dt) {
   return step.outcome;
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline crowd

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "chart/walk.hpp"
 #include "ecmascript/dom.hpp"
 
@@ -97,7 +97,7 @@ std::vector<Lexical> find_lexicals(Sandbox& sandbox, const std::vector<std::stri
 
 void assign_roles(const ChartData& chart, CompiledChart& compiled) {
   compiled.roles.resize(chart.script_count);
-  for (const Block& block : chart.setup)
+  for (const ActionList& block : chart.setup)
     for (const Action& action : block)
       if (const auto* script = std::get_if<Evaluate>(&action.what);
           script && script->code.is_script()) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "code/script_host.hpp"
 #include "ecmascript/meter.hpp"
 #include "ecmascript/values.hpp"
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
+#include "code/script_host.hpp"
 #include "strata/limits.hpp"
 
 namespace strata::detail::js {

@@ -10,7 +10,7 @@
 
 #include "ecmascript/heap.hpp"
 #include "ecmascript/js.hpp"
-#include "runtime/script.hpp"
+#include "program/script.hpp"
 #include "strata/ecmascript.hpp"
 
 namespace strata::detail::js {

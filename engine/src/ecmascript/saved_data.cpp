@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "ecmascript/json_check.hpp"
 
 namespace strata::detail::js {

@@ -4,7 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
+#include "code/script_host.hpp"
 #include "ecmascript/dom.hpp"
 #include "ecmascript/globals.hpp"
 #include "ecmascript/json_check.hpp"
@@ -179,7 +180,7 @@ class Session final : public ScriptSession {
   /// defines. Bound variables and functions give `undefined` meanwhile.
   void rehearse() {
     const ChartData& chart = *compiled_->chart;
-    for (const Block& block : chart.setup)
+    for (const ActionList& block : chart.setup)
       for (const Action& action : block)
         sandbox_.run(nullptr, [&] {
           if (const auto* script = std::get_if<Evaluate>(&action.what))

@@ -3,8 +3,10 @@
 #include <array>
 #include <string>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
+#include "code/script_host.hpp"
 #include "ecmascript/values.hpp"
+#include "events/message.hpp"
 
 namespace strata::detail::js {
 namespace {
@@ -49,14 +51,14 @@ Js data_of(JSContext* context, const Message& message) {
   Js data;
   Part part;
   for (std::size_t position = 0; message.next(position, part);) {
-    if (part.tag != Tag::field) continue;
+    if (part.tag != PartKind::field) continue;
     if (data.is_undefined()) data = Js::object(context);
     if (!data.own(part.name) && !data.define(part.name, to_js(context, part.value)))
       return Js::failure(context);
   }
   if (!data.is_undefined()) return data;
-  const Value content = message.find(Tag::content);
-  return to_js(context, content.type() != Type::none ? content : message.find(Tag::error));
+  const Value content = message.find(PartKind::content);
+  return to_js(context, content.type() != Type::none ? content : message.find(PartKind::error));
 }
 
 /// The name, then the content or every field, as in "hit damage=3 damage=4".
@@ -65,8 +67,8 @@ std::string raw_text(std::string_view name, const Message& message) {
   NumberBuffer buffer;
   Part part;
   for (std::size_t position = 0; message.next(position, part);) {
-    if (part.tag == Tag::field) text += join(" ", part.name, "=", text_of(part.value, buffer));
-    if (part.tag == Tag::content) text += join(" ", text_of(part.value, buffer));
+    if (part.tag == PartKind::field) text += join(" ", part.name, "=", text_of(part.value, buffer));
+    if (part.tag == PartKind::content) text += join(" ", text_of(part.value, buffer));
   }
   return text;
 }
@@ -113,14 +115,14 @@ Js SystemVariables::build_event(JSContext* context, const Message& message) {
     field_getters_.push_back(std::move(getter));
   }
   const std::string_view name = message.name(chart_);
-  const Value origin = message.find(Tag::origin);
+  const Value origin = message.find(PartKind::origin);
   const std::array<Js, field_names.size()> values = {
       Js::string(context, name),
       Js::string(context, type_of(message.origin)),
-      to_js(context, message.find(Tag::send_id)),
+      to_js(context, message.find(PartKind::send_id)),
       to_js(context, origin),
       origin.is_text() ? Js::string(context, scxml_processor) : Js(),
-      to_js(context, message.find(Tag::invoke_id)),
+      to_js(context, message.find(PartKind::invoke_id)),
       data_of(context, message),
       Js::string(context, raw_text(name, message))};
 

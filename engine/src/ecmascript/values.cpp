@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "chart/integers.hpp"
-#include "chart/text.hpp"
+#include "base/integers.hpp"
+#include "base/text.hpp"
 #include "ecmascript/dom.hpp"
 
 namespace strata::detail::js {

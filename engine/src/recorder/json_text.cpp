@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "chart/value_json.hpp"
+#include "base/value_json.hpp"
 #include "strata/recorder.hpp"
 
 namespace strata::detail::recording {

@@ -9,7 +9,7 @@
 #include <string>
 #include <system_error>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "strata/paths.hpp"
 #include "strata/spdlog.hpp"
 

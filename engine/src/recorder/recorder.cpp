@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "recorder/json_text.hpp"
 #include "recorder/output.hpp"
 #include "recorder/tracker.hpp"
@@ -114,7 +114,7 @@ class Recorder::Writer {
 
  private:
   bool knows_chart(const View& machine) const {
-    return tracker_ && &tracker_->chart().data() == &machine.chart().data();
+    return tracker_ && tracker_->chart() == machine.chart();
   }
 
   void note(Items& states, const View& machine, Index state) {

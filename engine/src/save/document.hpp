@@ -1,4 +1,4 @@
-// What a save file holds, and its JSON.
+// What a save file holds, and the errors about one.
 #pragma once
 
 #include <optional>
@@ -6,12 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "chart/text.hpp"
-#include "snapshot/image.hpp"
-#include "strata/diagnostic.hpp"
+#include "migrate/named_state.hpp"
 #include "strata/limits.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline save {
 
 inline constexpr std::uint32_t save_version = 2;
 
@@ -19,13 +17,9 @@ struct SaveDocument {
   std::string chart;                // its name
   std::vector<std::string> states;  // all that it had, to tell an edited chart from another
   Duration time;
-  std::optional<Image> machine;
-  std::optional<CrowdImage> crowd;
+  std::optional<NamedState> machine;
+  std::optional<NamedCrowd> crowd;
 };
-
-std::string to_json(SaveDocument document);
-/// Checks the form of everything, but nothing against a chart.
-Result<SaveDocument> from_json(std::string_view text, std::string_view file);
 
 inline std::vector<Diagnostic> save_error(std::string_view file, std::string code,
                                           std::string message) {
@@ -36,4 +30,4 @@ inline std::string past_the_limit() {
   return join("it is larger than the limit of ", std::to_string(limits::save_bytes >> 20), " MiB");
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline save

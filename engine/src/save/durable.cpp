@@ -4,13 +4,15 @@
 
 #include <cerrno>
 
+#include "plan/guard_filter.hpp"
+
 #ifdef _WIN32
 #include <io.h>
 #else
 #include <unistd.h>
 #endif
 
-namespace strata::detail {
+namespace strata::detail::inline save {
 
 std::error_code flush_to_disk(const std::filesystem::path& path) {
 #ifdef _WIN32
@@ -25,4 +27,4 @@ std::error_code flush_to_disk(const std::filesystem::path& path) {
   return {error, std::generic_category()};
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline save

@@ -1,17 +1,18 @@
 // Save files on disk.
+#include "strata/save.hpp"
+
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
+#include "crowd/chunk.hpp"
 #include "save/document.hpp"
 #include "save/durable.hpp"
-#include "strata/limits.hpp"
 #include "strata/paths.hpp"
-#include "strata/save.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline save {
 namespace {
 
 namespace fs = std::filesystem;
@@ -86,4 +87,4 @@ Result<std::string> read_save(std::string_view path) {
   return text;
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline save

@@ -7,7 +7,7 @@
 
 #include "save/document.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline save {
 
 /// Written as hexadecimal digits, since JSON's numbers and strings cannot hold every value.
 template <class T>
@@ -23,27 +23,32 @@ constexpr auto names_of(MachineStatus /*kind*/) {
 constexpr auto names_of(Origin /*kind*/) {
   return std::to_array<std::string_view>({"platform", "internal", "chart", "game"});
 }
-constexpr auto names_of(Tag /*kind*/) {
+constexpr auto names_of(PartKind /*kind*/) {
   return std::to_array<std::string_view>({"field", "content", "name", "sendid", "origin",
                                           "invokeid", "invocation", "target", "type", "error",
                                           "file", "offset"});
 }
-static_assert(names_of(Tag{}).size() == static_cast<std::size_t>(Tag::offset) + 1);
+static_assert(names_of(PartKind{}).size() == static_cast<std::size_t>(PartKind::offset) + 1);
 
-void describe(auto& io, StateImage& state) {
+template <class Record>
+void describe_fields(auto& io, Record& record) {
+  Record::for_each([&](const char* key, auto& field) { io(key, field); }, record);
+}
+
+void describe(auto& io, NamedActiveState& state) {
   io.need("name", state.name);
   io("elapsed", state.elapsed);
   io("leaf", state.leaf);
   io("final", state.final);
 }
 
-void describe(auto& io, HistoryImage& history) {
+void describe(auto& io, NamedHistory& history) {
   io.need("state", history.state);
   io("deep", history.deep);
   io.need("states", history.states);
 }
 
-void describe(auto& io, AlarmImage& alarm) {
+void describe(auto& io, NamedAlarm& alarm) {
   io.need("state", alarm.state);
   io("cooldown", alarm.cooldown);
   io("event", alarm.event);
@@ -54,13 +59,13 @@ void describe(auto& io, AlarmImage& alarm) {
   io.need("total", alarm.total);
 }
 
-void describe(auto& io, PartImage& part) {
+void describe(auto& io, NamedPart& part) {
   io.need("part", part.tag);
   io("name", part.name);
   io.need("value", part.value);
 }
 
-void describe(auto& io, EventImage& event) {
+void describe(auto& io, NamedEvent& event) {
   io.need("name", event.name);
   io.need("origin", event.origin);
   io("parts", event.parts);
@@ -68,56 +73,52 @@ void describe(auto& io, EventImage& event) {
   io("total", event.total);
 }
 
-void describe(auto& io, BehaviourImage& behaviour) {
+void describe(auto& io, NamedBehaviour& behaviour) {
   Hex bytes{behaviour.bytes};
   io.need("state", behaviour.state);
   io.need("name", behaviour.name);
   io.need("bytes", bytes);
 }
 
-void describe(auto& io, DatumImage& datum) {
+void describe(auto& io, ScriptDatum& datum) {
   io.need("name", datum.name);
   io("json", datum.json);
 }
 
-void describe(auto& io, InvokeImage& invoke) {
+void describe(auto& io, NamedInvocation& invoke) {
   io.need("state", invoke.state);
   io.need("element", invoke.element);
-  io("serial", invoke.serial);
-  io("ended", invoke.ended);
-  io("id", invoke.id);
-  io("type", invoke.type);
-  io("source", invoke.source);
+  describe_fields(io, invoke);
   io("chart", invoke.chart);
 }
 
-void describe(auto& io, Image& image) {
-  Hex structure{image.structure};
-  Hex random{image.random};
+void describe(auto& io, NamedState& named) {
+  Hex structure{named.structure};
+  Hex random{named.random};
   io.need("structure", structure);
-  io.need("status", image.status);
-  io("active", image.states);
-  io("history", image.history);
-  io("variables", image.variables);
-  io("operands", image.expressions);
-  io("script", image.script);
+  io.need("status", named.status);
+  io("active", named.states);
+  io("history", named.history);
+  io("variables", named.variables);
+  io("operands", named.expressions);
+  io("script", named.script);
   io("random", random);
-  io("serial", image.serial);
-  io("timers", image.alarms);
-  io("queued", image.queued);
-  io("delayed", image.delayed);
-  io("buffered", image.buffered);
-  io("event", image.last_event);
-  io("behaviours", image.behaviours);
-  io("invokes", image.invokes);
+  describe_fields(io, named.fields);
+  io("timers", named.alarms);
+  io("queued", named.queued);
+  io("delayed", named.delayed);
+  io("buffered", named.buffered);
+  io("event", named.last_event);
+  io("behaviours", named.behaviours);
+  io("invokes", named.invokes);
 }
 
-void describe(auto& io, MemberImage& member) {
+void describe(auto& io, NamedMember& member) {
   io.need("index", member.index);
   io.need("machine", member.machine);
 }
 
-void describe(auto& io, CrowdImage& crowd) {
+void describe(auto& io, NamedCrowd& crowd) {
   Hex seed{crowd.seed};
   io("seed", seed);
   io.need("generations", crowd.generations);
@@ -132,4 +133,4 @@ void describe(auto& io, SaveDocument& document) {
   io("crowd", document.crowd);
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline save

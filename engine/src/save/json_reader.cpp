@@ -1,14 +1,15 @@
-// From JSON to a document. Nothing here throws: every type is tested before it is read.
+// Nothing here throws: every type is tested before it is read.
+#include "save/json_reader.hpp"
+
 #include <charconv>
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "chart/text.hpp"
-#include "chart/value_json.hpp"
+#include "base/value_json.hpp"
+#include "crowd/chunk.hpp"
 #include "save/format.hpp"
-#include "snapshot/state.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline save {
 namespace {
 
 using Json = nlohmann::json;
@@ -95,8 +96,9 @@ class Reader {
   }
   template <class T>
   bool take(std::optional<T> found, T& value, std::string_view what) {
-    if (found) value = *std::move(found);
-    return expect(found.has_value(), what);
+    if (!expect(found.has_value(), what)) return false;
+    value = *std::move(found);
+    return true;
   }
   static std::string_view text_of(const Json& json) {
     return json.is_string() ? std::string_view(json.get_ref<const std::string&>()) : "?";
@@ -141,7 +143,7 @@ class Reader {
     return take(decode_text(json), text, "a string");
   }
   bool read(const Json& json, Literal& value) { return take(decode_value(json), value, "a value"); }
-  bool read(const Json& json, VariableImage& variable) { return read(json, variable.held); }
+  bool read(const Json& json, NamedVariable& variable) { return read(json, variable.held); }
 
   template <class T>
   bool read(const Json& json, std::optional<T>& value) {
@@ -202,4 +204,4 @@ Result<SaveDocument> from_json(std::string_view text, std::string_view file) {
   return save_error(file, "bad-save", join("it is damaged: ", fault.path, " ", fault.why));
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline save

@@ -1,12 +1,13 @@
-// From a document to JSON.
+#include "save/json_writer.hpp"
+
 #include <nlohmann/json.hpp>
 
-#include "chart/text.hpp"
-#include "chart/value_json.hpp"
+#include "base/value_json.hpp"
+#include "crowd/chunk.hpp"
 #include "save/format.hpp"
 #include "strata/save.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline save {
 namespace {
 
 using Json = nlohmann::json;
@@ -68,7 +69,7 @@ class Writer {
 
   static Json json_of(std::string& text) { return encode_text(text); }
   static Json json_of(Literal& literal) { return encode_value(literal.value()); }
-  static Json json_of(VariableImage& variable) { return json_of(variable.held); }
+  static Json json_of(NamedVariable& variable) { return json_of(variable.held); }
 
   template <class T>
   static Json json_of(std::optional<T>& value) {
@@ -100,4 +101,4 @@ std::string to_json(SaveDocument document) {
               std::string_view(body).substr(1), "\n");
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline save

@@ -1,11 +1,14 @@
 // Saving and loading machines and crowds, as text.
 #include "strata/save.hpp"
 
-#include "chart/text.hpp"
-#include "save/document.hpp"
-#include "snapshot/draft.hpp"
+#include "base/text.hpp"
+#include "migrate/crowd_transfer.hpp"
+#include "migrate/machine_transfer.hpp"
+#include "save/json_reader.hpp"
+#include "save/json_writer.hpp"
+#include "snapshot/state.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline save {
 namespace {
 
 std::string_view file_of(const ProgramData& program) { return program.handle.sources()[0].name; }
@@ -15,9 +18,9 @@ std::vector<Diagnostic> refusal(std::string_view file, std::string_view call, co
 }
 
 Result<std::string> finish_save(SaveDocument document, const ProgramData& program,
-                                const Camera& camera) {
-  if (!camera.unsaveable.empty())
-    return save_error(file_of(program), "unsaveable-data", why_unsaveable(camera.unsaveable));
+                                const StateCapture& capture) {
+  if (!capture.unsaveable.empty())
+    return save_error(file_of(program), "unsaveable-data", why_unsaveable(capture.unsaveable));
   document.chart = program.chart->name;
   for (const State& state : std::span(program.chart->states).subspan(1))
     document.states.push_back(state.name);
@@ -44,7 +47,7 @@ std::string why_foreign(const SaveDocument& document, const ChartData& chart, bo
   return "it is a save of another chart: the two have no state in common";
 }
 
-// `apply(const SaveDocument&, Notes&)` replaces the state.
+// `apply(const SaveDocument&, TransferNotes&)` replaces the state.
 template <class Apply>
 Result<Outcome> load_with(const Result<std::string>& text, std::string_view name,
                           const ProgramData& program, bool of_crowd, const Apply& apply) {
@@ -57,7 +60,7 @@ Result<Outcome> load_with(const Result<std::string>& text, std::string_view name
   if (std::string why = why_foreign(*document, *program.chart, of_crowd); !why.empty())
     return save_error(name, "foreign-save", std::move(why));
 
-  Notes notes(name);
+  TransferNotes notes(name);
   const Outcome outcome = apply(*document, notes);
   if (notes.failed()) return notes.diagnostics("bad-save");
   return {outcome, notes.diagnostics({})};
@@ -65,38 +68,40 @@ Result<Outcome> load_with(const Result<std::string>& text, std::string_view name
 
 }  // namespace
 
-Result<std::string> save(const Core& core, const void* object) {
-  if (const char* why = obstacle(core)) return refusal(file_of(*core.owner), "saving", why);
-  Camera camera(Purpose::save);
+Result<std::string> save_text(const MachineCore& core, const void* object) {
+  if (const char* why = why_unavailable(core)) return refusal(file_of(*core.owner), "saving", why);
+  StateCapture capture(Purpose::save);
   return finish_save({.time = Duration::from_nanoseconds(core.instance.now),
-                      .machine = camera.capture(core.instance, object)},
-                     *core.owner, camera);
+                      .machine = capture.take(core.instance, object)},
+                     *core.owner, capture);
 }
 
-Result<std::string> save(const CrowdCore& core, const void* objects, std::size_t count) {
+Result<std::string> save_text(const CrowdCore& core, const void* objects, std::size_t count) {
   const ProgramData& program = *core.data().program;
   const Objects all{const_cast<void*>(objects), count};
-  if (const char* why = obstacle(core, all)) return refusal(file_of(program), "saving", why);
-  Camera camera(Purpose::save);
-  return finish_save({.time = core.time(), .crowd = capture_crowd(core.data(), all, camera)},
-                     program, camera);
+  if (const char* why = why_unavailable(core, all)) return refusal(file_of(program), "saving", why);
+  StateCapture capture(Purpose::save);
+  return finish_save({.time = core.time(), .crowd = capture_crowd(core.data(), all, capture)},
+                     program, capture);
 }
 
-Result<Outcome> load(Core& core, void* object, const Result<std::string>& text,
-                     std::string_view name) {
-  if (const char* why = obstacle(core)) return refusal(name, "loading", why);
-  return load_with(text, name, *core.owner, false, [&](const SaveDocument& saved, Notes& notes) {
-    return load_image(core, object, *saved.machine, saved.time, notes);
-  });
+Result<Outcome> load_save(MachineCore& core, void* object, const Result<std::string>& text,
+                          std::string_view name) {
+  if (const char* why = why_unavailable(core)) return refusal(name, "loading", why);
+  return load_with(text, name, *core.owner, false,
+                   [&](const SaveDocument& saved, TransferNotes& notes) {
+                     return load_state(core, object, *saved.machine, saved.time, notes);
+                   });
 }
 
-Result<Outcome> load(CrowdCore& core, Objects objects, const Result<std::string>& text,
-                     std::string_view name) {
-  if (const char* why = obstacle(core)) return refusal(name, "loading", why);
+Result<Outcome> load_save(CrowdCore& core, Objects objects, const Result<std::string>& text,
+                          std::string_view name) {
+  if (const char* why = why_unavailable(core)) return refusal(name, "loading", why);
   CrowdData& crowd = core.data();
-  return load_with(text, name, *crowd.program, true, [&](const SaveDocument& saved, Notes& notes) {
-    return load_image(crowd, objects, *saved.crowd, saved.time, notes);
-  });
+  return load_with(text, name, *crowd.program, true,
+                   [&](const SaveDocument& saved, TransferNotes& notes) {
+                     return load_state(crowd, objects, *saved.crowd, saved.time, notes);
+                   });
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline save

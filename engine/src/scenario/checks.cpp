@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "scenario/session.hpp"
 #include "scenario/syntax.hpp"
 

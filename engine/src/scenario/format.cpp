@@ -1,7 +1,7 @@
 // One line of a scenario, from a Command to text.
 #include <algorithm>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "scenario/syntax.hpp"
 
 namespace strata {

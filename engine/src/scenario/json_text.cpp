@@ -4,7 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "strata/scenario.hpp"
 
 namespace strata {

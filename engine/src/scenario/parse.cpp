@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "chart/source_set.hpp"
-#include "chart/text.hpp"
-#include "chart/utf8.hpp"
 #include "scenario/json_text.hpp"
 #include "scenario/syntax.hpp"
 #include "strata/limits.hpp"

@@ -1,7 +1,7 @@
 // Carries out the commands of a scenario.
 #include <algorithm>
 
-#include "chart/text.hpp"
+#include "base/text.hpp"
 #include "scenario/session.hpp"
 
 namespace strata {
@@ -12,8 +12,8 @@ using detail::join;
 // Invoked charts call functions too.
 void list_functions(const Chart& chart, std::vector<const detail::ChartData*>& seen,
                     std::vector<const FunctionInfo*>& functions) {
-  if (std::find(seen.begin(), seen.end(), &chart.data()) != seen.end()) return;
-  seen.push_back(&chart.data());
+  if (std::find(seen.begin(), seen.end(), &detail::data_of(chart)) != seen.end()) return;
+  seen.push_back(&detail::data_of(chart));
   for (Index i = 0; i < chart.function_count(); ++i) functions.push_back(&chart.function_info(i));
   for (const Chart& child : chart.children()) list_functions(child, seen, functions);
 }

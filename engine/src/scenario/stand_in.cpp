@@ -1,8 +1,8 @@
 // Plays the game's part for a simulated chart, and reports what the chart does.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "chart/chart_data.hpp"
-#include "chart/text.hpp"
 #include "scenario/session.hpp"
 #include "strata/bindings.hpp"
 
@@ -30,7 +30,7 @@ Literal describe(const Request& element) {
 
 // A diagnostic at the entry's place, with the source line, which a log entry does not carry.
 Diagnostic locate(const Chart& chart, const LogEntry& entry) {
-  const detail::SourceSet& sources = *chart.data().sources;
+  const detail::SourceSet& sources = *detail::data_of(chart).sources;
   for (Index source = 0; entry.line != 0 && source < sources.sources().size(); ++source) {
     const Source& file = sources.sources()[source];
     if (file.name != entry.file) continue;

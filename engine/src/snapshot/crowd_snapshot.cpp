@@ -1,10 +1,13 @@
 // Snapshots of a crowd. Each chunk gives its groups, its columns in bulk, and then in full the few
 // members that have Extras.
-#include "snapshot/snapshot_reader.hpp"
-#include "snapshot/state_walk.hpp"
 #include "strata/snapshot.hpp"
 
-namespace strata::detail {
+#include "crowd/crowd_call.hpp"
+#include "snapshot/snapshot_reader.hpp"
+#include "snapshot/state.hpp"
+#include "snapshot/state_walk.hpp"
+
+namespace strata::detail::inline snapshot {
 namespace {
 
 constexpr std::size_t most_groups = 3 * chunk_size;
@@ -28,10 +31,10 @@ void walk_chunk(const Chunk& chunk, SnapshotSink& sink) {
   sink.bytes(chunk.generations.data(), extent * sizeof chunk.generations[0]);
   sink.bytes(chunk.due.data(), chunk.program.has_timers ? extent * sizeof chunk.due[0] : 0);
   sink.bytes(chunk.blocks, extent * block_bytes(chunk.program));
-  for (Seat seat = 0; !chunk.extras.empty() && seat < extent; ++seat) {
-    if (chunk.extras[seat] == nullptr) continue;
-    sink.word(seat);
-    walk_session(chunk.peek(seat), sink);
+  for (MemberSlot slot = 0; !chunk.extras.empty() && slot < extent; ++slot) {
+    if (chunk.extras[slot] == nullptr) continue;
+    sink.word(slot);
+    walk_session(chunk.peek(slot), sink);
   }
   sink.word(chunk_size);
 }
@@ -64,29 +67,29 @@ class ChunkReader {
     blocks_ = in.bytes(extent_ * block_bytes(program));
   }
 
-  // `covered` is how many of its seats have objects.
+  // `covered` is how many of its slots have objects.
   void check(std::size_t covered) {
     if (!in_.ok()) return;
     std::uint16_t highest = 0;
-    for (std::size_t seat = 0; seat < extent_; ++seat) highest = std::max(highest, group_of(seat));
+    for (std::size_t slot = 0; slot < extent_; ++slot) highest = std::max(highest, group_of(slot));
     if (!in_.check(highest < group_count_, "a member is in no group")) return;
-    for (std::size_t seat = covered; seat < extent_; ++seat)
-      in_.check(!occupied(seat), "the array of objects ends before the index of a member");
-    for (std::size_t seat = 0; program_.has_timers && seat < extent_; ++seat)
-      if (!occupied(seat))
-        in_.check(element<std::int64_t>(due_, seat) == never, "a vacant seat has a timer");
-    for (std::size_t seat = 0; seat < extent_; ++seat)
-      in_.check(is_sound_block(program_, block_of(seat), now_) || !occupied(seat),
+    for (std::size_t slot = covered; slot < extent_; ++slot)
+      in_.check(!occupied(slot), "the array of objects ends before the index of a member");
+    for (std::size_t slot = 0; program_.has_timers && slot < extent_; ++slot)
+      if (!occupied(slot))
+        in_.check(element<std::int64_t>(due_, slot) == never, "a vacant slot has a timer");
+    for (std::size_t slot = 0; slot < extent_; ++slot)
+      in_.check(is_sound_block(program_, block_of(slot), now_) || !occupied(slot),
                 "a time or a number is out of range");
 
-    std::size_t seat = 0;
-    for (std::size_t next = next_seat(); in_.ok(); next = next_seat()) {
-      for (; needs_extras(program_) && seat < std::min(next, extent_); ++seat)
-        in_.check(groups_[group_of(seat)].configuration == nullptr, "variables are missing");
+    std::size_t slot = 0;
+    for (std::size_t next = next_slot(); in_.ok(); next = next_slot()) {
+      for (; needs_extras(program_) && slot < std::min(next, extent_); ++slot)
+        in_.check(groups_[group_of(slot)].configuration == nullptr, "variables are missing");
       if (next == chunk_size) break;
-      if (in_.check(next >= seat && next < extent_ && occupied(next), "a member is out of place"))
+      if (in_.check(next >= slot && next < extent_ && occupied(next), "a member is out of place"))
         in_.read_session(program_, now_, nullptr);
-      seat = next + 1;
+      slot = next + 1;
     }
   }
 
@@ -97,17 +100,17 @@ class ChunkReader {
         std::none_of(groups_.begin(), groups_.begin() + group_count_, [](const SavedGroup& group) {
           return group.configuration != nullptr && !group.node->interned();
         });
-    std::size_t next = next_seat();
+    std::size_t next = next_slot();
     const bool in_bulk = next == chunk_size && all_interned && chunk.extras.empty();
-    for (Seat seat = 0; !in_bulk && seat < extent_; ++seat) {
-      const SavedGroup& group = groups_[group_of(seat)];
-      if (seat == next) {
-        Visit visit(chunk, seat);
-        in_.read_session(program_, now_, &visit.instance);
-        next = next_seat();
-      } else if (occupied(seat) && (chunk.extras_at(seat) != nullptr || !group.node->interned())) {
-        Visit visit(chunk, seat);
-        install({group.node, group.configuration, block_of(seat)}, visit.instance);
+    for (MemberSlot slot = 0; !in_bulk && slot < extent_; ++slot) {
+      const SavedGroup& group = groups_[group_of(slot)];
+      if (slot == next) {
+        MemberScope scope(chunk, slot);
+        in_.read_session(program_, now_, &scope.instance);
+        next = next_slot();
+      } else if (occupied(slot) && (chunk.extras_at(slot) != nullptr || !group.node->interned())) {
+        MemberScope scope(chunk, slot);
+        install({group.node, group.configuration, block_of(slot)}, scope.instance);
       }
     }
     if (!program_.has_timers) return;
@@ -121,27 +124,27 @@ class ChunkReader {
     const std::byte* configuration;
   };
 
-  std::uint16_t group_of(std::size_t seat) const { return element<std::uint16_t>(group_of_, seat); }
-  bool occupied(std::size_t seat) const { return group_of(seat) != Chunk::vacant; }
-  const std::byte* block_of(std::size_t seat) const {
-    return blocks_ + seat * block_bytes(program_);
+  std::uint16_t group_of(std::size_t slot) const { return element<std::uint16_t>(group_of_, slot); }
+  bool occupied(std::size_t slot) const { return group_of(slot) != Chunk::vacant; }
+  const std::byte* block_of(std::size_t slot) const {
+    return blocks_ + slot * block_bytes(program_);
   }
-  std::size_t next_seat() { return in_.at_most(chunk_size, "a member is out of place"); }
+  std::size_t next_slot() { return in_.at_most(chunk_size, "a member is out of place"); }
 
   // A member that the snapshot lacks takes its Extras, and so its observers, with it.
   void drop_strangers(Chunk& chunk) const {
-    for (Seat seat = 0; !chunk.extras.empty() && seat < chunk.extent; ++seat)
-      if (chunk.extras[seat] != nullptr &&
-          (seat >= extent_ || !occupied(seat) ||
-           element<std::uint32_t>(generations_, seat) != chunk.generations[seat]))
-        chunk.vacate(seat);
+    for (MemberSlot slot = 0; !chunk.extras.empty() && slot < chunk.extent; ++slot)
+      if (chunk.extras[slot] != nullptr &&
+          (slot >= extent_ || !occupied(slot) ||
+           element<std::uint32_t>(generations_, slot) != chunk.generations[slot]))
+        chunk.vacate(slot);
   }
 
   void copy_columns(Chunk& chunk) const {
-    for (std::size_t seat = extent_; seat < chunk.extent; ++seat) {
-      chunk.group_of[seat] = Chunk::vacant;
-      chunk.generations[seat] = 0;
-      if (!chunk.due.empty()) chunk.due[seat] = never;
+    for (std::size_t slot = extent_; slot < chunk.extent; ++slot) {
+      chunk.group_of[slot] = Chunk::vacant;
+      chunk.generations[slot] = 0;
+      if (!chunk.due.empty()) chunk.due[slot] = never;
     }
     if (!program_.has_timers) chunk.due.clear();
 
@@ -173,10 +176,10 @@ void finish_members(CrowdData& crowd, Objects objects) {
   for (Chunk* const part : crowd.chunks) {
     Chunk& chunk = *part;
     point_at(chunk, objects);
-    for (Seat seat = 0; !chunk.extras.empty() && seat < chunk.extent; ++seat) {
-      if (!chunk.occupied(seat) || chunk.extras[seat] == nullptr) continue;
-      Instance member = chunk.peek(seat);
-      finish_restore(member, chunk.object_of(seat));
+    for (MemberSlot slot = 0; !chunk.extras.empty() && slot < chunk.extent; ++slot) {
+      if (!chunk.occupied(slot) || chunk.extras[slot] == nullptr) continue;
+      Instance member = chunk.peek(slot);
+      finish_restore(member, chunk.object_of(slot));
     }
   }
 }
@@ -184,16 +187,16 @@ void finish_members(CrowdData& crowd, Objects objects) {
 }  // namespace
 
 std::size_t snapshot_size(const CrowdCore& core) {
-  if (const char* why = obstacle(core))
+  if (const char* why = why_unavailable(core))
     return refuse_call(*core.data().program, "snapshot", "busy", why);
   SnapshotSink sink;
   walk_crowd(core.data(), sink);
   return sink.size();
 }
 
-std::size_t snapshot(const CrowdCore& core, std::span<std::byte> buffer) {
+std::size_t write_snapshot(const CrowdCore& core, std::span<std::byte> buffer) {
   const ProgramData& program = *core.data().program;
-  if (const char* why = obstacle(core)) return refuse_call(program, "snapshot", "busy", why);
+  if (const char* why = why_unavailable(core)) return refuse_call(program, "snapshot", "busy", why);
   SnapshotSink sink(buffer);
   walk_crowd(core.data(), sink);
   return close_snapshot(sink, SnapshotKind::crowd, program);
@@ -202,7 +205,7 @@ std::size_t snapshot(const CrowdCore& core, std::span<std::byte> buffer) {
 Outcome restore(CrowdCore& core, Objects objects, std::span<const std::byte> bytes) {
   CrowdData& crowd = core.data();
   const ProgramData& program = *crowd.program;
-  if (const char* why = obstacle(core))
+  if (const char* why = why_unavailable(core))
     return refuse_call(program, "restore", "busy", why), Outcome::refused;
   SnapshotReader in(bytes, SnapshotKind::crowd, program.fingerprint);
   const Word64 seed = in.word();
@@ -226,4 +229,4 @@ Outcome restore(CrowdCore& core, Objects objects, std::span<const std::byte> byt
   return Outcome::ok;
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline snapshot

@@ -3,9 +3,14 @@
 #include <array>
 #include <cmath>
 
-#include "chart/integers.hpp"
+#include "base/integers.hpp"
+#include "code/script_host.hpp"
+#include "machine/calls.hpp"
+#include "machine/invoking.hpp"
+#include "planner/legality.hpp"
+#include "snapshot/state.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline snapshot {
 namespace {
 
 constexpr std::size_t entries_on_stack = 1024;
@@ -35,7 +40,7 @@ bool has_sound_times(const ProgramData& program, const std::byte* block, Word64 
 }  // namespace
 
 bool is_sound_block(const ProgramData& program, const std::byte* block, std::int64_t now) {
-  for (const Slot& slot : program.whole_numbers) {
+  for (const VariableSlot& slot : program.whole_numbers) {
     const auto number = element<double>(block + slot.offset, 0);
     const bool sound =
         slot.type == Type::boolean
@@ -67,7 +72,7 @@ void install(const SessionHead& head, Instance& instance) {
   extras->external.clear();
   extras->timers.clear();
   extras->current.reset(no_index, Origin::game);
-  extras->serial = 0;
+  extras->fields = {};
   extras->invocation_room = 0;
   extras->script.reset();
   if (head.grown) return;
@@ -114,7 +119,7 @@ void SnapshotReader::read_message(const ChartData& chart, Message& message) {
   std::size_t position = 0;
   for (Part part; message.next(position, part);) check(is_sound(part), "an event is damaged");
   check(position == message.bytes.size(), "an event is damaged");
-  if (ok() && message.find(Tag::error).is_text())
+  if (ok() && message.find(PartKind::error).is_text())
     check(has_own_place(chart, message), "an error names an unknown file");
 }
 
@@ -178,21 +183,16 @@ std::shared_ptr<const ProgramData> SnapshotReader::child_program(const ProgramDa
   if (invoke.chart == nullptr && !checking) return loaded_[loaded_used_++];
   const Result<AnyProgram> found = invoked_program(parent, invoke, source);
   if (!check(static_cast<bool>(found), "an invoked chart does not load")) return nullptr;
-  if (invoke.chart == nullptr) loaded_.push_back(found->shared_data());
-  return found->shared_data();
+  if (invoke.chart == nullptr) loaded_.push_back(shared_data_of(*found));
+  return shared_data_of(*found);
 }
 
 void SnapshotReader::read_child(const ProgramData& program, const SessionHead& head,
                                 std::int64_t now, Child* target, std::size_t depth) {
   const ChartData& chart = *program.chart;
   const Word64 index = word();
-  const Word64 serial = word();
-  const bool ended = flag();
-  const std::string_view id = text();
-  const std::string_view type = text();
-  const std::string_view source = text();
-  if (!check(index < chart.invokes.size() && serial <= largest_serial,
-             "an invocation is unknown") ||
+  const auto fields = read_fields<InvocationFields<std::string_view>>();
+  if (!check(index < chart.invokes.size(), "an invocation is unknown") ||
       !check(++children_ <= limits::invocations && depth < limits::invoke_depth,
              "there are too many invocations"))
     return;
@@ -204,16 +204,12 @@ void SnapshotReader::read_child(const ProgramData& program, const SessionHead& h
     return;
   if (target != nullptr) {
     target->invoke = static_cast<Index>(index);
-    target->serial = serial;
-    target->ended = ended;
-    target->id = id;
-    target->type = type;
-    target->source = source;
-    if (!type.empty()) target->session.reset();
+    copy_fields(*target, fields);
+    if (!fields.type.empty()) target->session.reset();
   }
-  if (!type.empty()) return;
+  if (!fields.type.empty()) return;
 
-  const auto invoked = child_program(program, invoke, source, target == nullptr);
+  const auto invoked = child_program(program, invoke, fields.source, target == nullptr);
   if (!check(invoked != nullptr && word() == invoked->fingerprint, "an invoked chart has changed"))
     return;
   if (target != nullptr && !(target->session && target->session->owner == invoked))
@@ -227,14 +223,13 @@ void SnapshotReader::read_extras(const ProgramData& program, const SessionHead& 
   if (depth == 0) children_ = 0;
   read_events(program, now, extras);
   read_data(program, has_configuration(head.node->status), extras);
-  const Word64 serial = word();
-  check(serial <= largest_serial, "a serial is out of range");
+  const auto fields = read_fields<MachineFields>();
   std::size_t left = at_most(limits::invocations, "there are too many invocations");
   if (extras == nullptr) {
     for (; left > 0 && ok(); --left) read_child(program, head, now, nullptr, depth);
     return;
   }
-  extras->serial = serial;
+  extras->fields = fields;
   auto& children = extras->children;
   while (children.size() > left) children.pop_back();
   while (children.size() < left) children.emplace_back(0, 0, &extras->memory);
@@ -253,4 +248,11 @@ void SnapshotReader::read_session(const ProgramData& program, std::int64_t now, 
   if (head.grown) read_extras(program, head, now, target, depth);
 }
 
-}  // namespace strata::detail
+void finish_restore(Instance& instance, void* object) {
+  Run run(instance, object);
+  for (const auto callback : {&Observer::on_call, &Observer::on_replace, &Observer::on_return})
+    notify(run, callback);
+  run.complete();
+}
+
+}  // namespace strata::detail::inline snapshot

@@ -4,10 +4,12 @@
 #include <memory>
 #include <vector>
 
-#include "snapshot/state.hpp"
+#include "base/hash.hpp"
+#include "chart/walk.hpp"
+#include "run/extras.hpp"
 #include "snapshot/words.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline snapshot {
 
 /// The part of a session that has a fixed size, still in the snapshot.
 struct SessionHead {
@@ -54,6 +56,18 @@ class SnapshotReader : public WordReader {
                     std::size_t depth = 0);
 
  private:
+  template <class Record>
+  Record read_fields() {
+    Record record;
+    Record::for_each(
+        Overloaded{[&](const char* /*key*/, bool& value) { value = flag(); },
+                   [&](const char* /*key*/, std::string_view& value) { value = text(); },
+                   [&](const char* /*key*/, Word64& value) {
+                     check((value = word()) <= largest_serial, "a serial is out of range");
+                   }},
+        record);
+    return record;
+  }
   void read_message(const ChartData& chart, Message& message);
   void read_events(const ProgramData& program, std::int64_t now, Extras* target);
   void read_data(const ProgramData& program, bool started, Extras* target);
@@ -69,4 +83,4 @@ class SnapshotReader : public WordReader {
   std::size_t loaded_used_ = 0;
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline snapshot

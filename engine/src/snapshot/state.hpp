@@ -4,33 +4,33 @@
 #include <string>
 #include <vector>
 
-#include "crowd/crowd_data.hpp"
-#include "runtime/run.hpp"
+#include "events/message.hpp"
+#include "program/program_data.hpp"
+#include "run/fields.hpp"
+#include "strata/detail/core.hpp"
 
-namespace strata::detail {
-
-/// Serials travel in events as numbers.
-inline constexpr std::uint64_t largest_serial = (std::uint64_t{1} << 53) - 1;
+namespace strata::detail::inline snapshot {
 
 inline bool has_configuration(MachineStatus status) {
   return status == MachineStatus::running || status == MachineStatus::finished;
 }
 
 /// Why the state cannot be read or replaced now; null if it can.
-inline const char* obstacle(const Core& core) {
+inline const char* why_unavailable(const MachineCore& core) {
   if (core.instance.run != nullptr) return "it was called from a callback of the same machine";
   return has_storage(core.instance) ? nullptr : "the machine was moved from";
 }
-inline const char* obstacle(const CrowdCore& core) {
+inline const char* why_unavailable(const CrowdCore& core) {
   return core.data().in_callback() ? "it was called from a callback of the same crowd" : nullptr;
 }
 
 /// Whether the runtime may convert the number of a part, as it does for these tags.
 inline bool is_sound(const Part& part) {
   const double number = part.value.number();
-  if (part.tag == Tag::invocation) return number >= 0 && number <= double{largest_serial};
-  if (part.tag == Tag::source || part.tag == Tag::offset) return number >= 0 && number < 0x1p32;
-  return part.tag <= Tag::offset;
+  if (part.tag == PartKind::invocation) return number >= 0 && number <= double{largest_serial};
+  if (part.tag == PartKind::source || part.tag == PartKind::offset)
+    return number >= 0 && number < 0x1p32;
+  return part.tag <= PartKind::offset;
 }
 
 /// Whether a message of sound parts names no place, or one in the chart's own files.
@@ -41,4 +41,8 @@ inline bool has_own_place(const ChartData& chart, const Message& message) {
 /// The end of a sentence about the variables of a script that `export_data` refused.
 std::string why_unsaveable(const std::vector<std::string>& names);
 
-}  // namespace strata::detail
+/// Logs why a call was refused, and returns 0.
+std::size_t refuse_call(const ProgramData& program, std::string_view call, std::string_view code,
+                        std::string_view why);
+
+}  // namespace strata::detail::inline snapshot

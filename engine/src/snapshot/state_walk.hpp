@@ -2,11 +2,12 @@
 // SnapshotReader reads what it writes.
 #pragma once
 
-#include "runtime/digest.hpp"
-#include "snapshot/state.hpp"
+#include "base/hash.hpp"
+#include "chart/walk.hpp"
+#include "run/extras.hpp"
 #include "snapshot/words.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline snapshot {
 
 /// Copies the state as it lies in memory.
 class SnapshotSink : public WordWriter {
@@ -43,6 +44,13 @@ class HashSink : public Digest {
 template <class Sink>
 void walk_session(const Instance& instance, Sink& sink);
 
+template <class Record, class Sink>
+void walk_fields(const Record& record, Sink& sink) {
+  Record::for_each(Overloaded{[&](const char* /*key*/, Word64 number) { sink.word(number); },
+                              [&](const char* /*key*/, std::string_view text) { sink.text(text); }},
+                   record);
+}
+
 template <class Sink>
 void walk_events(const Instance& instance, Sink& sink) {
   const ChartData& chart = *instance.program->chart;
@@ -64,7 +72,7 @@ void walk_events(const Instance& instance, Sink& sink) {
 }
 
 template <class Sink>
-void walk_data(const Extras& extras, Sink& sink) {
+void walk_data(const SavedExtras& extras, Sink& sink) {
   sink.word(extras.strings.size());
   for (const std::pmr::string& text : extras.strings) sink.text(text);
   sink.word(extras.script != nullptr ? 1 : 0);
@@ -80,16 +88,12 @@ void walk_data(const Extras& extras, Sink& sink) {
 }
 
 template <class Sink>
-void walk_children(const Extras& extras, Sink& sink) {
-  sink.word(extras.serial);
+void walk_children(const SavedExtras& extras, Sink& sink) {
+  walk_fields(extras.fields, sink);
   sink.word(extras.children.size());
   for (const Child& child : extras.children) {
     sink.word(child.invoke);
-    sink.word(child.serial);
-    sink.word(child.ended ? 1 : 0);
-    sink.text(child.id);
-    sink.text(child.type);
-    sink.text(child.source);
+    walk_fields(child, sink);
     if (!child.session) continue;
     sink.program(*child.session->owner);
     walk_session(child.session->instance, sink);
@@ -109,10 +113,7 @@ void walk_session(const Instance& instance, Sink& sink) {
   walk_children(*instance.extras, sink);
 }
 
-/// Logs why a call was refused, and returns 0.
-std::size_t refuse_call(const ProgramData& program, std::string_view call, std::string_view code,
-                        std::string_view why);
 /// Ends a snapshot. Returns its size, or 0 with the cause logged.
 std::size_t close_snapshot(SnapshotSink& sink, SnapshotKind kind, const ProgramData& program);
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline snapshot

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-namespace strata::detail {
+namespace strata::detail::inline snapshot {
 
 using Word64 = std::uint64_t;
 inline constexpr std::size_t word_bytes = sizeof(Word64);
@@ -156,4 +156,4 @@ class WordReader {
   const char* fault_ = nullptr;
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline snapshot

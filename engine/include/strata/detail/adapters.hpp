@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <string>
@@ -210,15 +211,20 @@ std::vector<HookBinding> adapt_behaviour() {
   return hooks;
 }
 
-/// Where a chain of member pointers leads in a `T`. Addresses are taken; nothing is read.
+/// Where a chain of member pointers leads in a `T`. Standard C++ can tell only from an object, and
+/// linking has none. The Itanium and the Microsoft ABI both store such a pointer as that offset.
 template <class T, class M, class C, class... Path>
 std::size_t offset_of(M C::*first, Path... path) {
   M T::*const member = first;  // fails to compile for a virtual base, whose offset varies
-  std::allocator<T> allocator;
-  T* const object = allocator.allocate(1);
-  const void* const address = std::addressof(((object->*member).*....*path));
-  const auto offset = static_cast<const char*>(address) - reinterpret_cast<const char*>(object);
-  allocator.deallocate(object, 1);
+#ifdef _MSC_VER
+  std::int32_t offset = 0;
+#else
+  std::ptrdiff_t offset = 0;
+  static_assert(sizeof member == sizeof offset);
+#endif
+  std::memcpy(&offset, &member, sizeof offset);
+  if constexpr (sizeof...(Path) > 0)
+    offset += static_cast<decltype(offset)>(offset_of<std::remove_const_t<M>>(path...));
   return static_cast<std::size_t>(offset);
 }
 

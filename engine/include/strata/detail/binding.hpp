@@ -90,6 +90,12 @@ struct BindingSet {
   Handler any_action;
 };
 
+inline namespace linker {
+
 Result<AnyProgram> link(const Chart& chart, const BindingSet& bindings, const LinkOptions& options);
 
+/// For a new machine or crowd: a different one at each call, the first being 0.
+std::uint64_t next_seed(const ProgramData& program);
+
+}  // namespace linker
 }  // namespace strata::detail

@@ -12,7 +12,7 @@ namespace strata {
 class Observer;
 }
 
-namespace strata::detail {
+namespace strata::detail::inline machine {
 
 // The operations of machines and crowd members; Machine documents them.
 Outcome start(Instance& instance, void* object, Payload values);
@@ -27,8 +27,6 @@ Outcome finish(Instance& instance, void* object, Invocation invocation, Payload 
 void stop(Instance& instance, void* object);
 std::optional<Value> evaluate(Instance& instance, void* object, const Expression& expression);
 void seed(Instance& instance, std::uint64_t seed);
-/// For a new machine or crowd: a different one at each call, the first being 0.
-std::uint64_t next_seed(const ProgramData& program);
 void observe(Instance& instance, Observer* observer);
 void unobserve(Instance& instance, Observer* observer);
 
@@ -47,19 +45,19 @@ inline Outcome send_filtered(Instance& instance, void* object, EventId event) {
 }
 
 /// Owns an Instance, and may be moved or destroyed while that runs.
-class Core {
+class MachineCore {
  public:
-  explicit Core(std::shared_ptr<const ProgramData> program);
-  Core(Core&& other) noexcept;
-  Core& operator=(Core&& other) noexcept;
-  ~Core();
+  explicit MachineCore(std::shared_ptr<const ProgramData> program);
+  MachineCore(MachineCore&& other) noexcept;
+  MachineCore& operator=(MachineCore&& other) noexcept;
+  ~MachineCore();
 
   Instance instance;
   std::shared_ptr<const ProgramData> owner;  // keeps `instance.program` alive
 
  private:
-  void take(Core& other);
+  void take(MachineCore& other);
   void release();
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline machine

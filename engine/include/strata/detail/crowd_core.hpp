@@ -23,7 +23,7 @@ struct Member {
   friend bool operator==(Member, Member) = default;
 };
 
-namespace detail {
+namespace detail::inline crowd {
 
 struct CrowdData;
 
@@ -78,5 +78,5 @@ class CrowdCore {
   mutable std::shared_ptr<const ProgramData> program_;
 };
 
-}  // namespace detail
+}  // namespace detail::inline crowd
 }  // namespace strata

@@ -4,12 +4,18 @@
 #include <atomic>
 #include <cstdint>
 
-namespace strata::detail {
-
-struct Extras;
-struct Node;
+namespace strata::detail::inline program {
 struct ProgramData;
+}
+namespace strata::detail::inline plan {
+struct Node;
+}
+namespace strata::detail::inline run {
+struct Extras;
 class Run;
+}  // namespace strata::detail::inline run
+
+namespace strata::detail {
 
 /// The start of a Node. Most events do nothing in most configurations, and this says so inline.
 struct EventFilter {
@@ -25,7 +31,8 @@ struct EventFilter {
   std::uint32_t count = 0;             // of those; 0 unless the machine is running
 };
 
-/// Owns nothing: a Core owns what its Instance points to, and a crowd lends its members' columns.
+/// Owns nothing: a MachineCore owns what its Instance points to, and a crowd lends its members'
+/// columns.
 struct Instance {
   const Node* node = nullptr;  // the configuration, the history and the status
   Run* run = nullptr;          // the call in progress, if any

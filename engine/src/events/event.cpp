@@ -1,0 +1,29 @@
+#include "strata/event.hpp"
+
+#include "events/message.hpp"
+#include "strata/detail/adapters.hpp"
+
+namespace strata {
+
+EventId Event::id() const { return chart_ == nullptr ? EventId() : EventId(index_, name()); }
+
+std::string_view Event::name() const {
+  if (chart_ == nullptr) return {};
+  return message_ == nullptr ? chart_->events[index_].name : message_->name(*chart_);
+}
+
+bool Event::from_game() const {
+  return chart_ != nullptr && (message_ == nullptr || message_->origin == detail::Origin::game);
+}
+
+Value Event::operator[](std::string_view field) const {
+  return message_ == nullptr ? Value() : message_->find(detail::PartKind::field, field);
+}
+
+std::vector<Field> Event::fields() const {
+  std::vector<Field> all;
+  if (message_ != nullptr) message_->append_fields(all);
+  return all;
+}
+
+}  // namespace strata

@@ -1,0 +1,16 @@
+// Runs executable content: what stands in <onentry>, <onexit>, <transition> and <finalize>.
+#pragma once
+
+#include "run/run.hpp"
+
+namespace strata::detail::inline machine {
+
+void run_actions(Run& run, const ActionList& actions);
+/// Adds `namelist`, <param> and <content> to a message.
+void add_data(Run& run, const Data& data, Message& message);
+/// The same for <donedata>, where a failure is raised and the event is sent all the same.
+void add_done_data(Run& run, const Data& data, Message& message);
+/// Hands a message's payload to a handler of the game.
+void call_handler(Run& run, const Handler& handler, Request request, const Message& message);
+
+}  // namespace strata::detail::inline machine

@@ -1,0 +1,291 @@
+#include "machine/operations.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "code/evaluator.hpp"
+#include "code/variables.hpp"
+#include "machine/clock.hpp"
+#include "machine/invoking.hpp"
+#include "machine/stopping.hpp"
+#include "run/logging.hpp"
+#include "strata/detail/adapters.hpp"
+
+namespace strata::detail::inline machine {
+namespace {
+
+Outcome refuse_step(const Instance& instance, std::string_view call, Duration dt) {
+  if (!dt.valid() || instance.now + dt.nanoseconds() > Duration::max_nanoseconds)
+    return refuse(instance, "bad-dt",
+                  join(call, " needs a dt that is not negative, NaN or beyond the clock's range"));
+  if (instance.run != nullptr)
+    return refuse(instance, "busy", join(call, " was called from a callback of the same machine"));
+  return refuse(instance, "not-started", join(call, " was called before start"));
+}
+
+bool may_step(const Instance& instance, Duration dt) {
+  return instance.run == nullptr && dt.valid() && status_of(instance) != MachineStatus::unstarted &&
+         instance.now + dt.nanoseconds() <= Duration::max_nanoseconds;
+}
+
+// A chart that sets no timer may still have delayed sends from before it was edited.
+[[gnu::always_inline]] inline bool is_due(const Instance& instance, std::int64_t time) {
+  return (instance.program->has_timers || instance.extras != nullptr) &&
+         earliest_due(instance) <= time;
+}
+
+bool has_data(const Instance& instance) {
+  const ProgramData& program = *instance.program;
+  if (!has_storage(instance) ||
+      (status_of(instance) == MachineStatus::unstarted && instance.run == nullptr))
+    return false;
+  if (instance.extras == nullptr) return program.script == nullptr && program.string_count == 0;
+  return (program.script == nullptr || instance.extras->script != nullptr) &&
+         instance.extras->strings.size() == program.string_count;
+}
+
+// Runs `work` inside the call in progress if there is one. A failure is the caller's mistake.
+template <class Work>
+Outcome access_data(Instance& instance, void* object, std::string_view call, const Work& work) {
+  if (!has_data(instance))
+    return refuse(instance, "not-started", join(call, " was called before start"));
+  bool refused = false;
+  const auto attempt = [&](Run& run) {
+    work(run);
+    const PendingFailure failure = run.failure.take();
+    refused = static_cast<bool>(failure);
+    if (failure && !run.halted()) refuse(*run.instance, "bad-value", failure->cause);
+  };
+  if (instance.run == nullptr) {
+    perform(instance, object, [&](Run& run) {
+      attempt(run);
+      if (run.to_do.any) settle(run, false);
+    });
+  } else if (!instance.run->halted()) {
+    attempt(*instance.run);
+  } else {
+    return refuse(instance, "stopped", join(call, " was called after the machine stopped"));
+  }
+  return refused ? Outcome::refused : Outcome::ok;
+}
+
+[[gnu::noinline]] Outcome step_slowly(Instance& instance, void* object, Duration dt) {
+  if (!may_step(instance, dt)) return refuse_step(instance, "step", dt);
+  return perform(instance, object, [&](Run& run) {
+    const std::int64_t end = instance.now + dt.nanoseconds();
+    if (status_of(instance) == MachineStatus::running) poll_all_guards(run);
+    pass_time(run, end);
+  });
+}
+
+// A chart with modified members or with Elapsed() needs a step like any other's most of the time.
+bool is_ordinary(const Instance& instance, const void* object) {
+  return instance.program->steps_plainly && !instance.node->watches_time &&
+         !has_direct_writes(instance, object);
+}
+
+[[gnu::noinline]] Outcome move_and_step(Run& run, DecisionPath path, Duration dt) {
+  const std::int64_t end = run.instance->now + dt.nanoseconds();
+  come_to_rest(run, path);
+  if (run.halted() || is_due(*run.instance, end) || run.program().reads_elapsed) [[unlikely]] {
+    pass_time(run, end);
+  } else {
+    run.instance->now = end;
+    run_hooks(run, HookKind::step, dt);
+  }
+  return close(run);
+}
+
+// Why a variable cannot start with a value; empty if it can.
+std::string start_value_problem(const ProgramData& program, Index index, Value value) {
+  const VariableSlot& slot = program.slots[index];
+  if (program.chart->variables[index].ready != no_index)
+    return "gets its value when its state is first entered, as the chart has binding=\"late\"";
+  if (slot.binding != nullptr && slot.binding->read_only) return "is const in C++";
+  return is_storable(value, slot.type, slot.storage) ? "" : why_unstorable(value, slot.type);
+}
+
+Outcome start_with(Instance& instance, void* object, Payload values, bool stops_first) {
+  StackArena arena(instance.program->memory);
+  Message message(arena.get());
+  if (!make_start_values(instance, values, message)) return Outcome::refused;
+  return stops_first ? restart(instance, object, message, 0) : start(instance, object, message, 0);
+}
+
+}  // namespace
+
+Outcome close_slowly(Run& run) {
+  while (run.state() == RunState::restarting && run.object != nullptr &&
+         count_microstep(run, nullptr)) {
+    run.become(RunState::going);
+    run.to_do = {};
+    run.failure.take();
+    run.instance->node = run.program().cache->unstarted;
+    run.instance->now = run.scratch().start_time;
+    const Message values(run.scratch().start_values, run.program().memory);
+    begin(run, &values);
+  }
+  if (run.destroyed()) return Outcome::ok;
+  if (run.budget.ran_away() && run.state() != RunState::lost) discard_work(run);
+  if (run.state() == RunState::lost ||
+      (run.state() == RunState::restarting && run.object == nullptr))
+    return refuse(*run.instance, "lost-object",
+                  "a callback moved the machine, which is stopped since it cannot know where its "
+                  "object is now; call follow(object) after moving it");
+  notify(run, &Observer::on_return);
+  return run.budget.ran_away() ? Outcome::runaway : Outcome::ok;
+}
+
+bool make_start_values(const Instance& instance, Payload values, Message& message) {
+  const ProgramData& program = *instance.program;
+  for (const auto& [name, value] : values) {
+    const Index index =
+        find_name(program, program.chart->variable_names, "variable", VariableRef(name));
+    if (index == no_index) return false;
+    if (const std::string problem = start_value_problem(program, index, value); !problem.empty())
+      return refuse(instance, "bad-value", join("'", name, "' ", problem)), false;
+  }
+  for (const Index index : program.need_start_values) {
+    const std::string& name = program.chart->variables[index].name;
+    if (values[name].type() != Type::none) continue;
+    refuse(instance, "no-base",
+           join("bound variable '", name,
+                "' has a game:modify and no 'expr', so it needs a start value"));
+    return false;
+  }
+  message.add(values);
+  return true;
+}
+
+Outcome start(Instance& instance, void* object, const Message& values, std::int64_t time) {
+  if (!has_storage(instance))
+    return refuse(instance, "moved", "start was called on a machine that was moved from");
+  if (Run* const run = instance.run;
+      run != nullptr && run->halted() && run->state() != RunState::lost) {
+    run->become(RunState::restarting);
+    run->object = object;
+    run->scratch().start_values = values;
+    run->scratch().start_time = time;
+    return Outcome::ok;
+  }
+  if (instance.run != nullptr || status_of(instance) == MachineStatus::running)
+    return refuse(instance, "already-started", "start was called on a machine that is running");
+  instance.node = instance.program->cache->unstarted;
+  instance.now = time;
+  return perform(instance, object, [&](Run& run) { begin(run, &values); });
+}
+
+// One call, since an exit hook may move the machine or destroy it.
+Outcome restart(Instance& instance, void* object, const Message& values, std::int64_t time) {
+  if (status_of(instance) != MachineStatus::running && instance.run == nullptr)
+    return start(instance, object, values, time);
+  const auto stop_then_start = [&](Run& run) {
+    stop(*run.instance, object);
+    if (run.state() == RunState::stopped) start(*run.instance, run.object, values, time);
+  };
+  if (instance.run == nullptr) return perform(instance, object, stop_then_start);
+  follow(instance, object);
+  stop_then_start(*instance.run);
+  return Outcome::ok;
+}
+
+Outcome start(Instance& instance, void* object, Payload values) {
+  return start_with(instance, object, values, false);
+}
+
+Outcome restart(Instance& instance, void* object, Payload values) {
+  return start_with(instance, object, values, true);
+}
+
+Outcome step(Instance& instance, void* object, Duration dt) {
+  const ProgramData& program = *instance.program;
+  const Node& node = *instance.node;
+  const std::int64_t target = instance.now + dt.nanoseconds();
+  if (instance.run != nullptr || !dt.valid() || target > Duration::max_nanoseconds ||
+      !node.interned() || (!program.steps_quickly && !is_ordinary(instance, object)) ||
+      is_due(instance, target)) [[unlikely]]
+    return step_slowly(instance, object, dt);
+
+  Run run(instance, object);
+  if (!plainly_rests(node, object)) {
+    const DecisionPath path = known_path(node, instance, object, no_index);
+    if (!path.is_at(DecisionKind::idle)) [[unlikely]]
+      return move_and_step(run, path, dt);
+  }
+  instance.now = target;
+  call_hooks(run, node.step_hooks, seconds_for_hooks(dt));
+  if (!program.steps_quickly) adopt_direct_writes(run);
+  if (run.to_do.any) settle(run, false);
+  return close(run);
+}
+
+Outcome update(Instance& instance, void* object, Duration dt) {
+  if (!may_step(instance, dt)) [[unlikely]]
+    return refuse_step(instance, "update", dt);
+  return perform(instance, object, [&](Run& run) { run_hooks(run, HookKind::update, dt); });
+}
+
+Outcome set(Instance& instance, void* object, VariableRef variable, Value value) {
+  const ChartData& chart = *instance.program->chart;
+  const Index index = find_name(*instance.program, chart.variable_names, "variable", variable);
+  if (index == no_index) return Outcome::refused;
+  return access_data(instance, object, "set",
+                     [&](Run& run) { store(run, index, value, chart.variables[index].place); });
+}
+
+std::optional<Value> evaluate(Instance& instance, void* object, const Expression& expression) {
+  if (Access::chart(expression).get() != instance.program->chart) {
+    refuse(instance, "other-chart", "an expression was compiled for another chart");
+    return std::nullopt;
+  }
+  Value result;
+  const Outcome outcome = access_data(instance, object, "evaluate", [&](Run& run) {
+    result = evaluate(run, data_of(expression));
+    if (result.is_text()) result = Value(result.type(), run.keep(result.text()).text());
+  });
+  return outcome == Outcome::ok ? std::optional(result) : std::nullopt;
+}
+
+Outcome finish(Instance& instance, void* object, Invocation invocation, Payload payload) {
+  if (instance.run != nullptr) return finish_service(instance.run->root(), invocation, payload);
+  if (status_of(instance) != MachineStatus::running) return Outcome::ok;
+  return perform(instance, object, [&](Run& run) {
+    finish_service(run, invocation, payload);
+    settle(run, false);
+  });
+}
+
+void stop(Instance& instance, void* object) {
+  const Node& stopped = *instance.program->cache->stopped;
+  if (instance.run != nullptr) {
+    if (instance.run->state() == RunState::lost && object != nullptr) follow(instance, object);
+    if (instance.run->state() == RunState::restarting) instance.run->become(RunState::stopped);
+    exit_all(*instance.run, stopped);
+  } else if (status_of(instance) <= MachineStatus::running) {
+    perform(instance, object, [&](Run& run) { exit_all(run, stopped); });
+  }
+}
+
+void seed(Instance& instance, std::uint64_t seed) {
+  for_each_session(instance, [&](Instance& session) {
+    const Index word = session.program->layout.random;
+    if (word != no_index && session.block != nullptr) session.block[word] = seed++;
+  });
+}
+
+void observe(Instance& instance, Observer* observer) {
+  if (instance.run != nullptr)
+    return void(refuse(instance, "busy", "observe was called from a callback"));
+  uncache(instance);
+  auto& observers = instance.extras->observers;
+  if (std::find(observers.begin(), observers.end(), observer) == observers.end())
+    observers.push_back(observer);
+}
+
+void unobserve(Instance& instance, Observer* observer) {
+  if (instance.run != nullptr)
+    return void(refuse(instance, "busy", "unobserve was called from a callback"));
+  if (instance.extras != nullptr) std::erase(instance.extras->observers, observer);
+}
+
+}  // namespace strata::detail::inline machine

@@ -1,0 +1,179 @@
+// A chart with every name resolved to C++.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "planner/planner.hpp"
+#include "program/hook.hpp"
+#include "program/script.hpp"
+
+namespace strata::detail::inline linker {
+class Family;
+}
+namespace strata::detail::inline plan {
+class PlanCache;
+}
+
+namespace strata::detail::inline program {
+
+enum class Home : std::uint8_t {
+  object,   // a bound member, at byte `offset`
+  block,    // at byte `offset`: a double, or for an int a PackedNumber
+  located,  // bound through `binding->locate`
+  strings,  // `Extras::strings[offset]`
+  script,
+};
+
+/// Where a variable lives.
+struct VariableSlot {
+  Home home = Home::block;
+  Storage storage = Storage::f64;
+  Type type = Type::any;
+  std::uint32_t offset = 0;
+  const VariableBinding* binding = nullptr;
+};
+
+/// Which words of a machine's block hold what. It begins with a word for each lane but the root's:
+/// the time at which the lane's state was entered, which means nothing while it has none. A part
+/// that the chart has no use for is no_index.
+struct Layout {
+  static Index stamp(const State& state) { return state.lane - 1; }
+
+  Index wake = no_index;  // no alarm stops the clock before this; a hint, and not part of the state
+  Index random = no_index;  // the state of Math.random()
+  Index alarms = no_index;  // for each alarm, its deadline and its whole duration; 0 when disarmed
+  std::vector<std::uint64_t> initial;     // the whole block before the start
+  std::vector<std::uint64_t> value_bits;  // for each word, those that are not a behaviour's padding
+
+  Index deadline(Index alarm) const { return alarms + 2 * alarm; }
+};
+
+/// One state's copy of a behaviour's data in the block.
+struct BehaviourData {
+  Index state = 0;
+  const BehaviourBinding* binding = nullptr;
+  Index word = 0;
+};
+
+/// A hook that is called on per-machine data instead of on a shared closure.
+struct DataHook {
+  HookCall function = nullptr;
+  Index word = 0;
+};
+
+/// A bound variable that states modify. A member that differs from its copy was written directly.
+struct ModifiedMember {
+  Index variable = 0;
+  VariableSlot copy;             // in the machine: what it last wrote to the member
+  Index word_offset = no_index;  // of a member of four bytes, which is compared by its bits
+};
+
+struct LinkedState {
+  std::vector<Hook> hooks;  // sorted by kind
+  std::array<std::uint16_t, 6> first_hook{};
+  bool has_eventless = false;
+  bool watches_time = false;  // a guard that is polled reads Elapsed()
+
+  std::span<const Hook> hooks_of(HookKind kind) const {
+    const auto at = static_cast<std::size_t>(kind);
+    return {hooks.data() + first_hook[at], hooks.data() + first_hook[at + 1]};
+  }
+};
+
+/// What `link` was given. Charts that are invoked later are linked with it too.
+struct Linkage {
+  Chart root;
+  BindingSet bindings;
+  LinkOptions options;
+  /// How many machines and crowds have been given a seed. A relinked program counts on.
+  std::shared_ptr<std::atomic<std::uint64_t>> seeded;
+
+  const Handler* handler(HandlerKind kind, std::string_view name) const;
+};
+
+/// What a chart's place below other charts means for its bound variables.
+struct Ancestry {
+  std::set<std::string_view> inherited;  // a chart above it has them, and gave them their values
+  std::set<std::string_view>
+      own;  // of those, the ones that its <invoke> passes: they are not bound
+
+  friend bool operator<(const Ancestry& a, const Ancestry& b) {
+    return std::tie(a.inherited, a.own) < std::tie(b.inherited, b.own);
+  }
+};
+
+struct ProgramData {
+  explicit ProgramData(Chart linked) : chart(&data_of(linked)), handle(std::move(linked)) {}
+
+  /// `EventId::bits` of the events that need not be kept after their call; never equal for the
+  /// others.
+  std::vector<std::uint64_t> plain_events;
+  const ChartData* chart;
+  bool has_timers = false;     // the chart can set one
+  bool steps_plainly = false;  // no invoked chart or invariant needs checking in each step
+  bool steps_quickly = false;  // nor does a modified member, or a guard that reads Elapsed()
+  bool reads_elapsed = false;  // some state watches the time
+  bool notes_changes = false;  // a microstep may release a buffered event, or affect another chart
+  bool rolls = false;          // of the root: it or a chart that it invokes may use Math.random()
+  std::size_t object_bytes = 0;
+  Chart handle;
+  Family* family = nullptr;
+  const Linkage* linkage = nullptr;
+  std::pmr::memory_resource* memory = nullptr;
+
+  Ancestry ancestry;
+  std::vector<const ProgramData*> invoked;  // for each <invoke>; null unless its chart is known
+  Layout layout;
+  /// By the chart's index, then those that only scripts know. A null function is a stand-in.
+  std::vector<VariableSlot> slots;
+  std::vector<const FunctionBinding*> functions;
+  Index string_count = 0;
+  std::vector<ModifiedMember> modified_members;
+  std::vector<Index> need_start_values;    // variables
+  std::vector<Index> eventless_cooldowns;  // alarms
+  std::vector<LinkedState> states;
+  std::array<std::vector<Index>, 5> hook_lanes;  // by HookKind, ascending
+  std::vector<BehaviourData> behaviour_data;
+  std::deque<DataHook> data_hooks;
+  std::vector<const Handler*> custom_handlers;
+  std::unique_ptr<ScriptProgram> script;
+  std::shared_ptr<PlanCache> cache;
+
+  // For snapshots and save files.
+  std::uint64_t structure = 0;              // a hash of the tree of states
+  std::uint64_t fingerprint = 0;            // a hash of all that gives meaning to a machine's state
+  std::vector<VariableSlot> whole_numbers;  // the ints and bools of the block
+
+  const LinkOptions& options() const { return linkage->options; }
+  std::span<const Index> lanes_with(HookKind kind) const {
+    return hook_lanes[static_cast<std::size_t>(kind)];
+  }
+
+  bool watches_time(ConstConfiguration configuration) const {
+    return reads_elapsed &&
+           std::any_of(
+               configuration.begin(), configuration.begin() + chart->lane_count,
+               [&](Index state) { return state != no_index && states[state].watches_time; });
+  }
+
+  /// Visits the hooks of the active states in document order, while `visit` returns true.
+  template <class Visit>
+  void for_each_hook(ConstConfiguration configuration, HookKind kind, Visit visit) const {
+    for (const Index lane : lanes_with(kind)) {
+      if (configuration[lane] == no_index) continue;
+      for (const Hook& hook : states[configuration[lane]].hooks_of(kind))
+        if (!visit(hook)) return;
+    }
+  }
+};
+
+}  // namespace strata::detail::inline program

@@ -1,0 +1,191 @@
+// The part of a machine that has no fixed size. A machine gets its Extras when it first needs them,
+// so one whose chart has no queue, string or child takes no memory for them.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <memory_resource>
+#include <string>
+#include <vector>
+
+#include "events/queues.hpp"
+#include "plan/plan_cache.hpp"
+#include "run/failure.hpp"
+#include "run/fields.hpp"
+#include "strata/detail/core.hpp"
+#include "strata/observer.hpp"
+
+namespace strata::detail::inline run {
+
+/// Holds nothing between calls.
+struct Scratch {
+  explicit Scratch(std::pmr::memory_resource* memory)
+      : planner(memory),
+        replies(memory),
+        calls(memory),
+        texts(memory),
+        failure(memory),
+        candidates(memory),
+        readings(memory),
+        cycle(memory),
+        start_values(memory) {}
+
+  Planner planner;
+  std::pmr::vector<Reply> replies;
+  std::pmr::vector<Call> calls;
+  Plan plan;  // one that was made afresh
+  Route route;
+
+  std::pmr::vector<std::pmr::vector<char>> texts;  // `Run::texts_used` of them are in use
+  std::size_t text_bytes = 0;
+  FailureDetails failure;
+
+  // For observers.
+  std::pmr::vector<Candidate> candidates;
+  std::pmr::vector<Field> readings;
+
+  /// The last distinct transitions before the microstep limit.
+  std::pmr::vector<std::pair<const ChartData*, Index>> cycle;
+
+  // Of a start that waits for a callback to return.
+  Message start_values;
+  std::int64_t start_time = 0;
+};
+
+/// A running <invoke>: another chart, or a service of the game. It stays until its state is left.
+struct Child : InvocationFields<std::pmr::string> {
+  Child(Index of, std::uint64_t number, std::pmr::memory_resource* memory)
+      : InvocationFields{.serial = number,
+                         .id = std::pmr::string(memory),
+                         .type = std::pmr::string(memory),
+                         .source = std::pmr::string(memory)},
+        invoke(of) {}
+
+  Index invoke;
+  std::size_t bytes = 0;  // what its session held when it last ran
+  std::optional<MachineCore> session;
+};
+
+/// What snapshots, saves and hot reload keep.
+struct SavedExtras {
+  explicit SavedExtras(std::pmr::memory_resource* memory)
+      : external(memory),
+        current(memory),
+        timers(memory),
+        buffered(memory),
+        strings(memory),
+        configuration(memory),
+        children(memory) {}
+
+  MachineFields fields;
+  MessageQueue external;  // empty between calls, once started
+  Message current;        // the last event; part of the state only if `ChartData::keeps_event`
+  Timers timers;
+  std::pmr::list<Delayed> buffered;  // oldest first; may hold some that have expired
+  std::pmr::vector<std::pmr::string> strings;
+  std::pmr::vector<Index> configuration;  // while the node is `uncached` or `finished`
+  std::pmr::list<Child> children;         // in the order they started
+  std::unique_ptr<ScriptSession> script;
+};
+
+/// Who watches the machine. It outlasts a restore, a load and a reload.
+struct ObservingExtras {
+  std::pmr::vector<Observer*> observers;
+};
+
+/// What calls work with. Dropping it between two calls would change no result.
+struct WorkingExtras {
+  explicit WorkingExtras(std::pmr::memory_resource* memory) : internal(memory), to_invoke(memory) {}
+
+  MessageQueue internal;              // empty between calls
+  std::pmr::vector<Index> to_invoke;  // likewise
+  std::uint64_t event_count = 0;      // changes with `current`, so that scripts rebuild `_event`
+  std::size_t rejoin_wait = 0;        // microsteps until a full plan cache is searched again
+  std::size_t invocation_room = 0;    // of the root: how many may start before they are counted
+  std::size_t children_bytes = 0;     // of the root: at least what all invoked charts hold
+  Scratch* scratch = nullptr;
+  bool asked_for = true;  // by `extras_of`, since a crowd last found that they hold nothing
+};
+
+/// A base of its own, so that it is made before the parts that allocate from it.
+struct ExtrasMemory {
+  Recycler memory;
+};
+
+struct Extras : ExtrasMemory, SavedExtras, ObservingExtras, WorkingExtras {
+  explicit Extras(std::pmr::memory_resource* upstream)
+      : ExtrasMemory{Recycler(upstream)},
+        SavedExtras(&memory),
+        ObservingExtras{std::pmr::vector<Observer*>(&memory)},
+        WorkingExtras(&memory) {}
+  Extras(const Extras&) = delete;
+  Extras& operator=(const Extras&) = delete;
+  ~Extras() { destroy(memory.upstream(), scratch); }
+};
+
+/// The only way to put something into Extras that hold nothing.
+inline Extras& extras_of(Instance& instance) {
+  if (instance.extras == nullptr) instance.extras = create<Extras>(instance.program->memory);
+  instance.extras->asked_for = true;
+  return *instance.extras;
+}
+
+/// Empty before the start and after a stop.
+inline ConstConfiguration configuration_of(const Instance& instance) {
+  const Node& node = *instance.node;
+  if (node.interned() || node.status == MachineStatus::unstarted ||
+      node.status == MachineStatus::stopped)
+    return node.configuration;
+  return instance.extras->configuration;
+}
+
+/// A moved-from machine gave its storage away.
+inline bool has_storage(const Instance& instance) { return instance.block != nullptr; }
+
+inline bool is_observed(const Instance& instance) {
+  return instance.extras != nullptr && !instance.extras->observers.empty();
+}
+
+inline bool has_kept_event(const Instance& instance) {
+  return instance.program->chart->keeps_event && instance.extras->current.event != no_index;
+}
+
+inline std::size_t count_buffered(const Instance& instance) {
+  if (instance.extras == nullptr) return 0;
+  const auto& buffered = instance.extras->buffered;
+  return static_cast<std::size_t>(
+      std::count_if(buffered.begin(), buffered.end(),
+                    [&](const Delayed& one) { return one.due > instance.now; }));
+}
+
+/// Whether Extras hold any of the state besides the configuration.
+inline bool has_growing_state(const Instance& instance) {
+  const Extras* const extras = instance.extras;
+  return extras != nullptr && (!extras->external.empty() || !extras->timers.pending().empty() ||
+                               count_buffered(instance) > 0 || !extras->strings.empty() ||
+                               !extras->children.empty() || extras->fields != MachineFields() ||
+                               extras->script != nullptr || has_kept_event(instance));
+}
+
+template <class Visit>
+void for_each_invoked_session(Extras& extras, const Visit& visit) {
+  for (Child& child : extras.children) {
+    if (!child.session) continue;
+    Instance& session = child.session->instance;
+    visit(session);
+    if (session.extras != nullptr) for_each_invoked_session(*session.extras, visit);
+  }
+}
+
+/// Visits a machine and every chart that it has invoked, parents first. `visit` may run no user
+/// code.
+template <class AnInstance, class Visit>
+[[gnu::always_inline]] inline void for_each_session(AnInstance& instance, const Visit& visit) {
+  visit(instance);
+  if (instance.extras != nullptr && !instance.extras->children.empty()) [[unlikely]]
+    for_each_invoked_session(*instance.extras, visit);
+}
+
+}  // namespace strata::detail::inline run

@@ -1,9 +1,10 @@
-// Loads a chart again from the sources that a recording holds.
+#include "inspector/recorded_chart.hpp"
+
 #include <algorithm>
 #include <memory>
 
 #include "inspector/paths.hpp"
-#include "inspector/recording.hpp"
+#include "strata/load.hpp"
 #include "strata/paths.hpp"
 #include "strata/recorder.hpp"
 

@@ -3,15 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "inspector/recorded_chart.hpp"
 #include "strata/scenario.hpp"
 
 namespace strata::inspector {
@@ -43,15 +41,6 @@ struct Record {
   std::vector<Index> entered;  // for a `state`, all that are active
   std::vector<RecordedCandidate> candidates;
 };
-
-struct RecordedChart {
-  Chart chart;
-  std::vector<Diagnostic> warnings;
-  std::map<std::string, Index, std::less<>> transitions;  // by `transition_key`
-};
-
-/// Loads a chart from `Chart::sources()`, and reads no file.
-Result<RecordedChart> load_recorded_chart(std::span<const Source> sources);
 
 class Recording {
  public:

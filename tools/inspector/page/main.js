@@ -87,7 +87,8 @@ function renderFrame() {
     feed.failure || [simulator.refusal.trim(), problem].filter(Boolean).join("\n"),
   );
   patch(byId("run"), simulator.running ? "Stop" : "Run");
-  patch(byId("count"), `${player.recording.transitionCount.toLocaleString("en")} transitions`);
+  const count = player.recording.transitionCount;
+  patch(byId("count"), `${count.toLocaleString("en")} transition${count === 1 ? "" : "s"}`);
   scrubber.max = `${player.last}`;
   scrubber.value = `${player.cursor}`;
 }

@@ -33,7 +33,29 @@ json typed(const std::string& name, Type type) {
   return {{"name", name}, {"type", type_name(type)}};
 }
 
+/// For each state, the transitions of its own, of its descendants and of its ancestors that leave
+/// it, and those of its own that have no target. Later sources come first.
+std::vector<json::array_t> ways_out(const Chart& chart) {
+  std::vector<json::array_t> ways(chart.state_count());
+  for (Index source = chart.state_count(); source-- > 0;) {
+    const StateInfo& info = chart.state_info(source);
+    for (Index transition = info.first_transition; transition < info.end_transition; ++transition) {
+      const json key = transition_key(chart, transition);
+      const Index domain = chart.domain(transition);
+      if (domain == no_index) {
+        ways[source].push_back(key);
+        continue;
+      }
+      for (Index state = source; state != domain; state = chart.state_info(state).parent)
+        ways[state].push_back(key);
+      for (Index state = source + 1; state < info.end; ++state) ways[state].push_back(key);
+    }
+  }
+  return ways;
+}
+
 json states_of(const Chart& chart) {
+  const std::vector<json::array_t> ways = ways_out(chart);
   json states = json::array();
   for (Index index = 0; index < chart.state_count(); ++index) {
     const StateInfo& state = chart.state_info(index);
@@ -41,7 +63,8 @@ json states_of(const Chart& chart) {
                       {"name", state.name},
                       {"kind", kind_of(state)},
                       {"parent", state.parent},
-                      {"end", state.end}});
+                      {"end", state.end},
+                      {"waysOut", ways[index]}});
   }
   return states;
 }
@@ -64,6 +87,13 @@ json transitions_of(const Chart& chart) {
   return transitions;
 }
 
+json listeners_of(const Chart& chart, std::string_view event) {
+  json keys = json::array();
+  for (Index transition = 0; transition < chart.transition_count(); ++transition)
+    if (chart.matches(transition, event)) keys.push_back(transition_key(chart, transition));
+  return keys;
+}
+
 /// Those that a game could send.
 json events_of(const Chart& chart) {
   json events = json::array();
@@ -73,7 +103,9 @@ json events_of(const Chart& chart) {
     json parameters = json::array();
     for (const Parameter& field : event.parameters)
       parameters.push_back(typed(field.name, field.type));
-    events.push_back({{"name", event.name}, {"parameters", parameters}});
+    events.push_back({{"name", event.name},
+                      {"parameters", parameters},
+                      {"listeners", listeners_of(chart, event.name)}});
   }
   return events;
 }
@@ -148,6 +180,16 @@ std::string chart_json(const Chart& chart) {
                  {"events", events_of(chart)},
                  {"variables", variables},
                  {"functions", functions}});
+}
+
+std::string listeners_json(const Recording& recording, std::size_t chart, std::size_t first) {
+  json listeners = json::object();
+  for (std::size_t i = first; i < recording.records().size(); ++i) {
+    const Record& record = recording.records()[i];
+    if (record.chart == chart && record.event && !listeners.contains(*record.event))
+      listeners[*record.event] = listeners_of(recording.charts()[chart].chart, *record.event);
+  }
+  return dumped(listeners);
 }
 
 std::string findings_json(const Chart& chart, std::span<const Diagnostic> findings) {

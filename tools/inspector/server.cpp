@@ -97,6 +97,12 @@ class Api {
 
   std::string chart(const HttpRequest& request) { return chart_json(chart_for(request).chart); }
 
+  std::string listeners(const HttpRequest& request) {
+    const std::lock_guard lock(mutex_);
+    return listeners_json(recording_for(request), number_in(request, "chart"),
+                          number_in(request, "from"));
+  }
+
   std::string diagram(const HttpRequest& request) {
     return text_or_refusal(draw::render(chart_for(request).chart, draw::Format::svg));
   }
@@ -158,6 +164,7 @@ void add_routes(httplib::Server& server, Api& api) {
   server.Get("/api/status", answer(&Api::status));
   server.Get("/api/records", answer(&Api::records));
   server.Get("/api/chart", answer(&Api::chart));
+  server.Get("/api/listeners", answer(&Api::listeners));
   server.Get("/api/diagram", answer(&Api::diagram));
   server.Get("/api/findings", answer(&Api::findings));
   server.Get("/api/scenario", answer(&Api::scenario));

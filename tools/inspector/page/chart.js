@@ -5,23 +5,11 @@ import { get } from "./api.js";
 /** @import {Description, Finding, State, Transition} from "./types.js" */
 
 /**
- * Whether an event of this name triggers the transition.
- * @param {Transition} transition
- * @param {string} event
- */
-export function listensTo(transition, event) {
-  return transition.event.split(/\s+/).some((descriptor) => {
-    const prefix = descriptor.replace(/\.\*?$/, "");
-    return prefix === "*" || (prefix !== "" && `${event}.`.startsWith(`${prefix}.`));
-  });
-}
-
-/**
  * Whether the state at `index` is `state` or lies inside it.
  * @param {State} state
  * @param {number} index
  */
-export function holds(state, index) {
+function holds(state, index) {
   return state.index <= index && index < state.end;
 }
 
@@ -46,6 +34,8 @@ export class Chart {
     this.functions = functions;
     this.statesByName = new Map(states.map((state) => [state.name, state]));
     this.transitionsByKey = new Map(transitions.map((transition) => [transition.key, transition]));
+    /** The keys of the transitions that listen to each event, by its name. */
+    this.listeners = new Map(events.map(({ name, listeners }) => [name, listeners]));
 
     const regions = states.filter((state) => this.#isRegion(state) && state.kind !== "history");
     /** The regions in which something can change. */
@@ -67,6 +57,21 @@ export class Chart {
     return (this.#validated ??= get("findings", this.address).then(async (response) => {
       this.findings = await response.json();
     }));
+  }
+
+  /**
+   * Adds to `listeners` the events that were recorded, which the chart need not mention.
+   * @param {number} from The first record to look at.
+   */
+  async fetchListeners(from) {
+    const response = await get("listeners", { ...this.address, from });
+    for (const [event, keys] of Object.entries(await response.json()))
+      this.listeners.set(event, keys);
+  }
+
+  /** @param {string} event */
+  listenersOf(event) {
+    return (this.listeners.get(event) ?? []).map((key) => this.transition(key));
   }
 
   /** @param {State} state */
@@ -94,39 +99,6 @@ export class Chart {
   regionOf(state) {
     while (!this.#isRegion(state)) state = this.states[state.parent];
     return state;
-  }
-
-  /**
-   * Whether going to `target` changes which states are active in the region that `state` is in.
-   * @param {Transition} transition
-   * @param {State} state
-   */
-  #touches(transition, state) {
-    return transition.targets.some((target) => {
-      let common = this.states[transition.source];
-      while (!holds(common, target)) common = this.states[common.parent];
-      return common.index < state.index && holds(common, state.index);
-    });
-  }
-
-  /**
-   * The transitions of `state`, of its descendants and of its ancestors that leave it.
-   * @param {State} state
-   */
-  waysOut(state) {
-    return this.transitions
-      .filter((transition) => {
-        const source = this.states[transition.source];
-        if (source === state)
-          return transition.targets.every(
-            (target) => target === state.index || !holds(state, target),
-          );
-        return (
-          (holds(state, source.index) || holds(source, state.index)) &&
-          this.#touches(transition, state)
-        );
-      })
-      .sort((a, b) => b.source - a.source);
   }
 
   /**

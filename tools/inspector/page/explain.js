@@ -1,6 +1,5 @@
 // Why a transition fired or did not, in words.
 
-import { listensTo } from "./chart.js";
 import { h } from "./dom.js";
 import { arrow, clock, show, span } from "./format.js";
 import { latest } from "./search.js";
@@ -148,7 +147,7 @@ export function reasonNow({ recording, moment: now, snapshot }, transition, held
   }
 
   const arrival = recording.lastArrival(
-    (event) => listensTo(transition, event),
+    (event) => now.chart.listenersOf(event).includes(transition),
     snapshot.since,
     now.index,
   );

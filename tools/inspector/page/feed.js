@@ -89,14 +89,21 @@ export class Feed {
    */
   async #add(lines) {
     const { recording, status } = this;
-    const charts = await Promise.all(
-      lines
-        .filter(({ type }) => type === "chart")
-        .map(async (_, i) => {
-          const address = { generation: status.generation, chart: recording.charts.length + i };
-          return new Chart(address, await (await get("chart", address)).json());
-        }),
-    );
+    /** @type {Chart[]} */
+    const charts = [];
+    let chart = recording.charts.at(-1);
+    for (const line of lines) {
+      if (line.type === "chart") {
+        const address = {
+          generation: status.generation,
+          chart: recording.charts.length + charts.length,
+        };
+        chart = new Chart(address, await (await get("chart", address)).json());
+        charts.push(chart);
+      } else if (line.type === "select" && line.event !== undefined) {
+        if (!chart?.listeners.has(line.event)) await chart?.fetchListeners(recording.recordCount);
+      }
+    }
     for (const line of lines) {
       if (line.type === "chart") recording.charts.push(...charts.splice(0, 1));
       else if (recordTypes.has(line.type)) recording.add(line);

@@ -64,8 +64,8 @@ export class Recording {
   /** @type {number[]} Those at which transitions were taken. */
   takings = [];
   transitionCount = 0;
+  recordCount = 0;
 
-  #records = 0;
   #notableX = -Infinity;
   #head = new Snapshot();
   /** @type {Snapshot[]} The machine before every `checkpointSpacing`th moment. */
@@ -74,7 +74,7 @@ export class Recording {
   /** @param {Select | Change | Log} record */
   add(record) {
     const moment = this.#momentFor(record);
-    moment.records = ++this.#records;
+    moment.records = ++this.recordCount;
     if (record.type === "select") this.#addSelect(moment, record);
     else if (record.type === "log") (moment.logs ??= []).push(record);
     else this.#addChange(moment, record);

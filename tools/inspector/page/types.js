@@ -54,6 +54,7 @@
  * @property {"leaf" | "compound" | "parallel" | "history"} kind
  * @property {number} parent
  * @property {number} end One past its last descendant.
+ * @property {string[]} waysOut The keys of the transitions to explain while it is active.
  */
 
 /**
@@ -75,7 +76,7 @@
  * @typedef {object} Description
  * @property {State[]} states
  * @property {Transition[]} transitions Without the initial ones.
- * @property {{name: string, parameters: Typed[]}[]} events
+ * @property {{name: string, parameters: Typed[], listeners: string[]}[]} events
  * @property {Typed[]} variables
  * @property {Typed[]} functions Those that return something.
  */

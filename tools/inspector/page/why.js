@@ -1,6 +1,5 @@
 // The "Why not?" panel.
 
-import { listensTo } from "./chart.js";
 import { byId, h, patch } from "./dom.js";
 import { reasonAt, reasonNow, stateLink } from "./explain.js";
 import { arrow, clock, payload, show, span, trigger } from "./format.js";
@@ -65,7 +64,7 @@ function aboutMoment(scene, moment) {
   const transitions =
     event === undefined
       ? (select?.candidates ?? []).map(({ transition }) => chart.transition(transition))
-      : chart.transitions.filter((transition) => listensTo(transition, event));
+      : chart.listenersOf(event);
   /** @type {(title: string, names?: string[]) => Child} */
   const list = (title, names) =>
     names &&
@@ -100,11 +99,10 @@ function aboutEvent(scene, event) {
   const { recording, snapshot, moment } = scene;
   const arrival = recording.lastArrival((name) => name === event, snapshot.since, moment.index);
   if (arrival) return aboutMoment(scene, arrival);
-  const listeners = moment.chart.transitions.filter((transition) => listensTo(transition, event));
   return [
     h("h3", {}, event),
     note("It has not arrived since the machine was started, restored or reloaded."),
-    cards(scene, listeners, (transition) => reasonNow(scene, transition)),
+    cards(scene, moment.chart.listenersOf(event), (transition) => reasonNow(scene, transition)),
   ];
 }
 
@@ -115,7 +113,9 @@ function aboutEvent(scene, event) {
 function aboutState(scene, state) {
   const { moment, snapshot, player } = scene;
   const entry = snapshot.active.get(state.name);
-  const ways = entry ? moment.chart.waysOut(state) : moment.chart.waysIn(state);
+  const ways = entry
+    ? state.waysOut.map((key) => moment.chart.transition(key))
+    : moment.chart.waysIn(state);
   const age = entry && entry.time !== null ? ` for ${span(moment.time - entry.time)}` : "";
   const checkbox = h("input", {
     type: "checkbox",
@@ -144,7 +144,8 @@ function answer(scene) {
   const transition =
     subject?.kind === "transition" && moment.chart.transitionsByKey.get(subject.name);
   if (transition) return cards(scene, [transition], (one) => reasonNow(scene, one));
-  if (subject?.kind === "event") return aboutEvent(scene, subject.name);
+  if (subject?.kind === "event" && moment.chart.listeners.has(subject.name))
+    return aboutEvent(scene, subject.name);
   const stop = player.stops[player.stop] ?? -1;
   return [
     stop >= snapshot.since && aboutMoment(scene, recording.moments[stop]),

@@ -12,26 +12,47 @@ import {
   writeFileSync,
 } from "node:fs";
 import { request } from "node:http";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, afterEach, before, describe, it } from "node:test";
-import { Browser, findChromium } from "./browser.mjs";
+import { delimiter, join } from "node:path";
+import { after, afterEach, before, beforeEach, describe, it } from "node:test";
 
 /** @import {ChildProcess} from "node:child_process" */
+/** @import {Browser, BrowserType, Page} from "playwright-core" */
 
-const chromium = findChromium();
-if (!chromium) {
-  console.log("Chromium is not installed");
+/**
+ * @param {string} reason
+ * @returns {never}
+ */
+function skip(reason) {
+  console.log(reason);
   process.exit(77);
 }
 
+const executablePath =
+  process.env.STRATA_CHROMIUM ||
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((bin) => join(bin, name)))
+    .find(existsSync) ||
+  skip("Chromium is not installed");
+const packages = new URL("../../tools/inspector/node_modules/", import.meta.url);
+if (!existsSync(new URL("playwright-core/package.json", packages)))
+  skip("playwright-core is not installed; tools/inspector/install gets it from npm");
+/** @type {BrowserType} */
+const chromium = createRequire(packages)("playwright-core").chromium;
+
 const strata = process.env.STRATA_CLI ?? "strata";
 const folder = mkdtempSync(join(tmpdir(), "strata-"));
-const browser = new Browser(chromium, join(folder, "profile"));
 const fighter = readFileSync(new URL("fighter.scxml", import.meta.url), "utf8");
 const lit = "#diagram .leaf.active .name";
 /** @type {ChildProcess[]} */
 const servers = [];
+/** @type {string[]} Uncaught exceptions, and what the Content-Security-Policy blocked. */
+const errors = [];
+/** @type {Browser} */
+let browser;
+/** @type {Page} */
+let page;
 
 /**
  * @param {string} name
@@ -77,35 +98,85 @@ async function serve(file) {
 
 /** @param {string} file */
 async function inspect(file) {
-  await browser.open((await serve(file)).href);
+  await page.goto((await serve(file)).href);
 }
 
 /** @param {string} event */
-const send = (event) => browser.click(`[data-send="${event}"] button`);
+const send = (event) => page.locator(`[data-send="${event}"] button`).first().click();
 
 /** @param {string} name */
-async function clickState(name) {
-  await browser.expect("#diagram .name", new RegExp(name));
-  const id = await browser.run(
-    (text) =>
-      [...document.querySelectorAll("#diagram .name")]
-        .find((one) => one.textContent === text)
-        ?.closest("g")?.id,
-    name,
-  );
-  await browser.click(`#${id} .name`);
+const clickState = (name) =>
+  page.locator("#diagram .name").getByText(name, { exact: true }).click();
+
+/**
+ * @param {string} selector
+ * @param {string} text
+ */
+async function enter(selector, text) {
+  await page.locator(selector).fill(text);
+  await page.keyboard.press("Enter");
 }
 
+/**
+ * Waits for an element whose text matches.
+ * @param {string} selector
+ * @param {RegExp} hasText
+ */
+const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+
+/**
+ * Waits until these are the texts of all the elements, with "|" between them.
+ * @param {string} selector
+ * @param {string} texts
+ */
+const reads = (selector, texts) =>
+  page.waitForFunction(
+    ([selector, texts]) =>
+      [...document.querySelectorAll(selector)].map((one) => one.textContent).join("|") === texts,
+    [selector, texts],
+  );
+
+/**
+ * Drags from the middle of an element, `dx` pixels to the right.
+ * @param {string} selector
+ * @param {number} dx
+ */
+async function drag(selector, dx) {
+  const { x, y, width, height } = await boxOf(selector);
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2 + dx, y + height / 2);
+  await page.mouse.up();
+}
+
+/** @param {string} selector */
+const boxOf = async (selector) =>
+  (await page.locator(selector).first().boundingBox()) ?? assert.fail(`${selector} is hidden`);
+
 describe("the inspector", () => {
-  before(() => browser.attach());
+  before(async () => {
+    browser = await chromium.launch({
+      executablePath,
+      args: ["--disable-gpu", "--disable-quic"],
+      chromiumSandbox: process.getuid?.() !== 0,
+    });
+  });
+  beforeEach(async () => {
+    page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    page.setDefaultTimeout(120_000);
+    page.on("pageerror", (error) => errors.push(`${error.stack}`));
+    page.on("console", (message) => {
+      if (/Content.Security.Policy/.test(message.text())) errors.push(message.text());
+    });
+  });
   afterEach(async () => {
-    await browser.open("about:blank");
+    await page.close();
     const stopped = servers
       .splice(0)
       .filter((server) => server.kill())
       .map((server) => once(server, "exit"));
     await Promise.all(stopped);
-    assert.deepEqual(browser.errors.splice(0), []);
+    assert.deepEqual(errors.splice(0), []);
   });
   after(async () => {
     await browser.close();
@@ -114,60 +185,57 @@ describe("the inspector", () => {
 
   it("simulates a chart, and says what stops each transition", async () => {
     await inspect(write("fighter.scxml", fighter));
-    await browser.expect(lit, "Idle|Tall");
+    await reads(lit, "Idle|Tall");
 
-    await browser.click('[data-set="on_floor"]');
+    await page.locator('[data-set="on_floor"]').click();
     await send("jump");
-    await browser.expect("#why .stopped", /Idle → JumpGuard false.*on_floor was false/);
-    await browser.expect("#why .idle", /Dead was not active when jump arrived/);
+    await shows("#why .stopped", /Idle → JumpGuard false.*on_floor was false/);
+    await shows("#why .idle", /Dead was not active when jump arrived/);
 
     await send("dash");
-    await browser.expect(lit, "Dash|Tall");
-    await browser.expect("#diagram .transition.taken", /dash/);
-    await browser.type('[name="damage"]', "1");
-    await browser.expect("#why .stopped", /The deeper state Dash took it/);
-    await browser.type("#step-length", "320ms");
-    await browser.expect("#timers", "cooldown Idle → Dash180 ms");
+    await reads(lit, "Dash|Tall");
+    await shows("#diagram .transition.taken", /dash/);
+    await enter('[name="damage"]', "1");
+    await shows("#why .stopped", /The deeper state Dash took it/);
+    await enter("#step-length", "320ms");
+    await reads("#timers", "cooldown Idle → Dash180 ms");
     await send("dash");
-    await browser.expect("#why .stopped", /180 ms left of its cooldown of 500ms/);
+    await shows("#why .stopped", /180 ms left of its cooldown of 500ms/);
 
-    await browser.type("#other-event input", "attack");
+    await enter("#other-event input", "attack");
     await send("crouch");
-    await browser.expect("#why .stopped", /The earlier region Body consumed the event/);
+    await shows("#why .stopped", /The earlier region Body consumed the event/);
     await clickState("Attack");
-    await browser.expect(
-      "#why",
-      /Why still in Attack\?.*recover has not arrived since Attack was entered/,
-    );
+    await shows("#why", /Why still in Attack\?.*recover has not arrived since Attack was entered/);
     await send("recover");
-    await browser.expect("#why", /can_stand\(\) was false/);
-    await browser.click('[data-set="can_stand()"]');
+    await shows("#why", /can_stand\(\) was false/);
+    await page.locator('[data-set="can_stand()"]').click();
     await send("recover");
-    await browser.expect("#why h3", "Why not in Attack?");
+    await reads("#why h3", "Why not in Attack?");
 
     await send("die");
-    await browser.click('[data-event="die"]');
-    await browser.expect("#why .stopped", /Tall → LowConflict.*Idle → Dead comes first/);
-    await browser.expect("#remembered", "ResumeIdle");
-    await browser.type('[data-set="hp"]', "1.5");
-    await browser.expect("#problem", /'hp' is an int/);
+    await page.locator('[data-event="die"]').click();
+    await shows("#why .stopped", /Tall → LowConflict.*Idle → Dead comes first/);
+    await reads("#remembered", "ResumeIdle");
+    await enter('[data-set="hp"]', "1.5");
+    await shows("#problem", /'hp' is an int/);
   });
 
   it("reloads a chart that is saved, and marks the validator's findings", async () => {
     await inspect(write("fighter.scxml", fighter));
     await send("attack");
-    await browser.expect(lit, "Attack|Tall");
+    await reads(lit, "Attack|Tall");
 
     write("fighter.scxml", fighter.replace('target="Jump"', 'target="Jmup"'));
-    await browser.expect("#problem", /fighter.scxml:22:.*no state 'Jmup'/);
+    await shows("#problem", /fighter.scxml:22:.*no state 'Jmup'/);
     const invariant = `<game:invariant cond="!(In('Jump') and In('Low'))"/>`;
     write("fighter.scxml", fighter.replace("</scxml>", `<state id="Lost"/>${invariant}</scxml>`));
-    await browser.expect("#diagram .state:has(.badge) .name", "Lost");
-    await browser.expect("#problem", "");
-    await browser.expect(lit, "Attack|Tall");
+    await reads("#diagram .state:has(.badge) .name", "Lost");
+    await reads("#problem", "");
+    await reads(lit, "Attack|Tall");
 
-    await browser.click("#findings .error [data-reproduce]");
-    await browser.expect(lit, "Jump|Low");
+    await page.locator("#findings .error [data-reproduce]").click();
+    await reads(lit, "Jump|Low");
   });
 
   it("steps, scrubs, filters, pauses on entry, and exports a test", async () => {
@@ -180,31 +248,31 @@ describe("the inspector", () => {
       "step 1s",
     ];
     await inspect(write("run.jsonl", record(fighter, lines)));
-    await browser.expect("#lane-names div", "Chart|Body|Stance");
-    await browser.expect(
-      ".entry b",
-      "(start)|jump|after 300ms|crouch|hit damage=2|dash|after 200ms",
-    );
+    await reads("#lane-names div", "Chart|Body|Stance");
+    await reads(".entry b", "(start)|jump|after 300ms|crouch|hit damage=2|dash|after 200ms");
 
-    await browser.press("Home", "ArrowRight", "ArrowRight");
-    await browser.expect(lit, "Jump|Tall");
-    await browser.expect("#variables", "on_floortruehp3");
-    await browser.click("#lanes", -150);
-    await browser.expect(lit, "Dash|Low");
-    await browser.expect("#variables", "on_floortruehp1");
+    await page.keyboard.press("Home");
+    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("ArrowRight");
+    await reads(lit, "Jump|Tall");
+    await reads("#variables", "on_floortruehp3");
+    await drag("#lanes", -150);
+    await reads(lit, "Dash|Low");
+    await reads("#variables", "on_floortruehp1");
 
-    await browser.type("#filter", "crouch jump");
-    await browser.expect(".entry b", "jump|crouch");
-    await browser.press("ArrowLeft");
-    await browser.expect("#why h3", /^crouch/);
+    await enter("#filter", "crouch jump");
+    await reads(".entry b", "jump|crouch");
+    await page.keyboard.press("ArrowLeft");
+    await shows("#why h3", /^crouch/);
 
     await clickState("Dash");
-    await browser.press("b", " ");
-    await browser.expect("#mode", "Paused on entry to Dash");
+    await page.keyboard.press("b");
+    await page.keyboard.press(" ");
+    await reads("#mode", "Paused on entry to Dash");
 
-    await browser.press("e");
-    await browser.expect("#scenario", /send dash\nactive Dash Low\nexpect hp === 1\n$/);
-    const [scenario] = await browser.texts("#scenario");
+    await page.keyboard.press("e");
+    await shows("#scenario", /send dash\nactive Dash Low\nexpect hp === 1\n$/);
+    const scenario = await page.locator("#scenario").innerText();
     const test = () =>
       spawnSync(strata, ["test", write("bug.scenario", scenario)], { cwd: folder }).status;
     assert.equal(test(), 0);
@@ -225,45 +293,54 @@ describe("the inspector", () => {
       "send attack",
     ];
     await inspect(write("run.jsonl", record(fighter, lines)));
-    await browser.expect(".entry b", "(start)|jump|(restore)|attack|(reload)|(change)|attack");
-    await browser.expect(lit, "Swing|Tall");
-    await browser.click(".entry:nth-child(4)");
-    await browser.expect(lit, "Attack|Tall");
-    await browser.press("ArrowLeft");
-    await browser.expect("#clock", "1.000 s");
-    await browser.press("ArrowLeft");
-    await browser.expect(lit, "Jump|Tall");
+    await reads(".entry b", "(start)|jump|(restore)|attack|(reload)|(change)|attack");
+    await reads(lit, "Swing|Tall");
+    await page.locator(".entry:nth-child(4)").click();
+    await reads(lit, "Attack|Tall");
+    await page.keyboard.press("ArrowLeft");
+    await reads("#clock", "1.000 s");
+    await page.keyboard.press("ArrowLeft");
+    await reads(lit, "Jump|Tall");
   });
 
   it("pans and zooms the diagram", async () => {
     await inspect(write("fighter.scxml", fighter));
-    const start = await browser.locate("#diagram .leaf.active");
-    await browser.click("#diagram", 90);
-    assert.equal(Math.round((await browser.locate("#diagram .leaf.active")).x - start.x), 90);
-    const width = () =>
-      browser.run(
-        () => document.querySelector("#diagram .leaf")?.getBoundingClientRect().width ?? 0,
-      );
-    const small = await width();
-    await browser.press("+");
-    assert.ok((await width()) > small * 1.3);
-    await browser.press("f");
-    assert.deepEqual(await browser.locate("#diagram .leaf.active"), start);
+    const leaf = "#diagram .leaf.active";
+    const start = await boxOf(leaf);
+    await drag("#diagram", 90);
+    assert.equal(Math.round((await boxOf(leaf)).x - start.x), 90);
+    await page.keyboard.press("+");
+    assert.ok((await boxOf(leaf)).width > start.width * 1.3);
+    await page.keyboard.press("f");
+    assert.deepEqual(await boxOf(leaf), start);
   });
 
   it("follows a file as it grows, is cut off, is damaged and is written anew", async () => {
     const text = record(fighter, ["send attack", "send hit damage=1", "send jump"]);
     const cut = text.indexOf('"event":"hit"');
     await inspect(write("live.jsonl", ""));
-    await browser.expect("body.empty #name", "live.jsonl");
+    await reads("body.empty #name", "live.jsonl");
     appendFileSync(join(folder, "live.jsonl"), text.slice(0, cut));
-    await browser.expect(lit, "Attack|Tall");
+    await reads(lit, "Attack|Tall");
     appendFileSync(join(folder, "live.jsonl"), `${text.slice(cut)}rubbish\n`);
-    await browser.expect(lit, "Jump|Tall");
-    await browser.expect("#problem", /live.jsonl:\d+: error: this line is not a JSON object/);
+    await reads(lit, "Jump|Tall");
+    await shows("#problem", /live.jsonl:\d+: error: this line is not a JSON object/);
     write("live.jsonl", record(fighter, ["send crouch"]));
-    await browser.expect(lit, "Idle|Low");
-    await browser.expect("#problem", "");
+    await reads(lit, "Idle|Low");
+    await reads("#problem", "");
+  });
+
+  it("finds the listeners of events that the chart does not mention, as they come", async () => {
+    const chart = scxml(`
+      <state id="A"><transition event="hit" cond="false" target="B"/></state>
+      <state id="B"><transition event="*" target="A"/></state>`);
+    await inspect(write("open.scxml", chart));
+    await enter("#other-event input", "hit.head");
+    await reads("#why .card header", "A → BGuard false|B → ANot active");
+    await enter("#other-event input", "hitch");
+    await reads("#why .card header", "B → ANot active");
+    await clickState("A");
+    await reads("#why .card header", "A → BGuard false");
   });
 
   it("shows markup in ids, events, values and logs as text", async () => {
@@ -276,13 +353,13 @@ describe("the inspector", () => {
     await inspect(
       write("markup.jsonl", record(chart, [`send go text="${markup}"`, `send "${markup}"`])),
     );
-    await browser.expect(lit, markup);
-    await browser.expect("#variables .value", `"${markup}"`);
-    await browser.expect("#why h3", /^<img/);
-    await browser.press("ArrowLeft");
-    await browser.expect("#why .log", `</p><script>: "${markup}"`);
-    await browser.expect("#why .reading", `note was "${markup}"`);
-    assert.deepEqual(await browser.texts("body script, img:not([alt]), #diagram image"), []);
+    await reads(lit, markup);
+    await reads("#variables .value", `"${markup}"`);
+    await shows("#why h3", /^<img/);
+    await page.keyboard.press("ArrowLeft");
+    await reads("#why .log", `</p><script>: "${markup}"`);
+    await reads("#why .reading", `note was "${markup}"`);
+    assert.equal(await page.locator("body script, img:not([alt]), #diagram image").count(), 0);
   });
 
   it("opens 100,000 transitions of a 200-state chart, and reaches any of them", async () => {
@@ -299,17 +376,18 @@ describe("the inspector", () => {
     );
     const chart = scxml(`<parallel id="All">${rings.join("")}</parallel>`);
     await inspect(write("long.jsonl", record(chart, Array(events).fill("send next\nstep 16ms"))));
-    await browser.expect("#count", "100,000 transitions");
-    await browser.expect(lit, new RegExp(`^R0S${events % states}\\|`));
-    assert.equal((await browser.texts("#diagram .state")).length, 201);
-    assert.ok((await browser.texts(".entry")).length < 50, "only the rows in view exist");
+    await reads("#count", "100,000 transitions");
+    await shows(lit, new RegExp(`^R0S${events % states}$`));
+    assert.equal(await page.locator("#diagram .state").count(), 201);
+    assert.ok((await page.locator(".entry").count()) < 50, "only the rows in view exist");
 
-    await browser.press("ArrowLeft", "ArrowLeft");
-    await browser.expect(lit, new RegExp(`R9S${(events - 1) % states}$`));
-    await browser.click("#scrubber");
-    await browser.expect(".entry[aria-current] .time", /^(79|80)\.\d+ s/);
-    const sent = Math.round(parseFloat((await browser.texts("#clock"))[0]) / 0.016) + 1;
-    await browser.expect(lit, new RegExp(`^R0S${sent % states}\\|`));
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("ArrowLeft");
+    await shows(lit, new RegExp(`R9S${(events - 1) % states}$`));
+    await page.locator("#scrubber").click();
+    await shows(".entry[aria-current] .time", /^(79|80)\.\d+ s/);
+    const sent = Math.round(parseFloat(await page.locator("#clock").innerText()) / 0.016) + 1;
+    await shows(lit, new RegExp(`^R0S${sent % states}$`));
   });
 
   it("answers only its own page, and lets no request name a file", async () => {

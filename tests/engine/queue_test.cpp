@@ -63,6 +63,17 @@ TEST(Queue, PayloadLastsThroughEntryHooksAndEventlessTransitions) {
   EXPECT_EQ(rig.send("hit", {{"n", 3}, {"by", "spikes"}}), "-A hit:3 +B hit:3 -B spikes +C hit:3");
 }
 
+TEST(Queue, AnEnumInAPayloadIsItsNumber) {
+  enum class Element : std::uint8_t { fire, ice = 200 };
+  Rig rig(payload_chart);
+  rig.bind.on_enter("B", [](Actor& actor, Context& context) {
+    EXPECT_EQ(context.event()["n"].type(), Type::integer);
+    actor.trace.add(to_string(context.event()["n"]));
+  });
+  rig.start();
+  EXPECT_EQ(rig.send("hit", {{"n", Element::ice}, {"by", "spikes"}}), "-A +B 200 -B spikes +C");
+}
+
 TEST(Queue, QueuedPayloadIsACopy) {
   Rig rig(payload_chart);
   std::string name = "hit.from.a.name.too.long.for.a.short.string";

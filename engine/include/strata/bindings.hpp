@@ -1,6 +1,7 @@
 // Connects the names in a chart to the game's C++.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -23,30 +24,40 @@ class Bindings {
   /// Makes a member the home of a `<data>`: `variable("velocity.y", &Player::velocity, &Vec::y)`.
   template <class M, class C, class... Path>
   Bindings& variable(std::string_view name, M C::*member, Path... path) {
-    using Leaf = std::remove_reference_t<decltype(((std::declval<T&>().*member).*....*path))>;
-    add_variable<Leaf>(name).offset = detail::offset_of<T>(member, path...);
+    if constexpr (std::is_function_v<M>) {
+      variable(name, std::mem_fn(member));
+    } else if constexpr (requires(T & object) { ((object.*member).*....*path); }) {
+      using Leaf = std::remove_reference_t<decltype(((std::declval<T&>().*member).*....*path))>;
+      add_variable<Leaf>(name).offset = detail::offset_of<T>(member, path...);
+    } else {
+      static_assert(
+          detail::fails<M>,
+          "a variable is a member of the T of Bindings<T>, or a path of members from one");
+    }
     return *this;
   }
 
   /// The same for a value behind a pointer; `locate` returns a reference to it. The chart cannot
   /// write through a const reference, and its initial value is then not applied.
   template <class F>
-  requires(!std::is_member_object_pointer_v<F> &&
-           std::is_lvalue_reference_v<std::invoke_result_t<F&, T&>>)
-      Bindings& variable(std::string_view name, F locate) {
-    using Leaf = std::remove_reference_t<std::invoke_result_t<F&, T&>>;
-    add_variable<Leaf>(name).locate = [locate](void* object) -> void* {
-      return const_cast<std::remove_const_t<Leaf>*>(&std::invoke(locate, *static_cast<T*>(object)));
-    };
+  Bindings& variable(std::string_view name, F locate) {
+    if constexpr (detail::Locates<F, T>) {
+      using Leaf = std::remove_reference_t<std::invoke_result_t<F&, T&>>;
+      add_variable<Leaf>(name).locate = [locate](void* object) -> void* {
+        return const_cast<std::remove_const_t<Leaf>*>(
+            &std::invoke(locate, *static_cast<T*>(object)));
+      };
+    } else {
+      static_assert(detail::fails<F>,
+                    "a variable's accessor takes the T& of Bindings<T>, and returns a reference");
+    }
     return *this;
   }
 
   /// Implements a `<game:function>` with a member function, a function or a lambda.
   template <class F>
   Bindings& function(std::string_view name, F f) {
-    using Parameters = decltype(detail::parameters_of(f));
-    set_.functions.push_back(
-        detail::adapt_function<T>(std::move(f), Parameters{}, detail::List<>{}));
+    set_.functions.push_back(detail::adapt_function<T>(std::move(f)));
     set_.functions.back().name = name;
     return *this;
   }
@@ -124,7 +135,7 @@ class Bindings {
                                   std::span<const Value> arguments) -> Value {
       return on_call(*static_cast<T*>(object), info, arguments);
     };
-    set_.any_action = erase(std::move(on_action));
+    set_.any_action = detail::adapt_handler<T>(std::move(on_action));
     return *this;
   }
 
@@ -138,11 +149,13 @@ class Bindings {
  private:
   template <class Leaf>
   detail::VariableBinding& add_variable(std::string_view name) {
-    static_assert(!std::is_same_v<std::remove_const_t<Leaf>, std::string_view>,
-                  "a string variable must own its text: use std::string");
+    using M = std::remove_const_t<Leaf>;
+    constexpr bool fits = detail::Exchanged<M> && !std::is_same_v<M, std::string_view>;
+    static_assert(fits,
+                  "a variable is a bool, an integer, an enum, a float, a double or a std::string");
     detail::VariableBinding& binding = set_.variables.emplace_back();
     binding.name = name;
-    binding.storage = detail::storage_of<std::remove_const_t<Leaf>>();
+    if constexpr (fits) binding.storage = detail::storage_of<M>();
     binding.read_only = std::is_const_v<Leaf>;
     return binding;
   }
@@ -156,15 +169,8 @@ class Bindings {
   }
 
   template <class F>
-  static detail::Handler erase(F f) {
-    return [f = std::move(f)](void* object, const Request& request, Context& context) mutable {
-      detail::call_with(context, f, *static_cast<T*>(object), request);
-    };
-  }
-
-  template <class F>
   Bindings& add_handler(detail::HandlerKind kind, std::string_view name, F f) {
-    set_.handlers.push_back({kind, std::string(name), erase(std::move(f))});
+    set_.handlers.push_back({kind, std::string(name), detail::adapt_handler<T>(std::move(f))});
     return *this;
   }
 

@@ -14,7 +14,21 @@
 
 namespace strata::detail {
 
+/// What a chart and the game can pass to each other.
 template <class M>
+concept Exchanged = std::is_integral_v<M> || std::is_enum_v<M> || std::is_same_v<M, float> ||
+    std::is_same_v<M, double> || std::is_same_v<M, std::string> ||
+    std::is_same_v<M, std::string_view>;
+
+template <class R>
+concept Returnable =
+    std::is_void_v<R> || Exchanged<R> || std::is_convertible_v<R, std::string_view>;
+
+/// False, but only once the template that asserts it is instantiated.
+template <class>
+inline constexpr bool fails = false;
+
+template <Exchanged M>
 constexpr Storage storage_of() {
   if constexpr (std::is_enum_v<M>) {
     return storage_of<std::underlying_type_t<M>>();
@@ -23,11 +37,9 @@ constexpr Storage storage_of() {
   } else if constexpr (std::is_integral_v<M>) {
     return static_cast<Storage>(1 + 2 * std::countr_zero(sizeof(M)) +
                                 (std::is_signed_v<M> ? 0 : 1));
-  } else if constexpr (std::is_same_v<M, float> || std::is_same_v<M, double>) {
+  } else if constexpr (std::is_floating_point_v<M>) {
     return std::is_same_v<M, float> ? Storage::f32 : Storage::f64;
   } else {
-    static_assert(std::is_same_v<M, std::string> || std::is_same_v<M, std::string_view>,
-                  "a chart exchanges bool, integers, enums, float, double and std::string");
     return Storage::string;
   }
 }
@@ -54,14 +66,16 @@ M from_value(const Value& value) {
 
 template <class M>
 Value to_value(const M& result, Context& context) {
-  if constexpr (std::is_enum_v<M>) {
-    return static_cast<std::underlying_type_t<M>>(result);
-  } else if constexpr (std::is_arithmetic_v<M>) {
+  if constexpr (std::is_arithmetic_v<M> || std::is_enum_v<M>) {
     return result;
   } else {
     return context.keep(result);
   }
 }
+
+/// Whether an `F` can be called with these arguments, with or without a Context after them.
+template <class F, class... A>
+concept Takes = std::is_invocable_v<F&, A...> || std::is_invocable_v<F&, A..., Context&>;
 
 /// Calls `f(arguments..., context)`, or without the context if `f` does not take one.
 template <class F, class... Arguments>
@@ -72,6 +86,13 @@ decltype(auto) call_with(Context& context, F&& f, Arguments&&... arguments) {
     return std::invoke(f, std::forward<Arguments>(arguments)..., context);
   }
 }
+
+template <class F, class T>
+concept Locates = std::is_lvalue_reference_v<std::invoke_result_t<F&, T&>>;
+
+template <class F, class... A>
+using ResultOf = std::decay_t<decltype(call_with(std::declval<Context&>(), std::declval<F&>(),
+                                                 std::declval<A>()...))>;
 
 template <class... Types>
 struct List {};
@@ -87,10 +108,8 @@ List<P...> parameters_of(R (C::*)(P...));
 template <class R, class C, class... P>
 List<P...> parameters_of(R (C::*)(P...) const);
 
-template <class T, class F, class... Kept>
-FunctionBinding adapt_function(F f, List<> /*rest*/, List<Kept...> /*kept*/) {
-  using R = std::decay_t<decltype(call_with(std::declval<Context&>(), f, std::declval<T&>(),
-                                            std::declval<Kept>()...))>;
+template <class T, class R, class... Kept, class F>
+FunctionBinding erase_function(F f) {
   FunctionBinding binding;
   binding.parameters = {storage_of<Kept>()...};
   if constexpr (std::is_convertible_v<R, std::string_view>) {
@@ -115,12 +134,46 @@ FunctionBinding adapt_function(F f, List<> /*rest*/, List<Kept...> /*kept*/) {
   return binding;
 }
 
+// Here and below, a branch that a static_assert rules out is not compiled, so that the assertion is
+// the only error.
+template <class T, class F, class... Kept>
+FunctionBinding adapt_function(F f, List<> /*rest*/, List<Kept...> /*kept*/) {
+  FunctionBinding binding;
+  if constexpr (!(Exchanged<Kept> && ...)) {
+    static_assert(fails<F>,
+                  "a function's parameters are bool, integers, enums, float, double, "
+                  "std::string or std::string_view");
+  } else if constexpr (!Takes<F, T&, Kept...>) {
+    static_assert(fails<F>,
+                  "a function takes the T& of Bindings<T> first, then the chart's "
+                  "arguments by value or const reference, and may take a Context& last");
+  } else if constexpr (!Returnable<ResultOf<F, T&, Kept...>>) {
+    static_assert(fails<F>,
+                  "a function returns void, bool, an integer, an enum, float, double or text");
+  } else {
+    binding = erase_function<T, ResultOf<F, T&, Kept...>, Kept...>(std::move(f));
+  }
+  return binding;
+}
+
 template <class T, class F, class Next, class... Rest, class... Kept>
 FunctionBinding adapt_function(F f, List<Next, Rest...> /*rest*/, List<Kept...> kept) {
   if constexpr (std::is_same_v<std::decay_t<Next>, Context>) {
     return adapt_function<T>(std::move(f), List<Rest...>{}, kept);
   } else {
     return adapt_function<T>(std::move(f), List<Rest...>{}, List<Kept..., std::decay_t<Next>>{});
+  }
+}
+
+template <class T, class F>
+FunctionBinding adapt_function(F f) {
+  if constexpr (requires { parameters_of(f); }) {
+    return adapt_function<T>(std::move(f), decltype(parameters_of(f)){}, List<>{});
+  } else {
+    static_assert(fails<F>,
+                  "a function takes the T& of Bindings<T> first, and names the type of "
+                  "each parameter: it cannot be overloaded or use auto");
+    return {};
   }
 }
 
@@ -132,16 +185,33 @@ struct Progress {
   std::size_t count = 0;
 };
 
+template <class F, class... A>
+concept Responds = Takes<F, A...> && std::is_convertible_v<ResultOf<F, A...>, Response>;
+
 /// `Call` is an empty callable that takes the closure, then whatever the game's hook takes.
 template <HookKind Kind, class T, class Closure, class Call>
 HookBinding adapt_hook(bool has_data) {
   HookBinding hook{.kind = Kind};
-  if constexpr (Kind == HookKind::handle) {
+  constexpr bool is_timed = Kind == HookKind::step || Kind == HookKind::update;
+  constexpr bool is_plain = Kind == HookKind::enter || Kind == HookKind::exit;
+  if constexpr (is_plain && !Takes<Call, Closure&, T&>) {
+    static_assert(
+        fails<Closure>,
+        "an enter or exit hook takes the T& of Bindings<T>, and may take a Context& last");
+  } else if constexpr (is_timed && !Takes<Call, Closure&, T&, float>) {
+    static_assert(fails<Closure>,
+                  "a step or update hook takes the T& of Bindings<T> and a float dt, and may take "
+                  "a Context& last");
+  } else if constexpr (Kind == HookKind::handle && !Responds<Call, Closure&, T&, const Event&>) {
+    static_assert(fails<Closure>,
+                  "a handle hook takes the T& of Bindings<T> and a const Event&, may take a "
+                  "Context& last, and returns a Response");
+  } else if constexpr (Kind == HookKind::handle) {
     hook.call = [](void* closure, void* object, Context& context, float /*dt*/) -> Response {
       return call_with(context, Call{}, *static_cast<Closure*>(closure), *static_cast<T*>(object),
                        context.event());
     };
-  } else if constexpr (Kind == HookKind::enter || Kind == HookKind::exit) {
+  } else if constexpr (is_plain) {
     hook.call = [](void* closure, void* object, Context& context, float /*dt*/) {
       call_with(context, Call{}, *static_cast<Closure*>(closure), *static_cast<T*>(object));
       return Response::pass;
@@ -187,28 +257,37 @@ struct CallHandle {
   auto operator()(auto& b, auto&&... a) const -> decltype(b.handle(a...)) { return b.handle(a...); }
 };
 
-/// Whether `Call` reaches a hook of `B` with these arguments, with or without a Context.
-template <class Call, class B, class... A>
-concept Reaches =
-    std::is_invocable_v<Call, B&, A...> || std::is_invocable_v<Call, B&, A..., Context&>;
-
 /// A member that has a hook's name counts even when its signature is wrong, so that the mistake
 /// fails to compile instead of being ignored.
 template <class T, class B>
 std::vector<HookBinding> adapt_behaviour() {
   constexpr bool has_data = !std::is_empty_v<B>;
   std::vector<HookBinding> hooks;
-  if constexpr (Reaches<CallEnter, B, T&> || requires { &B::enter; })
+  if constexpr (Takes<CallEnter, B&, T&> || requires { &B::enter; })
     hooks.push_back(adapt_hook<HookKind::enter, T, B, CallEnter>(has_data));
-  if constexpr (Reaches<CallExit, B, T&> || requires { &B::exit; })
+  if constexpr (Takes<CallExit, B&, T&> || requires { &B::exit; })
     hooks.push_back(adapt_hook<HookKind::exit, T, B, CallExit>(has_data));
-  if constexpr (Reaches<CallStep, B, T&, float> || requires { &B::step; })
+  if constexpr (Takes<CallStep, B&, T&, float> || requires { &B::step; })
     hooks.push_back(adapt_hook<HookKind::step, T, B, CallStep>(has_data));
-  if constexpr (Reaches<CallUpdate, B, T&, float> || requires { &B::update; })
+  if constexpr (Takes<CallUpdate, B&, T&, float> || requires { &B::update; })
     hooks.push_back(adapt_hook<HookKind::update, T, B, CallUpdate>(has_data));
-  if constexpr (Reaches<CallHandle, B, T&, const Event&> || requires { &B::handle; })
+  if constexpr (Takes<CallHandle, B&, T&, const Event&> || requires { &B::handle; })
     hooks.push_back(adapt_hook<HookKind::handle, T, B, CallHandle>(has_data));
   return hooks;
+}
+
+template <class T, class F>
+Handler adapt_handler(F f) {
+  if constexpr (Takes<F, T&, const Request&>) {
+    return [f = std::move(f)](void* object, const Request& request, Context& context) mutable {
+      call_with(context, f, *static_cast<T*>(object), request);
+    };
+  } else {
+    static_assert(
+        fails<F>,
+        "a handler takes the T& of Bindings<T> and a const Request&, and may take a Context& last");
+    return {};
+  }
 }
 
 /// Where a chain of member pointers leads in a `T`. Standard C++ can tell only from an object, and

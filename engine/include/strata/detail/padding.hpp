@@ -31,7 +31,7 @@ std::vector<unsigned char> value_bits() {
   __builtin_clear_padding(reinterpret_cast<T*>(&object));
   bits = object;
 #else
-  constexpr std::size_t largest_probed = 1024;  // each byte takes the compiler a look at all
+  constexpr std::size_t largest_probed = 1024;  // compile time grows with the square of it
   if constexpr (!std::has_unique_object_representations_v<T> && sizeof(T) <= largest_probed) {
     if constexpr (HasValueAt<T, 0>) [&]<std::size_t... At>(std::index_sequence<At...>) {
         bits = {static_cast<unsigned char>(HasValueAt<T, At> ? 0xFF : 0)...};

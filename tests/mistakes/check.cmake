@@ -1,0 +1,26 @@
+# Compiles mistakes.cpp, and compares the errors with those that its comments expect.
+execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -I${INCLUDE} ${SOURCE}
+  ERROR_VARIABLE said)
+string(REGEX REPLACE "[][;]" " " said "${said}")
+string(REGEX MATCHALL "(error|warning):[^\n]*" errors "${said}")
+file(STRINGS ${SOURCE} expected REGEX "// error: ")
+list(TRANSFORM expected REPLACE ".*// error: " "")
+
+# A compiler reports them in an order of its own, so each is struck off as it is found.
+foreach(words IN LISTS expected)
+  set(found "")
+  foreach(error IN LISTS errors)
+    string(FIND "${error}" "${words}" at)
+    if(at GREATER_EQUAL 0 AND error MATCHES "static.assert")
+      set(found "${error}")
+    endif()
+  endforeach()
+  if(NOT found)
+    message(FATAL_ERROR "No static_assert says '${words}':\n${said}")
+  endif()
+  list(FIND errors "${found}" at)
+  list(REMOVE_AT errors ${at})
+endforeach()
+if(errors)
+  message(FATAL_ERROR "Errors that were not expected: ${errors}")
+endif()

@@ -1,5 +1,6 @@
 // STRATA_ASSERT states what must hold whatever the chart or the game does. Bad input is never
-// asserted: it gets an error. Unless the build defines STRATA_ASSERTS, nothing is evaluated.
+// asserted: it gets an error. Unless the build defines STRATA_ASSERTS, the condition is compiled
+// but never run.
 #pragma once
 
 #ifdef STRATA_ASSERTS
@@ -21,6 +22,6 @@ namespace strata::detail::inline base {
 
 #else
 
-#define STRATA_ASSERT(condition) static_cast<void>(sizeof(!(condition)))
+#define STRATA_ASSERT(condition) static_cast<void>(false && (condition))
 
 #endif

@@ -1,4 +1,4 @@
-// Values as text.
+// Turns values into text and back, in the same way in every locale, and builds messages.
 #pragma once
 
 #include <array>

@@ -1,4 +1,5 @@
-// Compiled executable content. Game extensions are lowered onto Assign, Arm and Disarm.
+// The actions of a chart: what SCXML calls executable content, as the compiler leaves it. The game
+// extensions become Assign, Arm and Disarm.
 #pragma once
 
 #include <string>
@@ -12,7 +13,7 @@ namespace strata::detail::inline chart {
 
 struct Action;
 
-/// Actions in order. An error skips the rest of the block.
+/// Actions in order. An error skips the rest of the list.
 using ActionList = std::vector<Action>;
 
 /// An entry of `namelist`, or a <param>.

@@ -29,7 +29,7 @@ struct Lanes {
 struct State : Lanes, StateInfo {
   std::vector<ActionList> on_entry;  // lowered first: late data, then `modify`, then alarms
   std::vector<ActionList> on_exit;   // lowered last: alarms and the undoing of `modify`
-  Index modifier_list = no_index;  // the block of `on_entry` that applies its game:modify elements
+  Index modifier_list = no_index;    // the list in `on_entry` that applies its game:modify elements
   std::vector<Index> invokes;
   std::vector<Index> alarms;  // of its transitions
   std::unique_ptr<Data> done_data;
@@ -89,9 +89,9 @@ struct Invoke {
   bool autoforward = false;
   Data data;               // without `content` when `chart` is set
   std::string parameters;  // `namelist` and each <param>, as written
-  /// For an empty <finalize>, the assignments that it stands for, one block each.
+  /// For an empty <finalize>, the assignments that it stands for, one list each.
   std::vector<ActionList> finalize;
-  bool finalize_is_implied = false;  // then a `game` block is skipped if its field is absent
+  bool finalize_is_implied = false;  // then an absent field is not assigned, in `game`
   Place place;
 };
 
@@ -111,7 +111,7 @@ struct ChartData {
   std::string name;
   DataModel model = DataModel::game;
   std::string model_name;      // as written
-  bool declares_game = false;  // the namespace: it is written for Strata, and is held to more
+  bool declares_game = false;  // the namespace, which makes linking stricter
   Place place;                 // of <scxml>
   const SourceSet* sources = nullptr;
 

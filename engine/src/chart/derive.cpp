@@ -25,7 +25,7 @@ void assign_lanes(ChartData& chart) {
     state.end_lane = state.lane + 1 + below[index];
     next_lane[index] = state.lane + 1;
     if (state.is_history()) {
-      state.lane = states[state.parent].lane;  // never holds it, so it never reads as active
+      state.lane = states[state.parent].lane;  // where it is never found, so is never active
       state.end_lane = state.lane + 1;
     } else if (index > 0 && states[state.parent].kind == StateKind::parallel) {
       next_lane[state.parent] = state.end_lane;

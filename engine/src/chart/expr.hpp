@@ -1,4 +1,4 @@
-// Compiled expressions.
+// An expression of a chart, as a typed tree whose names have become indices.
 #pragma once
 
 #include <cstdint>

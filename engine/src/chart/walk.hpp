@@ -10,7 +10,7 @@ namespace strata::detail::inline chart {
 using ActionVisitor = std::function<void(const Action&)>;
 using ExprVisitor = std::function<void(const Expr&)>;
 
-/// Each visits parents before their children, nested blocks and operands included.
+/// Each visits parents before their children, nested actions and operands included.
 void for_each_action(const ActionList& actions, const ActionVisitor& visit);
 void for_each_action(const ChartData& chart, const ActionVisitor& visit);
 void for_each_expr(const Expr& expr, const ExprVisitor& visit);

@@ -43,7 +43,7 @@ class ScriptHost {
   void fail(std::string_view cause);
   /// The cause that is recorded.
   std::string_view failure() const;
-  /// Forgets it, because the script was handed it as an exception that it may catch.
+  /// Forgets the failure, because the script was handed it as an exception that it may catch.
   void forgive();
   /// Whether a callback stopped or destroyed the machine. No script may go on after that.
   bool halted() const;

@@ -14,6 +14,9 @@ namespace strata::detail::inline code {
 namespace {
 
 void* address_of(const Instance& instance, const void* object, const VariableSlot& slot) {
+  STRATA_ASSERT(slot.home != Home::strings && slot.home != Home::script);
+  STRATA_ASSERT(slot.home != Home::block ||
+                slot.offset < instance.program->layout.initial.size() * 8);
   void* const base = slot.home == Home::block ? instance.block : const_cast<void*>(object);
   return slot.home == Home::located ? slot.binding->locate(base)
                                     : static_cast<std::byte*>(base) + slot.offset;
@@ -114,6 +117,7 @@ bool was_written(const Instance& instance, const void* object, const ModifiedMem
 void write_part(Run& run, Index part, Value value, Place place) {
   const std::vector<Variable>& variables = run.chart().variables;
   const Index modified = variables[part].part_of;
+  STRATA_ASSERT(modified < run.chart().declared_variables);
   const TextScope texts(run);
   Value before = load(*run.instance, run.object, part);
   if (before.is_text()) before = run.keep(before.text());
@@ -137,6 +141,7 @@ void rebase(Run& run, const ModifiedMember& member) {
 }  // namespace
 
 Value load(const Instance& instance, const void* object, Index variable) {
+  STRATA_ASSERT(variable < instance.program->slots.size());
   const VariableSlot& slot = instance.program->slots[variable];
   const Extras* const extras = instance.extras;
   if (slot.home == Home::script)
@@ -155,6 +160,7 @@ Value load_base(const Instance& instance, const void* object, Index variable) {
 }
 
 void put(Instance& instance, const VariableSlot& slot, Value value) {
+  STRATA_ASSERT(slot.home == Home::block || slot.home == Home::strings);
   if (slot.home == Home::strings)
     instance.extras->strings[slot.offset] = value.text();
   else
@@ -197,6 +203,7 @@ void assign(Run& run, const Expr& location, Value value) {
 }
 
 void initialize(Run& run, Index index) {
+  STRATA_ASSERT(index < run.chart().declared_variables);
   const Variable& variable = run.chart().variables[index];
   const VariableSlot& slot = run.program().slots[index];
   const bool starting = run.event_index == no_index && run.message != nullptr;

@@ -49,6 +49,7 @@ Chunk::Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time)
 }
 
 Chunk::~Chunk() {
+  STRATA_ASSERT(scopes == nullptr);
   for (Extras* own : extras) destroy(program.memory, own);
   destroy(program.memory, spare_);
   destroy(program.memory, scratch_);
@@ -73,6 +74,7 @@ void Chunk::take_back(MemberSlot slot, const Instance& instance) {
     destroy(program.memory, std::exchange(scratch_, std::exchange(lent->scratch, nullptr)));
   if (!lent->asked_for) return destroy(program.memory, lent);
   extras.resize(chunk_size);
+  STRATA_ASSERT(extras[slot] == nullptr);
   extras[slot] = lent;
   if (!due.empty() || lent->timers.pending().empty()) return;
   make_room_for_timers();  // they were sent before the chart was edited
@@ -98,6 +100,7 @@ void Chunk::regroup() {
 }
 
 void Chunk::vacate(MemberSlot slot) {
+  STRATA_ASSERT(occupied(slot));
   join(slot, vacant);
   ++generations[slot];
   if (!due.empty()) due[slot] = never;
@@ -120,6 +123,7 @@ std::uint16_t Chunk::group_for(const Node* node) {
     const auto unused = std::find_if(groups.begin() + 1, groups.end(), [](const Group& group) {
       return group.count + group.listed == 0;
     });
+    STRATA_ASSERT(unused != groups.end());
     unused->node = node;
     index_groups();
     return static_cast<std::uint16_t>(unused - groups.begin());
@@ -179,6 +183,7 @@ void Chunk::sort() {
     group.listed = group.count;
     position = static_cast<std::uint16_t>(position + group.count);
   }
+  STRATA_ASSERT(position == size());
   list_members(*this);
   std::fill_n(&order[position], overrun, order[0]);
 }

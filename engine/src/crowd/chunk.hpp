@@ -1,4 +1,5 @@
-// A cache-sized run of a crowd's members, stored by column and grouped by configuration.
+// A crowd keeps its members in chunks that fit the processor's cache. A chunk stores each field as
+// a column, and groups the members that have the same configuration.
 #pragma once
 
 #include <array>
@@ -67,6 +68,7 @@ class Chunk {
 
   /// A member at rest. It still belongs to the chunk.
   Instance peek(MemberSlot slot) const {
+    STRATA_ASSERT(slot < chunk_size && group_of[slot] < groups.size());
     return {groups[group_of[slot]].node, nullptr, &program, now, block_of(slot), extras_at(slot)};
   }
   /// Records a member's node and next timer, and takes over its Extras.
@@ -79,7 +81,7 @@ class Chunk {
   }
   /// Frees a slot, and makes its handles stale.
   void vacate(MemberSlot slot);
-  /// The visit that a member is being run in, if any.
+  /// The scope that a member is being run in, if any.
   MemberScope* scope_of(MemberSlot slot) const;
 
   /// Brings `order` up to date. It numbers the groups by their configurations, so that the order in
@@ -136,6 +138,7 @@ class Chunk {
  private:
   void join(MemberSlot slot, std::uint16_t group) {
     const std::uint16_t left = std::exchange(group_of[slot], group);
+    STRATA_ASSERT(groups[left].count > 0);
     --groups[left].count;
     ++groups[group].count;
     sorted &= left == group;
@@ -161,12 +164,14 @@ class MemberScope {
  public:
   MemberScope(Chunk& in, MemberSlot at)
       : instance(in.peek(at)), chunk(in), outer(in.scopes), slot(at) {
+    STRATA_ASSERT(chunk.scope_of(slot) == nullptr);
     instance.extras = chunk.lend(slot);
     chunk.scopes = this;
   }
   MemberScope(const MemberScope&) = delete;
   MemberScope& operator=(const MemberScope&) = delete;
   ~MemberScope() {
+    STRATA_ASSERT(chunk.scopes == this && instance.run == nullptr);
     chunk.scopes = outer;
     if (removed) [[unlikely]] {
       destroy(chunk.program.memory, instance.extras);

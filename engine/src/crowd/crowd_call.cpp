@@ -8,6 +8,7 @@ namespace strata::detail::inline crowd {
 namespace {
 
 void release(Chunk& chunk) {
+  STRATA_ASSERT(chunk.scopes == nullptr);
   chunk.busy = chunk.membership_changed = chunk.touched = false;
   chunk.skipped.reset();
   chunk.inbox.clear();
@@ -50,6 +51,7 @@ void touch(CrowdData& crowd, Chunk& chunk) {
 }
 
 void skip_member(CrowdData& crowd, Chunk& chunk, MemberSlot slot) {
+  STRATA_ASSERT(crowd.in_callback());
   chunk.skipped.set(slot);
   chunk.membership_changed = true;
   touch(crowd, chunk);
@@ -87,6 +89,7 @@ CrowdCall::CrowdCall(CrowdData& crowd, Objects objects)
 }
 
 CrowdCall::CrowdCall(CrowdData& crowd, Objects objects, Chunk& part) : crowd_(crowd), part_(&part) {
+  STRATA_ASSERT(!crowd.busy && !part.busy);
   crowd.parts_running.fetch_add(1, std::memory_order_relaxed);
   part.busy = true;
   point_at(part, objects);

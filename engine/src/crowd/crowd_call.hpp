@@ -14,9 +14,9 @@ void point_at(Chunk& chunk, Objects objects);
 void follow(CrowdData& crowd, Objects objects);
 /// Whether every member of a chunk has an object.
 bool covers(Objects objects, const Chunk& chunk);
-/// TransferNotes that a chunk has something to forget when the call ends.
+/// Notes that a chunk has something to forget when the call ends.
 void touch(CrowdData& crowd, Chunk& chunk);
-/// TransferNotes that a callback added or removed a member.
+/// Notes that a callback added or removed a member.
 void skip_member(CrowdData& crowd, Chunk& chunk, MemberSlot slot);
 /// Frees a crowd, or if it is running, has its call run no more user code and then free it.
 void dispose(CrowdData* crowd);

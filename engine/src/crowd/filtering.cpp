@@ -18,8 +18,8 @@ using Mark = std::uint32_t;
 constexpr Mark mark_for(bool rests) { return 0U - static_cast<Mark>(rests); }
 constexpr std::size_t marks_per_mask = 64;
 
-// All bits for each word that leaves the wire alone. Not all processors compare vectors of unsigned
-// numbers, so both sides are moved by half the range.
+// Gives all ones for each word that is outside the range, and zero for the others. Not all
+// processors compare vectors of unsigned numbers, so both sides are shifted to be signed.
 Words outside(const RangeTest& range, Words words) {
   constexpr std::uint32_t half = 1U << 31;
   return greater(words - (range.first + half), static_cast<std::int32_t>(range.width + half));
@@ -62,6 +62,7 @@ void mark_by_other_tests(const Chunk& chunk, const Group& group, Mark* marks) {
 }
 
 void mark_group(const Chunk& chunk, const Group& group, Lookahead& ahead, Mark* marks) {
+  STRATA_ASSERT(chunk.sorted && group.listed == group.count);
   const Node& node = *group.node;
   const bool all = runs_alone(chunk.program, node) || node.guard_filter.is_open();
   const std::size_t ranges = node.guard_filter.used();

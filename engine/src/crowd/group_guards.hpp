@@ -1,4 +1,4 @@
-// Makes the tests that no wire can make, for all the members of a group.
+// Makes the tests of guards that no RangeTest can express, for all the members of a group at once.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // Asks for the next chunk's memory while this one is stepped. Asking for much at once would stall,
-// so it is spread over the screening and the members that move.
+// so it is spread over the filtering and the members that move.
 #pragma once
 
 #include <algorithm>
@@ -20,15 +20,15 @@ class Lookahead {
         offset_(object_bytes_ > cache_line_bytes ? offset : 0),
         first_(next_ == nullptr ? 0 : chunk_size * object_bytes_) {}
 
-  /// For every `abreast` members that are screened.
+  /// For every `abreast` members that are filtered.
   [[gnu::always_inline]] void ask_for_a_line() {
     prefetch(objects_, at_);
     if (offset_ > 0) prefetch(objects_, at_ + offset_);
     at_ += step_;
   }
 
-  /// Makes this many calls of `ask_for_a_share` ask for the rest of as many objects as were
-  /// screened, so that members which wait cost nothing.
+  /// Spreads the rest over this many calls of `ask_for_a_share`. It asks for only as many objects
+  /// as were filtered, so that members which wait cost nothing.
   void divide(std::size_t shares) {
     const std::size_t asked = at_ - first_;
     const std::size_t wanted = asked / step_ * abreast * object_bytes_;

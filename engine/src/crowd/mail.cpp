@@ -9,8 +9,8 @@
 namespace strata::detail::inline crowd {
 namespace {
 
-// News that spreads, however far, makes each member send in a few rounds. Only a cycle makes the
-// same ones send again and again, so only what they send after that many counts against the limit.
+// An event that spreads through a crowd makes each member send in only a few rounds, while a cycle
+// makes the same members send again and again. So a member's first rounds are free of the limit.
 constexpr std::uint8_t free_rounds = 16;
 constexpr std::size_t repeats_per_slot = 16;  // beyond limits::microsteps
 
@@ -160,6 +160,7 @@ Outcome post_to_all(CrowdData& crowd, const Message& message) {
 }
 
 Outcome deliver_mail(CrowdCall& call, CrowdData& crowd, Chunk* part) {
+  STRATA_ASSERT(crowd.in_callback());
   return Delivery(call, crowd, part).run();
 }
 

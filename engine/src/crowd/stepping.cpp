@@ -190,6 +190,7 @@ class ChunkStep {
 }  // namespace
 
 Outcome step_chunk(CrowdCall& call, Chunk& chunk, Duration dt) {
+  STRATA_ASSERT(call.crowd().in_callback() && chunk.before <= chunk.now);
   ChunkStep step(call, chunk);
   step.poll_all_guards();
   step.step_those_with_timers();

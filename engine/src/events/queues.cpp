@@ -1,5 +1,6 @@
 #include "events/queues.hpp"
 
+#include "base/assert.hpp"
 #include "strata/limits.hpp"
 
 namespace strata::detail::inline events {
@@ -14,6 +15,8 @@ bool MessageQueue::push(const Message& message) {
 }
 
 void MessageQueue::pop(Message& into) {
+  STRATA_ASSERT(!messages_.empty());
+  STRATA_ASSERT(messages_.front().bytes.size() <= bytes_);
   bytes_ -= messages_.front().bytes.size();
   into = messages_.front();
   messages_.pop_front();
@@ -37,6 +40,7 @@ bool Timers::add(const Message& message, std::int64_t due, std::int64_t total) {
 }
 
 void Timers::pop(Message& into) {
+  STRATA_ASSERT(!pending_.empty());
   const auto soonest = pending_.begin();
   into = soonest->second.message;
   bytes_ -= into.bytes.size();
@@ -47,6 +51,7 @@ void Timers::pop(Message& into) {
 void Timers::cancel(std::string_view id) {
   for (auto at = by_id_.lower_bound({id, Key(0, 0)}); at != by_id_.end() && at->first == id;) {
     const auto timer = pending_.find(at->second);
+    STRATA_ASSERT(timer != pending_.end());
     at = by_id_.erase(at);
     bytes_ -= timer->second.message.bytes.size();
     pending_.erase(timer);

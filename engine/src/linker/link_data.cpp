@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "base/assert.hpp"
 #include "base/text.hpp"
 #include "chart/walk.hpp"
 #include "program/storage.hpp"
@@ -193,6 +194,7 @@ void check_bases(const ProgramData& program, ProgramData* root, LinkReport& repo
 }
 
 void link_data(ProgramData& program, LinkReport& report) {
+  STRATA_ASSERT(program.slots.empty() && program.functions.empty());
   link_variables(program, report);
   link_functions(program, report);
   const ChartData& chart = *program.chart;

@@ -35,7 +35,7 @@ struct Performer {
   void operator()(const Initialize& action) const { initialize(run, action.variable); }
   void operator()(const Evaluate& action) const { evaluate(run, action.code); }
 
-  // A cond that fails counts as false, and the block goes on.
+  // A cond that fails counts as false, and the list goes on.
   void operator()(const If& action) const {
     for (const Branch& branch : action.branches)
       if (branch.cond.absent() || evaluate_condition(run, branch.cond) == Answer::yes)

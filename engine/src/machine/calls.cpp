@@ -88,6 +88,7 @@ void raise_done(Run& run, const State& completed, const Data* data) {
 }
 
 void complete_parent(Run& run, const State& final_state) {
+  STRATA_ASSERT(final_state.kind == StateKind::final && final_state.parent != 0);
   raise_done(run, run.chart().states[final_state.parent], final_state.done_data.get());
 }
 
@@ -133,6 +134,7 @@ void append_exit(const ProgramData& program, Index index, bool watched,
 }
 
 void stamp_entries(Run& run) {
+  STRATA_ASSERT(run.plan != nullptr);
   for (const Entry& entry : run.plan->route->entries)
     run.instance->block[Layout::stamp(run.chart().states[entry.state])] =
         static_cast<std::uint64_t>(run.instance->now);

@@ -15,7 +15,7 @@ void append_exit(const ProgramData& program, Index index, bool watched,
 /// The plan of a microstep, but for `next` and `route`. It keeps its calls in `calls`.
 Plan make_calls(const ProgramData& program, const Microstep& step, bool watched,
                 std::pmr::vector<Call>& calls);
-/// TransferNotes the present time as that at which the plan in progress entered its states.
+/// Notes the present time as that at which the plan in progress entered its states.
 void stamp_entries(Run& run);
 /// Whether observers or the trace must hear of each exit, transition and entry.
 inline bool is_watched(const Instance& instance) {

@@ -69,6 +69,7 @@ void refresh_wake(Instance& instance) {
 }
 
 void take_timer(Run& run) {
+  STRATA_ASSERT(next_send(*run.instance) <= run.instance->now);
   Extras& extras = *run.instance->extras;
   StackArena arena(&extras.memory);
   Message message(arena.get());
@@ -99,6 +100,7 @@ void take_due(Run& run, std::int64_t since) {
 }
 
 void set_clocks(Instance& instance, std::int64_t now) {
+  STRATA_ASSERT(now >= instance.now);
   for_each_session(instance, [&](Instance& session) { session.now = now; });
 }
 
@@ -135,6 +137,7 @@ std::int64_t earliest_due(const Instance& instance) {
 }
 
 void pass_time(Run& run, std::int64_t end) {
+  STRATA_ASSERT(run.parent == nullptr && run.plan == nullptr);
   for_each_session(*run.instance, [&](const Instance& session) {
     if (session.extras != nullptr)
       run.budget.allow(4 * microstep_work * std::ssize(session.extras->timers.pending()));
@@ -165,6 +168,7 @@ void pass_time(Run& run, std::int64_t end) {
 }
 
 void arm(Run& run, Index alarm, Duration duration) {
+  STRATA_ASSERT(alarm < run.chart().alarms.size() && duration.nanoseconds() >= 0);
   const Layout& layout = run.program().layout;
   std::uint64_t* const block = run.instance->block;
   const auto deadline = static_cast<std::uint64_t>(run.instance->now + duration.nanoseconds());

@@ -42,7 +42,8 @@ void MachineCore::take(MachineCore& other) {
   instance = std::exchange(other.instance, {.node = owner->cache->stopped, .program = owner.get()});
   if (instance.run == nullptr) return;
   instance.run->instance = &instance;
-  // Its object may have moved too, or not, and a guess could give hooks a wild reference.
+  // Its object may or may not have moved with it, and a wrong guess would give hooks a dangling
+  // reference.
   for_each_session(instance, [](Instance& session) {
     if (session.run == nullptr) return;
     session.run->object = nullptr;

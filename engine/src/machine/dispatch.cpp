@@ -6,6 +6,7 @@
 #include "code/evaluator.hpp"
 #include "code/variables.hpp"
 #include "machine/calls.hpp"
+#include "planner/legality.hpp"
 #include "run/explanation.hpp"
 
 namespace strata::detail::inline machine {
@@ -14,6 +15,7 @@ namespace {
 constexpr std::size_t entries_hashed_per_microstep = 8;
 
 Answer ask(Run& run, const Question& question) {
+  STRATA_ASSERT(!run.halted() && run.plan == nullptr);
   if (question.condition != nullptr) return evaluate_condition(run, *question.condition);
   for (const Hook& hook : run.program().states[question.handler].hooks_of(HookKind::handle)) {
     const Response response = hook.call.function(hook.call.closure, run.object, run, 0);
@@ -92,6 +94,7 @@ class LiveOracle final : public Oracle {
 const Plan* plan_afresh(Run& run, Index event, DecisionPath path) {
   const ProgramData& program = run.program();
   const Node& from = *run.instance->node;
+  STRATA_ASSERT(from.status == MachineStatus::running);
   Scratch& scratch = run.scratch();
   std::optional<Explanation> explanation;
   if (is_observed(*run.instance)) explanation.emplace(run);
@@ -117,6 +120,7 @@ const Plan* plan_afresh(Run& run, Index event, DecisionPath path) {
 }  // namespace
 
 const Plan& make_plan(Run& run, const Microstep& step, ConstConfiguration next) {
+  STRATA_ASSERT(is_legal(run.chart(), next));
   Scratch& scratch = run.scratch();
   scratch.route = {step.exits, step.transitions, step.entries};
   scratch.plan = make_calls(run.program(), step, is_watched(*run.instance), scratch.calls);
@@ -161,6 +165,7 @@ const Plan* microstep_slowly(Run& run, Index event, DecisionPath path) {
 }
 
 const Plan& plan_start(Run& run) {
+  STRATA_ASSERT(run.instance->node->status != MachineStatus::running);
   PlanCache& cache = *run.program().cache;
   const Decision* const known = cache.start.load(std::memory_order_acquire);
   if (known != nullptr && !is_observed(*run.instance)) return static_cast<const Leaf*>(known)->plan;

@@ -19,6 +19,8 @@ const Node* node_for(Instance& instance, ConstConfiguration configuration);
 
 [[gnu::always_inline]] inline void execute(Run& run, const Plan& plan,
                                            std::span<const Call> calls) {
+  STRATA_ASSERT(!run.halted() && !run.failure);
+  STRATA_ASSERT(plan.end_stamp <= run.program().layout.initial.size());
   run.instance->node = plan.next;
   run.plan = &plan;
   for (const Call& call : calls) {
@@ -75,6 +77,7 @@ void adopt_all_direct_writes(Run& run);
 void call_hooks_slowly(Run& run, HookKind kind, float dt);
 
 [[gnu::always_inline]] inline void call_hooks(Run& run, std::span<const Hook> hooks, float dt) {
+  STRATA_ASSERT(!run.halted() && run.plan == nullptr);
   for (const Hook& hook : hooks) {
     hook.call.function(hook.call.closure, run.object, run, dt);
     if (run.halted()) [[unlikely]]

@@ -25,7 +25,7 @@ void note_ignored(const EventFilter& filter, Index event) {
   return finish_event(run);
 }
 
-// The way of an event that the chart may look at again. `write` puts it in its place.
+// Takes an event that the chart may look at again later. `write` fills in its message.
 template <class Write>
 Outcome take_kept(Instance& instance, void* object, Index event, const Write& write) {
   const ProgramData& program = *instance.program;
@@ -97,8 +97,10 @@ Outcome send(Instance& instance, void* object, const Message& message) {
   return take_kept(instance, object, message.event, [&](Message& current) { current = message; });
 }
 
-// The way of most events.
+// Takes an event that is not needed after this call, as most are not.
 Outcome send_plain(Instance& instance, void* object, Index event, const Message* message) {
+  STRATA_ASSERT(instance.node->status == MachineStatus::running);
+  STRATA_ASSERT(event < instance.program->chart->events.size());
   const Node& node = *instance.node;
   const Decision* const decision = node.event_edge(event).load(std::memory_order_acquire);
   if (decision == node.nothing) [[unlikely]]

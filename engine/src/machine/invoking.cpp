@@ -102,11 +102,13 @@ void make_done_event(const ChartData& chart, const Child& child, Message& messag
 Result<AnyProgram> invoked_program(const ProgramData& parent, const Invoke& invoke,
                                    std::string_view source) {
   const auto index = static_cast<std::size_t>(&invoke - parent.chart->invokes.data());
+  STRATA_ASSERT(index < parent.invoked.size());
   if (invoke.chart != nullptr) return AnyProgram(parent.family->share(*parent.invoked[index]));
   return parent.family->load(parent, invoke, source);
 }
 
 void start_invocation(Run& run, Index index) {
+  STRATA_ASSERT(run.plan == nullptr && is_active(*run.instance, run.chart().invokes[index].state));
   const TextScope texts(run);
   Extras& extras = run.extras();
   StackArena arena(run.program().memory);

@@ -113,6 +113,7 @@ bool run_children(Run& run) {
 
 void finish_chart(Run& run) {
   const Index final_state = uncache(*run.instance)[1];
+  STRATA_ASSERT(run.chart().states[final_state].kind == StateKind::final);
   notify(run, &Observer::on_finish);
   exit_all(run, *run.program().cache->finished, final_state);
 }
@@ -127,6 +128,7 @@ void poll_children(Run& run, const void* except) {
 // Charts share the game's object, so a transition of one may enable those of the others. Returns
 // whether the root must poll its own guards.
 bool tell_other_charts(Run& root) {
+  STRATA_ASSERT(root.parent == nullptr);
   const void* const changed = std::exchange(root.to_do.changed_chart, nullptr);
   poll_children(root, changed);
   if (root.halted() || changed == root.instance->block) return false;
@@ -136,6 +138,7 @@ bool tell_other_charts(Run& root) {
 
 // One turn of the loop after the macrostep. Returns whether there was anything to do.
 bool take_next(Run& run, bool& poll) {
+  STRATA_ASSERT(run.instance->extras == nullptr || run.instance->extras->internal.empty());
   Extras* const extras = run.instance->extras;
   if (extras != nullptr && !extras->to_invoke.empty()) {
     start_invocations(run);
@@ -177,6 +180,7 @@ void reset(Run& run) {
 }  // namespace
 
 void begin(Run& run, const Message* arguments) {
+  STRATA_ASSERT(!run.halted() && run.plan == nullptr);
   reset(run);
   if (run.program().script != nullptr && run.extras().script == nullptr) {
     run.instance->node = run.program().cache->stopped;
@@ -226,6 +230,7 @@ void poll_all_guards(Run& run) {
 }
 
 void settle(Run& run, bool poll) {
+  STRATA_ASSERT(run.plan == nullptr);
   const Budget& budget = run.root().budget;
   while (!run.halted()) {
     if (run.to_do.finish) return finish_chart(run);

@@ -78,7 +78,8 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
   });
 }
 
-// A chart with modified members or with Elapsed() needs a step like any other's most of the time.
+// Whether this step can go the quick way, although the chart has modified members or reads
+// Elapsed().
 bool is_ordinary(const Instance& instance, const void* object) {
   return instance.program->steps_plainly && !instance.node->watches_time &&
          !has_direct_writes(instance, object);
@@ -115,6 +116,7 @@ Outcome start_with(Instance& instance, void* object, Payload values, bool stops_
 }  // namespace
 
 Outcome close_slowly(Run& run) {
+  STRATA_ASSERT(run.plan == nullptr);
   while (run.state() == RunState::restarting && run.object != nullptr &&
          count_microstep(run, nullptr)) {
     run.become(RunState::going);

@@ -13,6 +13,8 @@ inline MachineStatus status_of(const Instance& instance) { return instance.node-
 Outcome close_slowly(Run& run);
 
 [[gnu::always_inline]] inline Outcome close(Run& run) {
+  STRATA_ASSERT(run.parent == nullptr);
+  STRATA_ASSERT(run.halted() || !run.failure);
   const bool plain = !run.halted() && !run.budget.ran_away() && run.instance->node->interned();
   const Outcome outcome = plain ? Outcome::ok : close_slowly(run);
   run.complete();

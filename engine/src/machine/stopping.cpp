@@ -54,6 +54,7 @@ void discard_events(Run& run) {
 
 void exit_all(Run& run, const Node& end, Index final_state) {
   if (run.halted()) return;
+  STRATA_ASSERT(end.status == MachineStatus::stopped || end.status == MachineStatus::finished);
   StackArena arena(run.program().memory);
   std::pmr::vector<Index> exits(arena.get());
   std::pmr::vector<Call> calls(arena.get());

@@ -122,6 +122,7 @@ std::optional<bool> is_initial(Instance instance, const void* object, Index inde
   if (!is_repeatable(initial)) return std::nullopt;
 
   const Extras* const own = instance.extras;
+  instance.run = nullptr;  // it is a copy, and a reload is running the original
   std::optional<bool> same;
   {
     Run run(instance, const_cast<void*>(object));
@@ -209,6 +210,7 @@ void StateCapture::capture_invokes(const Instance& instance, const void* object,
 }
 
 NamedState StateCapture::take(const Instance& instance, const void* object) {
+  STRATA_ASSERT(instance.run == nullptr || instance.run->plan == nullptr);
   const ProgramData& program = *instance.program;
   NamedState named{.structure = program.structure, .status = instance.node->status};
   if (program.layout.random != no_index) named.random = instance.block[program.layout.random];

@@ -8,7 +8,7 @@
 
 namespace strata::detail::inline migrate {
 
-/// Takes the images of machines that are at rest.
+/// Writes down the state of machines that are at rest.
 class StateCapture {
  public:
   explicit StateCapture(Purpose purpose) : purpose_(purpose) {}

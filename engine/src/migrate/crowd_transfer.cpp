@@ -35,7 +35,7 @@ std::vector<std::uint32_t> generations_of(const CrowdData& crowd) {
   return generations;
 }
 
-// Sets a flag of the crowd for as long as it lives, which is less long than the CrowdCall.
+// Sets a flag of the crowd during its own life, which ends before that of the CrowdCall.
 class Raised {
  public:
   explicit Raised(bool& flag) : flag_(flag) { flag = true; }
@@ -63,7 +63,7 @@ class RebuiltCrowd {
     }
   }
 
-  // A member that is in both crowds keeps its observers. One that cannot be drafted is stopped.
+  // A member that is in both crowds keeps its observers. One that cannot be rebuilt is stopped.
   void add(std::size_t index, const NamedState& named, const CrowdData& old) {
     Chunk& chunk = next_.chunk_of(index);
     const MemberSlot slot = CrowdData::slot_of(index);
@@ -138,7 +138,7 @@ struct AfterExits {
   std::exception_ptr thrown;
 };
 
-// QueuedEvents wait for the new chart, since the old configurations are no longer whole.
+// Queued events wait for the new chart, since the old configurations are no longer whole.
 AfterExits exit_removed_in_all(CrowdData& crowd, Objects objects, const ProgramData& next,
                                StateCapture& capture) {
   AfterExits after_exits;

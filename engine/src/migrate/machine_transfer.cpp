@@ -19,6 +19,7 @@ namespace {
 void take_place(Run& run, MachineCore& next) {
   static_assert(std::is_standard_layout_v<MachineCore> && offsetof(MachineCore, instance) == 0);
   MachineCore& core = *reinterpret_cast<MachineCore*>(run.instance);
+  STRATA_ASSERT(run.parent == nullptr && run.plan == nullptr && next.instance.run == nullptr);
   pass_observers(core.instance, next.instance);
   std::swap(core.instance, next.instance);
   std::swap(core.instance.run, next.instance.run);

@@ -82,8 +82,8 @@ class HistoryMatch {
   Planner planner_;
 };
 
-// From the closest match to the loosest: all is equal; the length, the cond, or both were edited;
-// the target was.
+// How alike two alarms are, from best to worst: the same; another duration; another cond; both;
+// another target.
 constexpr int likenesses = 5;
 std::array<std::string, 6> key_of(const NamedAlarm& alarm, int likeness) {
   const auto part = [&](const std::string& text, bool counts) { return counts ? text : ""; };

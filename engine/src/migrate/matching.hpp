@@ -1,4 +1,5 @@
-// Finds what an image names in a chart that may have been edited.
+// Finds the states, histories, alarms and invocations of a NamedState in a chart that may have been
+// edited.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,7 @@
 
 namespace strata::detail::inline migrate {
 
-/// What becomes of the active states of an image.
+/// What becomes of the active states of a NamedState.
 struct Survivors {
   /// The states that stay active, with no history. It may lack their ancestors or children.
   std::vector<Index> configuration;
@@ -30,13 +31,14 @@ struct Survivors {
 Survivors match_states(const NamedState& named, const ChartData& chart);
 
 /// Writes the history records of `configuration`, with defaults in place of states that are gone.
-/// Returns the images that could not be kept exactly.
+/// Returns the records that could not be kept exactly.
 std::vector<const NamedHistory*> match_history(const NamedState& named, const ChartData& chart,
                                                Configuration configuration);
 
 /// With no time left.
 NamedAlarm describe_alarm(const ChartData& chart, Index alarm);
-/// For each image, the alarm of its state that is most like it, or no_index. No two share one.
+/// For each saved alarm, the alarm of its state that is most like it, or no_index. No two share
+/// one.
 std::vector<Index> match_alarms(std::span<const NamedAlarm> alarms, const ChartData& chart);
 
 /// The <invoke> elements of some states, by the name of the state and a description of the element.

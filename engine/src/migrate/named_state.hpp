@@ -105,7 +105,7 @@ struct NamedMember {
 };
 
 struct NamedCrowd {
-  std::vector<std::uint32_t> generations;  // of every seat that has been used
+  std::vector<std::uint32_t> generations;  // of every slot that has been used
   std::vector<NamedMember> members;        // ascending
   std::uint64_t seed = 0;
 };

@@ -1,4 +1,4 @@
-// Drafts the states, timers, events and children of a machine.
+// Rebuilds the states, timers, events and children of a machine.
 #include "migrate/rebuild.hpp"
 
 #include <set>

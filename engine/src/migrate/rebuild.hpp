@@ -1,5 +1,6 @@
-// From an image to a machine, in two steps. Drafting builds a new machine aside, runs no user code
-// and may fail. Arriving does what is left once that machine has taken the place of the old one.
+// Builds a machine from a NamedState. The new machine is built aside, runs no user code and may
+// fail. What needs user code is returned as PendingWork, to be done once it has replaced the old
+// one.
 #pragma once
 
 #include <memory>

@@ -135,7 +135,7 @@ bool exit_removed(Run& run, const NamedState& named, const ProgramData& next) {
   return any || !survivors.has_all();
 }
 
-// The states are matched again when the image is drafted, and so must be the same ones.
+// The states are matched again when the machine is rebuilt, and so must be the same ones.
 void recapture(NamedState& named, StateCapture& capture, const Instance& instance,
                const void* object) {
   NamedState after = capture.take(instance, object);
@@ -150,6 +150,7 @@ void do_pending_work(Run& run, const PendingWork& pending, TransferNotes& notes)
 }
 
 void pass_observers(const Instance& from, Instance& to) {
+  STRATA_ASSERT(!is_observed(to));
   if (!is_observed(from)) return;
   uncache(to);
   to.extras->observers = from.extras->observers;

@@ -13,7 +13,7 @@ namespace strata::detail::inline migrate {
 /// Exits the states and cancels the invocations that `next` has no place for, on the old program.
 /// Returns whether there were any. The configuration may be left incomplete.
 bool exit_removed(Run& run, const NamedState& named, const ProgramData& next);
-/// Takes `image` again after a departure, which may have changed any data.
+/// Captures the state again after `exit_removed`, whose hooks may have changed any data.
 void recapture(NamedState& named, StateCapture& capture, const Instance& instance,
                const void* object);
 /// Writes the variables, tells the observers, and enters the states that are missing.

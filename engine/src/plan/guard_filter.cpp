@@ -33,7 +33,7 @@ float least_float_from(double bound) {
                           : std::nextafter(nearest, std::numeric_limits<float>::infinity());
 }
 
-// A test passes exactly when one of its wires passes.
+// A test passes exactly when one of these ranges does.
 struct Ranges {
   void add(RangeTest range) { ranges[count++] = range; }
   std::span<const RangeTest> all() const { return {ranges.data(), count}; }
@@ -77,7 +77,7 @@ bool only_reads(const Expr& expr) {
   return reads && std::all_of(expr.operands.begin(), expr.operands.end(), only_reads);
 }
 
-// Each member returns false if wires cannot do what it says.
+// Each member returns false if range tests cannot do what it says.
 class FilterBuilder {
  public:
   FilterBuilder(const ProgramData& program, ConstConfiguration configuration)
@@ -97,7 +97,7 @@ class FilterBuilder {
     });
   }
 
-  // Adds wires whose pattern decides `condition`.
+  // Adds ranges whose pattern decides `condition`.
   bool decide(const Expr& condition) {
     if (condition.op == Op::in || condition.op == Op::constant) return true;
     if (is_logical(condition))
@@ -107,7 +107,7 @@ class FilterBuilder {
     return ranges && add_all(*ranges);
   }
 
-  // Adds wires that trip whenever `condition` could come out as `wanted`, fail or call the game.
+  // Adds ranges that pass whenever `condition` could come out as `wanted`, fail or call the game.
   bool cover(const Expr& condition, bool wanted) {
     if (condition.op == Op::in)
       return is_active(*program_.chart, configuration_, condition.index) != wanted;
@@ -129,7 +129,7 @@ class FilterBuilder {
   }
 
   GuardFilter guard_filter;
-  std::pmr::vector<Test>* tests = nullptr;  // takes what `cover` finds no wire for
+  std::pmr::vector<Test>* tests = nullptr;  // takes what `cover` finds no range for
 
  private:
   // What evaluation can come to after an operand, when it must come out as wanted.

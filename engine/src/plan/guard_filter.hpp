@@ -1,4 +1,5 @@
-// Tests eventless guards without a branch, since a processor cannot predict their outcomes.
+// A quick look at the game's object that shows, most of the time, that no eventless guard can hold.
+// It has no branches, since a processor cannot predict the outcomes of guards.
 #pragma once
 
 #include <algorithm>
@@ -15,19 +16,19 @@ namespace strata::detail::inline plan {
 
 struct Test;
 
-/// Trips when a member of the game's object is in a range, which may wrap around. It reads that
+/// Passes when a member of the game's object is in a range, which may wrap around. It reads that
 /// member alone, since another thread may be writing its neighbours.
 struct RangeTest {
   std::uint32_t offset = 0;
-  std::uint32_t bytes = 0;  // 4, or 1 for a bool; 0 in a wire that is not in use, and never passes
+  std::uint32_t bytes = 0;  // 4, or 1 for a bool; 0 if not in use, and then it never passes
   std::uint32_t first = 1;
   std::uint32_t width = 0;
 
   friend bool operator==(const RangeTest&, const RangeTest&) = default;
 
   bool passes(const void* object) const {
-    // Both loads are made, since a branch here could not be predicted. The wire itself stands in
-    // for the word that a bool does not have.
+    // Both the word and the byte are loaded, and the wrong one is masked out, to avoid a branch.
+    // For a bool the word is read from this struct, where that is safe.
     const void* const member = static_cast<const std::byte*>(object) + offset;
     const std::uint32_t value =
         (load_as<std::uint32_t>(bytes == 4 ? member : this, 0) & (0 - bytes / 4)) |
@@ -36,7 +37,7 @@ struct RangeTest {
   }
 };
 
-/// A few wires. It may be asked about an object only if it uses one.
+/// Passes when any of a few range tests does. Ask it about an object only if one is in use.
 struct GuardFilter {
   static constexpr std::size_t capacity = 4;
 
@@ -51,7 +52,7 @@ struct GuardFilter {
     return any || (ranges[3].bytes != 0 && ranges[3].passes(object));
   }
 
-  /// A bit for each wire.
+  /// A bit for the outcome of each range test.
   std::size_t pattern(const void* object) const {
     std::size_t bits = 0;
     for (const RangeTest& range : ranges)

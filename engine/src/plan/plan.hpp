@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/assert.hpp"
 #include "plan/guard_filter.hpp"
 
 namespace strata::detail::inline plan {
@@ -28,8 +29,8 @@ struct Plan {
   std::span<const Call> calls;
   const Node* next = nullptr;
   const Route* route = nullptr;
-  /// The words that hold when its states were entered, if they have no gap. Otherwise a call sets
-  /// them.
+  /// The words of the block that record when its states were entered, if they are consecutive.
+  /// Otherwise one of the calls sets them.
   Index first_stamp = 0;
   Index end_stamp = 0;
 };
@@ -69,7 +70,7 @@ struct Operand {
 struct Test {
   DecisionKind kind = DecisionKind::idle;
   bool negated = false;
-  bool with_next = false;  // in a screen: it passes only if the next test passes too
+  bool with_next = false;  // in `Node::other_tests`: it passes only if the next test passes too
   bool in_f32 = false;     // of `two_numbers`: one is a C++ float, so the other is rounded to one
   Operand left;
   double low = 0;
@@ -102,8 +103,8 @@ struct alignas(plan_alignment) Leaf : Decision {
   }
 };
 
-/// A way past the tests to the end of the eventless tree, when one pattern of bits decides them
-/// all.
+/// Skips the tests of the eventless guards: the outcomes of a few range tests, as a pattern of
+/// bits, lead straight to the plan.
 struct Shortcut {
   GuardFilter key;
   mutable std::array<Edge, 1U << GuardFilter::capacity>
@@ -117,7 +118,7 @@ struct Node {
   MachineStatus status = MachineStatus::running;
   bool has_eventless = false;
   bool watches_time = false;          // a guard that is polled reads Elapsed()
-  bool filter_decides = false;        // `screen` alone can rule out every eventless transition
+  bool filter_decides = false;        // no need to look past `guard_filter`
   Index number = no_index;            // counts the interned nodes; no_index for a stand-in
   const Decision* nothing = nullptr;  // an edge that leads here leaves nothing at all to do
   mutable Edge eventless{};
@@ -126,11 +127,12 @@ struct Node {
   std::span<const Hook> step_hooks;
   std::span<const Hook> update_hooks;
   GuardFilter guard_filter;
-  std::span<const Test> other_tests;  // those that wires cannot make; each passes when it passes
+  std::span<const Test> other_tests;  // what no RangeTest can express
   const Node* next_in_bucket = nullptr;
 
   bool interned() const { return number != no_index; }
   Edge& event_edge(Index event) const {
+    STRATA_ASSERT(event != no_index);
     return reinterpret_cast<Edge*>(const_cast<Node*>(this) + 1)[event];
   }
   /// Whether the cache knows that an event takes no transition here, and calls nothing.

@@ -4,9 +4,11 @@
 #include <bit>
 #include <memory>
 
+#include "base/assert.hpp"
 #include "base/hash.hpp"
 #include "events/message.hpp"
 #include "plan/quick_test.hpp"
+#include "planner/legality.hpp"
 
 namespace strata::detail::inline plan {
 namespace {
@@ -69,6 +71,7 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
 
   const std::lock_guard lock(mutex_);
   if (const Node* known = find(bucket, configuration)) return known;
+  STRATA_ASSERT(is_legal(*program_.chart, configuration));
   StackArena arena(program_.memory);
   std::pmr::vector<Test> other_tests(arena.get());
   const GuardFilter guard_filter = make_guard_filter(program_, configuration, other_tests);
@@ -107,6 +110,7 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
 }
 
 void PlanCache::remember(Edge& edge, std::span<const Reply> replies, const Plan* plan) {
+  STRATA_ASSERT(plan == nullptr || plan->next->interned());
   if (full()) return;
   const std::lock_guard lock(mutex_);
   Edge* at = &edge;
@@ -121,6 +125,8 @@ void PlanCache::remember(Edge& edge, std::span<const Reply> replies, const Plan*
                 std::memory_order_release);
     }
     parent = static_cast<const Fork*>(at->load(std::memory_order_relaxed));
+    STRATA_ASSERT(parent->kind >= DecisionKind::question);
+    STRATA_ASSERT(parent->question.condition == reply.question.condition);
     answer = reply.answer;
     at = &parent->edges[static_cast<std::size_t>(answer)];
   }
@@ -188,6 +194,7 @@ bool PlanCache::reserve(std::size_t needed) {
 }
 
 void* PlanCache::allocate(std::size_t size, Use use) {
+  STRATA_ASSERT(aligned(size) <= free_.size());
   const std::size_t left = free_.size() - aligned(size);
   void* const place = use == Use::often ? free_.data() : free_.data() + left;
   free_ = use == Use::often ? free_.last(left) : free_.first(left);

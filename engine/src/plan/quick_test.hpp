@@ -54,7 +54,7 @@ struct DecisionPath {
 DecisionPath pass_quick_tests(DecisionPath path, const void* object, const std::uint64_t* block,
                               std::int64_t now);
 
-/// Whether one glance at the object shows that a node has no eventless transition to take.
+/// Whether the guard filter alone shows that a node has no eventless transition to take.
 [[gnu::always_inline]] inline bool plainly_rests(const Node& node, const void* object) {
   return node.filter_decides ? !node.guard_filter.passes(object) : !node.has_eventless;
 }

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::inline planner {
 
 // Selection: which transitions an event takes.
@@ -25,6 +27,7 @@ class Planner::Selection {
     for (const Index lane : lanes) {
       const Index state = configuration_[lane];
       if (state == no_index) continue;
+      STRATA_ASSERT(chart_.states[state].lane == lane);
       while (!open.empty() && lane >= chart_.states[open.back().state].end_lane) close();
       pass_to(lane);
       open.push_back({state, false});
@@ -42,6 +45,7 @@ class Planner::Selection {
   void pass_to(Index end) {
     auto& open = planner_.open_;
     const Index begin = std::exchange(position_, end);
+    STRATA_ASSERT(begin <= end);
     if (open.empty() || open.back().asked || !has_leaf(begin, end)) return;
     for (auto at = open.rbegin(); at != open.rend() && !at->asked && !consumed_; ++at) {
       at->asked = true;
@@ -74,6 +78,7 @@ class Planner::Selection {
     auto& selected = planner_.selected_;
     auto& claims = planner_.claims_;
     const Index source = chart_.transitions[transition].source;
+    STRATA_ASSERT(is_active(chart_, configuration_, source));
     if (!chart_.transitions[transition].targets.empty()) {
       const Index own = domain(chart_, configuration_, transition);
       std::size_t kept = claims.size();
@@ -116,6 +121,9 @@ Planner::Planner(std::pmr::memory_resource* memory)
 std::span<const Index> Planner::select(const ChartData& chart, ConstConfiguration configuration,
                                        Index event, Oracle& oracle,
                                        std::span<const Index> handler_lanes) {
+  STRATA_ASSERT(configuration.size() == chart.configuration_size);
+  STRATA_ASSERT(event == no_index || event < chart.events.size());
+  STRATA_ASSERT(std::is_sorted(handler_lanes.begin(), handler_lanes.end()));
   open_.clear();
   selected_.clear();
   claims_.clear();
@@ -145,6 +153,7 @@ namespace {
 // The lanes below a parent, as a history state recorded them; empty if it has not.
 ConstConfiguration record_of(const ChartData& chart, ConstConfiguration configuration,
                              Index history) {
+  STRATA_ASSERT(chart.states[history].is_history());
   if (configuration.empty()) return {};
   const State& parent = chart.states[chart.states[history].parent];
   const ConstConfiguration record =
@@ -197,6 +206,7 @@ bool is_in_final_state(const ChartData& chart, ConstConfiguration configuration,
 
 void exit_below(const ChartData& chart, Configuration configuration, Index domain,
                 Microstep& step) {
+  STRATA_ASSERT(is_active(chart, configuration, domain));
   const std::size_t first = step.exits.size();
   for (Index lane = chart.states[domain].end_lane - 1; lane > chart.states[domain].lane; --lane) {
     if (configuration[lane] == no_index) continue;
@@ -264,8 +274,10 @@ class Planner::Entrance {
  private:
   // Stops at the first active ancestor, so a state that was not exited is never entered again.
   void place(Index state) {
-    for (; !is_active(chart_, configuration_, state); state = chart_.states[state].parent)
+    for (; !is_active(chart_, configuration_, state); state = chart_.states[state].parent) {
+      STRATA_ASSERT(configuration_[chart_.states[state].lane] == no_index);
       configuration_[chart_.states[state].lane] = state;
+    }
   }
 
   Index take_history_default(Index parent) {
@@ -291,6 +303,7 @@ Index Planner::domain(const ChartData& chart, ConstConfiguration configuration, 
     last = std::max(last, target);
   };
   for_each_target(chart, configuration, transition, widen, [](Index /*default_transition*/) {});
+  STRATA_ASSERT(first != no_index);
 
   const Transition& taken = chart.transitions[transition];
   Index state =
@@ -321,6 +334,9 @@ const Microstep& Planner::take(const ChartData& chart, Configuration configurati
     entrance.fill(chart.states[domains_[at]].lane + 1, chart.states[domains_[at]].end_lane);
   }
   entrance.mark_completions();
+  STRATA_ASSERT(std::is_sorted(step_.exits.rbegin(), step_.exits.rend()));
+  STRATA_ASSERT(std::is_sorted(step_.entries.begin(), step_.entries.end(),
+                               [](const Entry& a, const Entry& b) { return a.state < b.state; }));
   return step_;
 }
 
@@ -338,6 +354,7 @@ const Microstep& Planner::complete(const ChartData& chart, Configuration configu
 }
 
 void Planner::complete_below(const ChartData& chart, Configuration configuration, Index top) {
+  STRATA_ASSERT(is_active(chart, configuration, top));
   Entrance(*this, chart, configuration).fill(chart.states[top].lane, chart.states[top].end_lane);
 }
 

@@ -1,4 +1,5 @@
-// A chart with every name resolved to C++.
+// What linking makes of a chart: where each variable lives, which hooks each state has, and how a
+// machine's memory is laid out. All machines of a program share it.
 #pragma once
 
 #include <algorithm>
@@ -42,9 +43,10 @@ struct VariableSlot {
   const VariableBinding* binding = nullptr;
 };
 
-/// Which words of a machine's block hold what. It begins with a word for each lane but the root's:
-/// the time at which the lane's state was entered, which means nothing while it has none. A part
-/// that the chart has no use for is no_index.
+/// A machine's block is an array of words that holds all its state of fixed size. This says which
+/// words hold what. It begins with a word for each lane but the root's: the time at which the
+/// lane's state was entered, which means nothing while it has none. A part that the chart has no
+/// use for is no_index.
 struct Layout {
   static Index stamp(const State& state) { return state.lane - 1; }
 
@@ -114,8 +116,8 @@ struct Ancestry {
 struct ProgramData {
   explicit ProgramData(Chart linked) : chart(&data_of(linked)), handle(std::move(linked)) {}
 
-  /// `EventId::bits` of the events that need not be kept after their call; never equal for the
-  /// others.
+  /// For each event, its `EventId::bits` if it need not be kept after its call, or else bits that
+  /// no id has.
   std::vector<std::uint64_t> plain_events;
   const ChartData* chart;
   bool has_timers = false;     // the chart can set one

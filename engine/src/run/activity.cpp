@@ -20,6 +20,7 @@ bool enters(const Plan& plan, Index state) {
 
 // A microstep moves the machine to its next configuration first, so its position corrects that.
 bool is_active(const Instance& instance, Index state) {
+  STRATA_ASSERT(state < instance.program->chart->states.size());
   const Plan* const plan = instance.run == nullptr ? nullptr : instance.run->plan;
   if (plan != nullptr) {
     const Call& call = *instance.run->call;
@@ -56,6 +57,7 @@ std::int64_t time_in(const Instance& instance, Index state) {
 }
 
 std::int64_t deadline_of(const Instance& instance, Index alarm) {
+  STRATA_ASSERT(alarm < instance.program->chart->alarms.size());
   const std::uint64_t* const words = instance.block + instance.program->layout.deadline(alarm);
   const bool endless = static_cast<std::int64_t>(words[1]) == Arm::endless.nanoseconds();
   return endless ? never : static_cast<std::int64_t>(words[0]);

@@ -9,7 +9,8 @@
 namespace strata::detail::inline run {
 namespace {
 
-constexpr std::int64_t cycle_begins = work_limit - work_limit / 16;  // what follows is noted
+constexpr std::int64_t cycle_begins =
+    work_limit - work_limit / 16;  // from here on, transitions are recorded
 constexpr std::size_t cycle_shown = 8;
 
 void note_cycle(Run& run, const Plan* plan) {
@@ -102,7 +103,7 @@ bool count_microstep(Run& run, const Plan* plan) {
 
 bool count_text(Run& run, std::string_view text, Place place) {
   run.budget.spend(work_of_copying(text.size()));
-  // A loop is left to `spend`, which can name it.
+  // A loop is left to `count_microstep`, which can name it.
   if (work_done(run) <= work_limit + work_limit / 4) return true;
   fail(run, place, "the chart has copied too much text in one call");
   return false;

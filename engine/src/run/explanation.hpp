@@ -34,7 +34,7 @@ class Explanation {
   std::pmr::vector<std::pair<Index, Index>> conflicts_;
 };
 
-/// TransferNotes a value that a guard read.
+/// Notes a value that a guard read.
 void note_reading(Run& run, const Expr& expr, Value value, std::span<const Value> arguments = {});
 
 }  // namespace strata::detail::inline run

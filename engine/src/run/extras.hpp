@@ -138,6 +138,7 @@ inline ConstConfiguration configuration_of(const Instance& instance) {
   if (node.interned() || node.status == MachineStatus::unstarted ||
       node.status == MachineStatus::stopped)
     return node.configuration;
+  STRATA_ASSERT(instance.extras != nullptr);
   return instance.extras->configuration;
 }
 

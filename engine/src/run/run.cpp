@@ -9,6 +9,7 @@
 namespace strata::detail::inline run {
 
 Run::Run(Run& outer, Child& as) : Run(as.session->instance, outer.object) {
+  STRATA_ASSERT(instance != outer.instance);
   parent = &outer;
   child = &as;
   instance->now = outer.instance->now;

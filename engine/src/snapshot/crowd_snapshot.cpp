@@ -131,7 +131,7 @@ class ChunkReader {
   }
   std::size_t next_slot() { return in_.at_most(chunk_size, "a member is out of place"); }
 
-  // A member that the snapshot lacks takes its Extras, and so its observers, with it.
+  // Frees the Extras, and so the observers, of the members that the snapshot lacks.
   void drop_strangers(Chunk& chunk) const {
     for (MemberSlot slot = 0; !chunk.extras.empty() && slot < chunk.extent; ++slot)
       if (chunk.extras[slot] != nullptr &&

@@ -54,6 +54,7 @@ bool is_sound_block(const ProgramData& program, const std::byte* block, std::int
 
 // Children are left for `read_extras` to reuse.
 void install(const SessionHead& head, Instance& instance) {
+  STRATA_ASSERT(instance.run == nullptr && has_storage(instance));
   const ProgramData& program = *instance.program;
   std::memcpy(instance.block, head.block, program.layout.initial.size() * word_bytes);
   instance.node =

@@ -33,7 +33,8 @@ void install(const SessionHead& head, Instance& instance);
 /// Ends a restore, by telling the observers.
 void finish_restore(Instance& instance, void* object);
 
-/// A null `target` means checking. Whatever can fail is done then, and kept for the second reading.
+/// With a null `target` it only checks. Whatever can fail is done then, and kept for the second
+/// reading.
 class SnapshotReader : public WordReader {
  public:
   using WordReader::WordReader;

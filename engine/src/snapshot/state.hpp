@@ -24,7 +24,7 @@ inline const char* why_unavailable(const CrowdCore& core) {
   return core.data().in_callback() ? "it was called from a callback of the same crowd" : nullptr;
 }
 
-/// Whether the runtime may convert the number of a part, as it does for these tags.
+/// Whether a part that the engine converts to an integer holds a number in range.
 inline bool is_sound(const Part& part) {
   const double number = part.value.number();
   if (part.tag == PartKind::invocation) return number >= 0 && number <= double{largest_serial};

@@ -11,7 +11,7 @@ namespace strata::detail::inline snapshot {
 
 namespace {
 
-// No constant will do, as two games that were both refused would seem to agree.
+// Gives random bits. With a constant, two games that were both refused would seem to agree.
 std::uint64_t refuse_hash(const ProgramData& program, std::string_view code, std::string_view why) {
   refuse_call(program, "state_hash", code, why);
   std::random_device noise;

@@ -65,12 +65,13 @@ function(strata_compile_options target)
 endfunction()
 
 # Defines strata::NAME from every source in the given folders, which may include engine internals.
+# A folder and its subfolders are one unit of a unity build.
 function(strata_add_library name)
   set(target strata_${name})
   add_library(${target})
   add_library(strata::${name} ALIAS ${target})
   foreach(folder IN LISTS ARGN)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     file(REAL_PATH ${folder} folder)
     cmake_path(GET folder FILENAME group)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})

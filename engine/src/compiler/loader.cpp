@@ -3,17 +3,23 @@
 #include <array>
 
 #include "chart/derive.hpp"
-#include "compiler/attributes.hpp"
-#include "compiler/disk.hpp"
-#include "compiler/encoding.hpp"
-#include "compiler/grammar.hpp"
-#include "compiler/parser.hpp"
-#include "compiler/reader.hpp"
-#include "compiler/typing.hpp"
-#include "compiler/unit.hpp"
+#include "compiler/expr/parser.hpp"
+#include "compiler/expr/typing.hpp"
+#include "compiler/input/disk.hpp"
+#include "compiler/input/encoding.hpp"
+#include "compiler/passes/actions.hpp"
+#include "compiler/passes/attributes.hpp"
+#include "compiler/passes/declarations.hpp"
+#include "compiler/passes/guards.hpp"
+#include "compiler/passes/modifiers.hpp"
+#include "compiler/passes/states.hpp"
+#include "compiler/passes/transitions.hpp"
+#include "compiler/passes/variables.hpp"
+#include "compiler/xml/grammar.hpp"
+#include "compiler/xml/reader.hpp"
 
 namespace strata {
-namespace detail {
+namespace detail::inline compiler {
 namespace {
 
 Result<Chart> load_asset(const std::shared_ptr<const Resolver>& resolver,
@@ -24,7 +30,7 @@ Result<Chart> load_asset(const std::shared_ptr<const Resolver>& resolver,
                                   .message = join("cannot read the file: ", asset.error)}};
 }
 
-// Holds nothing of the family, which holds it.
+// The charts own this function, so it must not own them.
 ChildLoader child_loader(std::shared_ptr<const Resolver> resolver, std::string from) {
   return [resolver = std::move(resolver), from = std::move(from)](std::string_view reference,
                                                                   std::string_view text) {
@@ -36,7 +42,7 @@ ChildLoader child_loader(std::shared_ptr<const Resolver> resolver, std::string f
   };
 }
 
-DataModel read_data_model(Word name, Report& report) {
+DataModel read_data_model(Word name, LoadReport& report) {
   constexpr std::array<std::string_view, 3> names{"game", "null", "ecmascript"};
   if (name.text.empty()) return DataModel::game;
   for (std::size_t index = 0; index < names.size(); ++index)
@@ -51,7 +57,7 @@ DataModel read_data_model(Word name, Report& report) {
   return DataModel::unsupported;
 }
 
-void read_header(const Element& root, ChartData& chart, Report& report) {
+void read_header(const Element& root, ChartData& chart, LoadReport& report) {
   chart.name = root.word("name").text;
   chart.place = root.place;
   chart.model_name = root.word("datamodel").text;
@@ -124,21 +130,29 @@ void Loader::compile(const Element& root, ChartData& chart) {
   check_grammar(root, report_, chart.silences);
   read_header(root, chart, report_);
 
-  Outline outline = add_states(root, chart, report_);
+  // The first passes lay out the structure, and compile no expression.
+  ChartElements elements = add_states(root, chart, report_);
   if (report_.halted()) return;
-  declare_events_and_functions(outline, chart, report_);
-  add_transitions(outline, chart, report_);
+  declare_events_and_functions(elements, chart, report_);
+  add_transitions(elements, chart, report_);
   if (report_.halted()) return;
 
+  // Each of these adds to `State::on_entry`, whose lists run in this order.
   Vocabulary vocabulary(chart);
-  Unit unit{*this, files_, report_, chart, outline, vocabulary, Code(chart, vocabulary, report_)};
+  Unit unit{*this,
+            files_,
+            report_,
+            chart,
+            elements,
+            vocabulary,
+            ExprCompiler(chart, vocabulary, report_)};
   add_variables(unit, read_choice(root, "binding", {"early", "late"}, report_) == 1);
   add_modifiers(unit);
   compile_transitions(unit);
   compile_states(unit);
 }
 
-}  // namespace detail
+}  // namespace detail::inline compiler
 
 Result<Chart> load_file(std::string_view path, const LoadOptions& options) {
   const auto resolver = std::make_shared<const Resolver>(
@@ -152,7 +166,7 @@ Result<Chart> load_text(std::string_view text, std::string_view name, const Load
 
 Result<Expression> compile_expression(const Chart& chart, std::string_view text) {
   using namespace detail;
-  Report report;
+  LoadReport report;
   auto code = std::make_shared<Expr>(leaf(Op::script_value, Type::any, {}));
   if (chart.data_model() >= DataModel::ecmascript) {
     code->text = text;

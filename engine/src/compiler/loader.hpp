@@ -1,25 +1,22 @@
-// One load: a chart, and every chart that it is known to invoke.
+// Turns SCXML text into a Chart: reads the XML, checks its grammar, and runs the passes that fill
+// in the chart's tables. One load also compiles every chart that is known to be invoked.
 #pragma once
 
 #include <deque>
 #include <map>
 #include <memory>
 
-#include "compiler/files.hpp"
+#include "compiler/passes/unit.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline compiler {
 
-class Loader {
+class Loader final : InvokedCharts {
  public:
   /// The resolver is shared with the charts, which use it for what they invoke later.
   explicit Loader(std::shared_ptr<const Resolver> resolver);
 
   /// Call it once.
   Result<Chart> load(std::string_view name, std::string_view bytes);
-
-  /// The tables of a chart in another file, which are filled in later. Null if it cannot be read.
-  const ChartData* chart_in_file(Word reference);
-  const ChartData* inline_chart(const Element& root);
 
  private:
   /// What a Chart's pointer owns.
@@ -28,15 +25,17 @@ class Loader {
     std::deque<ChartData> charts;
   };
 
+  const ChartData* chart_in_file(Word reference) override;
+  const ChartData* inline_chart(const Element& root) override;
   const ChartData* chart_in(Index source);
   void compile(const Element& root, ChartData& chart);
 
   std::shared_ptr<const Resolver> resolver_;
   std::shared_ptr<Family> family_ = std::make_shared<Family>();
-  Report report_;
+  LoadReport report_;
   Files files_;
   std::map<Index, ChartData*> by_source_;
   std::deque<Index> waiting_;  // sources whose charts are not compiled yet
 };
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline compiler

@@ -1,0 +1,89 @@
+#include "compiler/passes/guards.hpp"
+
+#include <algorithm>
+
+#include "compiler/expr/typing.hpp"
+#include "compiler/passes/actions.hpp"
+#include "compiler/passes/attributes.hpp"
+#include "compiler/passes/declarations.hpp"
+#include "compiler/passes/summary.hpp"
+
+namespace strata::detail::inline compiler::inline passes {
+namespace {
+
+Index add_alarm(ChartData& chart, Index transition, bool is_cooldown) {
+  const auto alarm = static_cast<Index>(chart.alarms.size());
+  chart.alarms.push_back({transition, is_cooldown});
+  chart.states[chart.transitions[transition].source].alarms.push_back(alarm);
+  return alarm;
+}
+
+// Such a transition would otherwise be taken again and again, from the moment that it is due.
+bool fires_once(const ChartData& chart, const Transition& transition, const Element& element) {
+  if (!transition.events.empty() || element.filled("game:cooldown") != nullptr) return false;
+  const auto stays_inside = [&](Index target) {
+    return transition.internal && chart.states[transition.source].kind == StateKind::compound &&
+           chart.contains(transition.source, target);
+  };
+  return std::all_of(transition.targets.begin(), transition.targets.end(), stays_inside);
+}
+
+// Each returns its part of the guard.
+Expr lower_after(Unit& unit, const Element& element, Index index, const Text& written) {
+  Transition& transition = unit.chart.transitions[index];
+  State& source = unit.chart.states[transition.source];
+  const Place place = written.place();
+  unit.report.spend(place, 2 * parts_of_an_action);
+  const Index alarm = add_alarm(unit.chart, index, false);
+  Arm arm{alarm, read_duration(element, "game:after", unit.report)};
+  if (const Text* seconds = element.filled("game:afterexpr"))
+    arm.seconds = unit.code.value(*seconds, Type::real, "'game:afterexpr', in seconds,", {});
+  // An action list each, so that an expression that fails leaves the other alarms alone.
+  source.on_entry.push_back({{std::move(arm), place}});
+  source.on_exit.push_back({{Disarm{alarm}, place}});
+  if (fires_once(unit.chart, transition, element))
+    transition.actions.push_back({Arm{alarm, Arm::endless}, place});
+  transition.after = one_line(written.str());
+  return leaf(Op::reached, Type::boolean, place, alarm);
+}
+
+Expr lower_cooldown(Unit& unit, const Element& element, Index index, const Text& written) {
+  Transition& transition = unit.chart.transitions[index];
+  const Index alarm = add_alarm(unit.chart, index, true);
+  transition.actions.push_back(
+      {Arm{alarm, read_duration(element, "game:cooldown", unit.report)}, written.place()});
+  transition.cooldown = one_line(written.str());
+  return leaf(Op::reached, Type::boolean, written.place(), alarm);
+}
+
+void compile_transition(Unit& unit, const Element& element, Index index) {
+  Transition& transition = unit.chart.transitions[index];
+  const Scope scope{.events = transition.events};
+  for (const Word descriptor : read_words(element, "event", unit.report))
+    if (const Word name = descriptor_name(descriptor); !name.text.empty())
+      unit.vocabulary.check_event(name, true, unit.report);
+
+  std::vector<Expr> guards;
+  for (const std::string_view key : {"game:after", "game:afterexpr"})
+    if (const Text* after = element.filled(key); after != nullptr && guards.empty())
+      guards.push_back(lower_after(unit, element, index, *after));
+  if (const Text* cooldown = element.filled("game:cooldown"))
+    guards.push_back(lower_cooldown(unit, element, index, *cooldown));
+  if (const Text* cond = element.filled("cond"))
+    guards.push_back(unit.code.condition(*cond, scope));
+  transition.guard = chain(Op::logical_and, Type::boolean, std::move(guards));
+  compile_actions(unit, element, scope, transition.actions);
+  transition.event = one_line(element.word("event").text);
+  transition.cond = one_line(element.word("cond").text);
+  transition.summary = summarise_actions(element);
+}
+
+}  // namespace
+
+void compile_transitions(Unit& unit) {
+  for (Index index = 0; index < unit.chart.transitions.size() && !unit.report.halted(); ++index)
+    if (const Element* element = unit.elements.transitions[index])
+      compile_transition(unit, *element, index);
+}
+
+}  // namespace strata::detail::inline compiler::inline passes

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/assert.hpp"
 #include "chart/derive.hpp"
 #include "compiler/expr/parser.hpp"
 #include "compiler/expr/typing.hpp"
@@ -76,6 +77,7 @@ Loader::Loader(std::shared_ptr<const Resolver> resolver)
     : resolver_(std::move(resolver)), files_(family_->sources, *resolver_, report_) {}
 
 Result<Chart> Loader::load(std::string_view name, std::string_view bytes) {
+  STRATA_ASSERT(family_->charts.empty());
   if (const std::optional<Index> root = files_.add_root(name, bytes)) chart_in(*root);
   for (; !waiting_.empty(); waiting_.pop_front()) {
     Arena arena;
@@ -119,6 +121,7 @@ const ChartData* Loader::inline_chart(const Element& root) {
 }
 
 void Loader::compile(const Element& root, ChartData& chart) {
+  STRATA_ASSERT(chart.states.empty());
   if (root.tag != Tag::scxml)
     return report_.error(
         root.place, "not-scxml",

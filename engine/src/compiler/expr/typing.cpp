@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/integers.hpp"
 #include "chart/arithmetic.hpp"
 
@@ -167,6 +168,7 @@ Expr apply_math(Op op, Word symbol, std::vector<Expr> operands, LoadReport& repo
 }
 
 Expr apply_choose(std::vector<Expr> operands, LoadReport& report) {
+  STRATA_ASSERT(operands.size() >= 3 && operands.size() % 2 == 1);
   Expr choice = chain(Op::choose, Type::any, std::move(operands));
   bool some_open = false;
   for (std::size_t index = 0; index < choice.operands.size(); ++index) {

@@ -1,5 +1,6 @@
 #include "compiler/expr/vocabulary.hpp"
 
+#include "base/assert.hpp"
 #include "compiler/expr/typing.hpp"
 
 namespace strata::detail::inline compiler::inline expr {
@@ -25,6 +26,7 @@ Index find_state(const ChartData& chart, Word name, std::string_view code, LoadR
 }
 
 Vocabulary::Vocabulary(const ChartData& chart) : chart_(chart) {
+  STRATA_ASSERT(!chart.events.empty() && chart.events[0].name.empty());
   for (const FunctionInfo& function : chart.functions) functions_.add(function.name);
   for (const EventEntry& event : chart.events) {
     handles_platform_events_ |= is_platform_event(event.name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "compiler/expr/lexer.hpp"
 #include "compiler/expr/names.hpp"
 #include "compiler/passes/attributes.hpp"
@@ -64,6 +65,7 @@ Index intern_event(Word name, ChartData& chart, LoadReport& report) {
   EventEntry& event = chart.events.emplace_back();
   event.name = name.text;
   event.place = name.place;
+  STRATA_ASSERT(chart.event_names.keys().size() + 1 == chart.events.size());
   return chart.event_names.add(name.text);
 }
 
@@ -84,6 +86,7 @@ bool check_event_name(Word name, LoadReport& report) {
 
 void declare_events_and_functions(const ChartElements& elements, ChartData& chart,
                                   LoadReport& report) {
+  STRATA_ASSERT(chart.events.empty());
   intern_event({"", chart.place}, chart, report);
   NameTable functions;
   for (const auto& [element, state] : elements.declarations) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "compiler/expr/typing.hpp"
 #include "compiler/passes/actions.hpp"
 #include "compiler/passes/attributes.hpp"
@@ -59,6 +60,7 @@ Expr lower_cooldown(Unit& unit, const Element& element, Index index, const Text&
 void compile_transition(Unit& unit, const Element& element, Index index) {
   Transition& transition = unit.chart.transitions[index];
   const Scope scope{.events = transition.events};
+  STRATA_ASSERT(transition.guard.absent() && transition.actions.empty());
   for (const Word descriptor : read_words(element, "event", unit.report))
     if (const Word name = descriptor_name(descriptor); !name.text.empty())
       unit.vocabulary.check_event(name, true, unit.report);
@@ -81,6 +83,7 @@ void compile_transition(Unit& unit, const Element& element, Index index) {
 }  // namespace
 
 void compile_transitions(Unit& unit) {
+  STRATA_ASSERT(unit.elements.transitions.size() == unit.chart.transitions.size());
   for (Index index = 0; index < unit.chart.transitions.size() && !unit.report.halted(); ++index)
     if (const Element* element = unit.elements.transitions[index])
       compile_transition(unit, *element, index);

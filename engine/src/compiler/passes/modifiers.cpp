@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/assert.hpp"
 #include "compiler/expr/typing.hpp"
 #include "compiler/passes/variables.hpp"
 
@@ -17,6 +18,7 @@ struct Formula {
   std::size_t modifiers = 0;
 
   Expr build(Type type) {
+    STRATA_ASSERT(!terms.empty() && overrides.size() % 2 == 0);
     factors.insert(factors.begin(), chain(Op::add, type, std::move(terms)));
     std::vector<Expr> choices(overrides.rbegin(), overrides.rend());
     choices.push_back(chain(Op::multiply, type, std::move(factors)));
@@ -29,6 +31,7 @@ class ModifierPass {
   explicit ModifierPass(Unit& unit) : unit_(unit), chart_(unit.chart), report_(unit.report) {}
 
   void run() {
+    STRATA_ASSERT(chart_.alarms.empty());
     for (const auto& [element, state] : unit_.elements.modifiers) {
       const Index variable = checked_variable(*element);
       if (variable != no_index && report_.spend(element->place, 4 * parts_of_an_action))
@@ -76,6 +79,7 @@ class ModifierPass {
   }
 
   void add(const Element& element, Index state, Index variable) {
+    STRATA_ASSERT(variable < chart_.declared_variables);
     const std::string name = chart_.variables[variable].name;
     const Type type = chart_.variables[variable].type;
     const auto hidden = [&](std::string_view role, Type its_type, double preset) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "compiler/passes/attributes.hpp"
 #include "compiler/passes/declarations.hpp"
 
@@ -14,6 +15,8 @@ class TransitionPass {
       : elements_(elements), chart_(chart), states_(chart.states), report_(report) {}
 
   void run() {
+    STRATA_ASSERT(elements_.states.size() == states_.size());
+    STRATA_ASSERT(!chart_.events.empty() && chart_.transitions.empty());
     chart_.transitions.reserve(elements_.transition_count);
     for (Index state = 0; state < states_.size(); ++state) {
       states_[state].first_transition = count();
@@ -40,6 +43,7 @@ class TransitionPass {
   }
 
   Transition& add(const Element* element, Index source) {
+    STRATA_ASSERT(count() < elements_.transition_count);
     elements_.transitions.push_back(element);
     Transition& transition = chart_.transitions.emplace_back();
     transition.source = source;
@@ -48,6 +52,7 @@ class TransitionPass {
   }
 
   void add_default(const Element* element, Index source, std::vector<Index> targets) {
+    STRATA_ASSERT(states_[source].initial == no_index);
     states_[source].initial = count();
     Transition& transition = add(element, source);
     transition.is_default = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "compiler/expr/parser.hpp"
 #include "compiler/expr/typing.hpp"
 #include "compiler/passes/attributes.hpp"
@@ -33,6 +34,7 @@ class VariablePass {
       : unit_(unit), chart_(unit.chart), report_(unit.report), late_binding_(late_binding) {}
 
   void run() {
+    STRATA_ASSERT(chart_.variables.empty());
     std::vector<OwnedElement> declarations = unit_.elements.declarations;
     if (late_binding_)
       std::stable_partition(declarations.begin(), declarations.end(),
@@ -157,6 +159,7 @@ class VariablePass {
 void add_variables(Unit& unit, bool late_binding) { VariablePass(unit, late_binding).run(); }
 
 Expr add_hidden_variable(ChartData& chart, std::string name, Type type, Place place) {
+  STRATA_ASSERT(chart.declared_variables == chart.variable_names.keys().size());
   Variable& variable = chart.variables.emplace_back();
   variable.name = std::move(name);
   variable.type = type;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::inline compiler::inline xml {
 namespace {
 
@@ -131,6 +133,7 @@ class GrammarChecker {
       : report_(report), silences_(silences), attributes_(rules.begin(), rules.end()) {}
 
   void check(const Element& element) {
+    STRATA_ASSERT(element.tag < unknown);
     const AttributeRules& known = attributes_[static_cast<std::size_t>(element.tag)];
     for (const Attribute& attribute : element.attributes)
       check_attribute(element, attribute, known);

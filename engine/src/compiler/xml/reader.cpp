@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "compiler/xml/grammar.hpp"
 #include "compiler/xml/text_builder.hpp"
 
@@ -20,6 +21,7 @@ struct OpenFile {
   bool declares_game = false;  // the namespace, in the part that has been read
 
   Place place_of(const char* text) const {
+    STRATA_ASSERT(text >= buffer.data() && text <= buffer.data() + buffer.size());
     return {source, static_cast<std::uint32_t>(text - buffer.data())};
   }
 };
@@ -74,6 +76,7 @@ class XmlReader {
   std::optional<Element> read(Index source) {
     read_file(source, {source, 0});
     if (broken_ || report_.halted()) return std::nullopt;
+    STRATA_ASSERT(depth_ == 0 && open_elements_ == 0 && open_files_.empty());
     if (elements_.size() != 1) {
       report_.error({source, 0}, "not-scxml", "a chart's one outermost element must be <scxml>");
       return std::nullopt;

@@ -1,7 +1,7 @@
-// A region that is surveyed alone, with its history pooled, must do all that it does in the whole.
+// A region that is searched alone, with its history pooled, must do all that it does in the whole.
 #include <gtest/gtest.h>
 
-#include "analysis/survey.hpp"
+#include "analysis/search/reachability.hpp"
 #include "support/fixture.hpp"
 #include "support/random_chart.hpp"
 
@@ -9,42 +9,43 @@ namespace strata::detail::analysis {
 namespace {
 
 /// What happened, by the numbers of the whole chart.
-struct Deeds {
+struct Happened {
   std::set<Index> entered;
   std::set<Index> left;
   std::set<Index> fired;
 };
 
-std::optional<Deeds> deeds_in(Study& study, const RegionSet& regions, bool pools_history) {
-  const Slice slice = study.slice(regions);
-  study.budget.allow(2'000 * Budget::step);
-  const Survey result = survey(study, slice, pools_history);
+std::optional<Happened> happened_in(SearchContext& context, const RegionSet& regions,
+                                    bool pools_history) {
+  const Slice slice = context.slice(regions);
+  context.budget.allow(2'000 * SearchBudget::step);
+  const Reachability result = find_reachable(context, slice, pools_history);
   if (!result.complete) return std::nullopt;
-  Deeds deeds;
+  Happened happened;
   for (const auto& [original, state] : slice.kept) {
-    if (result.coverage.entered[state]) deeds.entered.insert(original);
-    if (result.coverage.left[state]) deeds.left.insert(original);
+    if (result.coverage.entered[state]) happened.entered.insert(original);
+    if (result.coverage.left[state]) happened.left.insert(original);
   }
   for (Index index = 0; index < slice.transitions.size(); ++index)
-    if (result.coverage.fired[index]) deeds.fired.insert(slice.transitions[index]);
-  return deeds;
+    if (result.coverage.fired[index]) happened.fired.insert(slice.transitions[index]);
+  return happened;
 }
 
 /// Returns how many slices it compared with the whole.
 std::size_t compare_slices(const ChartData& chart) {
   const Structure structure(chart);
   const ValidateOptions options;
-  Study study(chart, structure, options);
-  if (study.regions.all().size() == 1) return 0;
-  const std::optional<Deeds> whole = deeds_in(study, study.regions.all(), false);
+  SearchContext context(chart, structure, options);
+  if (context.regions.all().size() == 1) return 0;
+  const std::optional<Happened> whole = happened_in(context, context.regions.all(), false);
   if (!whole) return 0;
   std::size_t compared = 0;
-  for (const Index region : study.regions.all()) {
-    const auto part =
-        deeds_in(study, study.regions.around_region(region, Reach::none, study.budget), true);
+  for (const Index region : context.regions.all()) {
+    const auto part = happened_in(
+        context, context.regions.around_region(region, Reach::none, context.budget), true);
     if (!part) continue;
     ++compared;
-    const auto is_own = [&](Index state) { return study.regions.of(state) == region; };
+    const auto is_own = [&](Index state) { return context.regions.of(state) == region; };
     for (const Index state : whole->entered)
       EXPECT_TRUE(!is_own(state) || part->entered.contains(state)) << "enter " << state;
     for (const Index state : whole->left)

@@ -1,10 +1,14 @@
 // Runs every check on a chart and on those that it invokes.
+#include "strata/analysis.hpp"
+
 #include <algorithm>
 #include <set>
 #include <tuple>
 
-#include "analysis/lints.hpp"
-#include "analysis/search.hpp"
+#include "analysis/lint/guards.hpp"
+#include "analysis/lint/sends.hpp"
+#include "analysis/lint/states.hpp"
+#include "analysis/search/search.hpp"
 #include "program/script.hpp"
 
 namespace strata {
@@ -22,7 +26,7 @@ void check(const Chart& chart, bool is_inline, const ValidateOptions& options,
   lint_guards(data, structure, findings);
   lint_sends(data, structure, findings);
   lint_states(data, structure, findings);
-  if (options.search_bound > 0) search(chart, is_inline, structure, options, findings);
+  if (options.search_bound > 0) search_chart(chart, is_inline, structure, options, findings);
 }
 
 }  // namespace

@@ -1,0 +1,169 @@
+#include "analysis/search/replayer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "strata/limits.hpp"
+
+namespace strata::detail::analysis::inline search {
+namespace {
+
+/// A transition that fired this often in a command that ran away is part of the cause.
+constexpr std::size_t many_turns = 100;
+constexpr std::size_t longest_shortened = 40;
+
+}  // namespace
+
+Replayer::Replayer(SearchContext& context, Simulation simulation)
+    : context_(context), simulation_(std::move(simulation)) {
+  simulation_.observe(*this);
+}
+
+void Replayer::on_transition(const View& /*machine*/, Index transition) {
+  context_.budget.spend(SearchBudget::step / 4);
+  if (transition == bug_.index) ++turns_;
+}
+
+bool Replayer::start() {
+  context_.budget.spend(context_.chart.script_count > 0 ? 500 * SearchBudget::step : 0);
+  return shows_bug(simulation_.start());
+}
+
+bool Replayer::execute(const Command& command) { return shows_bug(simulation_.execute(command)); }
+
+bool Replayer::shows_bug(const Report& report) {
+  context_.budget.spend(4 * SearchBudget::step + context_.chart.lane_count +
+                        context_.chart.invariants.size());
+  if (report.ending == Ending::runaway)
+    context_.budget.spend(limits::microsteps * SearchBudget::step / 4);
+  const std::size_t turns = std::exchange(turns_, 0);
+  if (bug_.is_loop) return report.ending == Ending::runaway && turns >= many_turns;
+  if (report.ending != Ending::invariant) return false;
+  const Diagnostic wanted = context_.chart.sources->diagnose(
+      context_.chart.invariants[bug_.index].place, Severity::error, "", "");
+  return std::any_of(report.diagnostics.begin(), report.diagnostics.end(),
+                     [&](const Diagnostic& one) {
+                       return one.severity == Severity::error && one.file == wanted.file &&
+                              one.line == wanted.line && one.column == wanted.column;
+                     });
+}
+
+bool Replayer::replay(const Scenario& scenario) {
+  return start() || std::any_of(scenario.begin(), scenario.end(),
+                                [&](const Command& command) { return execute(command); });
+}
+
+std::optional<Scenario> Replayer::reproduce(std::span<const Move> path, Bug bug) {
+  bug_ = bug;
+  Scenario scenario;
+  if (start()) return scenario;
+  for (const Move& move : path)
+    for (Command& command : commands_for(move)) {
+      if (!execute(scenario.emplace_back(std::move(command)))) continue;
+      shorten(scenario);
+      return scenario;
+    }
+  return std::nullopt;
+}
+
+double Replayer::current_value(const TermData& input) {
+  const ChartData& chart = context_.chart;
+  Value value;
+  if (input.op == Op::call) {
+    const auto& results = simulation_.object().results;
+    const auto found = results.find(chart.functions[input.index].name);
+    if (found != results.end()) value = found->second.value();
+  } else if (input.op == Op::variable) {
+    // The base value of a modified variable cannot be read, but it is seldom assigned.
+    if (input.index >= chart.declared_variables) return context_.usage.initial_value(input.index);
+    value = simulation_.view().get(chart.variables[input.index].name);
+  }
+  return value.is_text() ? context_.terms.intern(value.text()) : value.number();
+}
+
+Literal Replayer::literal(Type type, double number) const {
+  if (type == Type::string) return Value(context_.terms.text(number));
+  return Value(type == Type::any ? Type::integer : type, number);
+}
+
+Command Replayer::send_command(Index event, std::span<const InputValue> inputs) const {
+  const EventEntry& info = context_.chart.events[event];
+  Command command{.kind = CommandKind::send, .subject = event == 0 ? "anything_else" : info.name};
+  for (const Parameter& parameter : info.parameters)
+    command.arguments.push_back({parameter.name, literal(parameter.type, 0)});
+  for (const auto& [input, value] : inputs) {
+    if (input.op != Op::event_field) continue;
+    const std::string name = context_.terms.text(input.index);
+    const auto field =
+        std::find_if(command.arguments.begin(), command.arguments.end(),
+                     [&](const strata::Argument& other) { return other.name == name; });
+    if (field == command.arguments.end())
+      command.arguments.push_back({name, literal(input.type, value)});
+    else
+      field->value = literal(input.type, value);
+  }
+  return command;
+}
+
+std::vector<InputValue> Replayer::inputs_for(FactSet facts, const Terms::Valuation& current) {
+  const std::vector<Term> conditions = context_.facts.list(facts);
+  context_.budget.spend(2 * SearchBudget::step * conditions.size() * conditions.size());
+  return find_input_values(context_.terms, conditions, current);
+}
+
+std::size_t Replayer::sets_for(FactSet facts) {
+  const auto [count, is_new] = set_counts_.try_emplace(facts);
+  if (!is_new) return count->second;
+  const auto usual = [&](const TermData& input) { return context_.usage.usual_value(input); };
+  for (const auto& [input, value] : inputs_for(facts, usual))
+    if (input.op != Op::event_field && value != usual(input)) ++count->second;
+  return count->second;
+}
+
+Scenario Replayer::commands_for(const Move& move) {
+  const ChartData& chart = context_.chart;
+  const std::vector<InputValue> inputs =
+      inputs_for(move.facts, [&](const TermData& input) { return current_value(input); });
+
+  Scenario commands;
+  for (const auto& [input, value] : inputs) {
+    if (input.op == Op::event_field || value == current_value(input)) continue;
+    Command command{.kind = CommandKind::set, .value = literal(input.type, value)};
+    if (input.op == Op::call) {
+      command.kind = CommandKind::set_result;
+      command.subject = chart.functions[input.index].name;
+    } else {
+      command.subject = chart.variables[context_.usage.public_variable(input.index)].name;
+    }
+    commands.push_back(std::move(command));
+  }
+  commands.push_back(move.event == no_index
+                         ? Command{.kind = CommandKind::step, .duration = move.time}
+                         : send_command(move.event, inputs));
+  return commands;
+}
+
+// The search takes a step for each timer, and may set variables needlessly. This merges steps in a
+// row, and drops each line that the bug does not need.
+void Replayer::shorten(Scenario& scenario) {
+  Scenario merged;
+  for (const Command& command : scenario) {
+    if (command.kind != CommandKind::step || merged.empty() || merged.back().kind != command.kind) {
+      merged.push_back(command);
+      continue;
+    }
+    Duration& time = merged.back().duration;
+    time = Duration::from_nanoseconds(time.nanoseconds() + command.duration.nanoseconds());
+  }
+  if (merged.size() < scenario.size() && replay(merged)) scenario = std::move(merged);
+
+  if (scenario.size() > longest_shortened) return;
+  for (std::size_t line = scenario.size() - 1; line-- > 0;) {
+    Scenario shorter = scenario;
+    shorter.erase(shorter.begin() + static_cast<std::ptrdiff_t>(line));
+    if (replay(shorter)) scenario = std::move(shorter);
+  }
+}
+
+}  // namespace strata::detail::analysis::inline search

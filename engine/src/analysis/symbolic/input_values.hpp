@@ -1,0 +1,21 @@
+// Chooses values for the game's inputs that make conditions hold, for a scenario to set.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analysis/symbolic/terms.hpp"
+
+namespace strata::detail::analysis::inline symbolic {
+
+struct InputValue {
+  TermData input;
+  double value = 0;
+};
+
+/// A value for each variable, function and payload field that the conditions read: its `current`
+/// one where that will do, or else a round number nearby. A best effort, which a run must confirm.
+std::vector<InputValue> find_input_values(const Terms& terms, std::span<const Term> conditions,
+                                          const Terms::Valuation& current);
+
+}  // namespace strata::detail::analysis::inline symbolic

@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::analysis::inline search {
 namespace {
 
@@ -129,6 +131,7 @@ class CounterexampleSearch final : Explorer::Listener {
   }
 
   bool step(World world, std::int64_t time) {
+    STRATA_ASSERT(time > 0 && time <= next_deadline(world));
     for (Clock& clock : world.clocks) {
       if (clock.kind == Clock::Kind::elapsed) {
         const std::vector<Duration>& marks = context_.usage.elapsed_marks.at(clock.index);
@@ -153,6 +156,7 @@ class CounterexampleSearch final : Explorer::Listener {
   }
 
   void on_rest(World& world) override {
+    STRATA_ASSERT(world.internal_queue.empty() && world.arriving == no_index);
     move_.facts = world.facts;
     stepper_.effects().settle(world);
     const std::size_t lines = lines_with(move_.facts);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::analysis::inline search {
 
 DeadParts::DeadParts(const ChartData& chart)
@@ -21,6 +23,7 @@ DeadParts::DeadParts(const ChartData& chart)
 }
 
 void DeadParts::add(const Slice& slice, const Reachability& result) {
+  STRATA_ASSERT(result.complete);
   const Coverage& seen = result.coverage;
   for (const auto& [original, state] : slice.kept) {
     if (original == 0) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "chart/walk.hpp"
 
 namespace strata::detail::analysis::inline search {
@@ -115,6 +116,7 @@ Term Effects::condition(const Expr& cond) {
 
 bool Effects::decide(Term condition) {
   const FactSets::Split split = context_.facts.split(world_->facts, condition);
+  STRATA_ASSERT(split.yes != no_index || split.no != no_index);
   const bool holds = split.no == no_index || (split.yes != no_index && choices_->flip());
   world_->facts = holds ? split.yes : split.no;
   return holds;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::analysis::inline search {
 namespace {
 
@@ -11,6 +13,7 @@ constexpr Index firings_before_widening = 8;
 }  // namespace
 
 bool Explorer::explore(const World& from, std::size_t most_microsteps) {
+  STRATA_ASSERT(depth_ == 0);
   if (frames_.empty()) frames_.emplace_back();
   frames_[0].world = from;
   frames_[0].exhausted = false;
@@ -89,6 +92,7 @@ bool Explorer::is_covered(const World& world) {
 
 // One round of the loop is the frames from `first` to the one being worked out.
 void Explorer::report_loop(std::size_t first) {
+  STRATA_ASSERT(first > 0 && first <= depth_);
   Loop loop{.certain = true};
   for (std::size_t depth = first; depth <= depth_; ++depth) {
     loop.certain &= !frames_[depth].chosen;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/common/structure.hpp"
+#include "base/assert.hpp"
 
 namespace strata::detail::analysis::inline search {
 
@@ -25,6 +26,7 @@ HistoryPool::HistoryPool(const ChartData& shape) : shape_(&shape) {
 
 Index HistoryPool::position_of(Index history) const {
   const State& state = shape_->states[history];
+  STRATA_ASSERT(state.is_history());
   const State& parent = shape_->states[state.parent];
   return state.kind == StateKind::deep_history ? parent.deep_record : parent.shallow_record;
 }

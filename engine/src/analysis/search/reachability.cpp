@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+#include "planner/legality.hpp"
+
 namespace strata::detail::analysis::inline search {
 namespace {
 
@@ -89,6 +92,7 @@ class ReachabilitySearch final : Explorer::Listener {
   void on_rest(World& world) override {
     stepper_.effects().settle(world);
     if (!known_.insert(world.hash()).second) return;
+    STRATA_ASSERT(is_legal(slice_.shape, world.configuration));
     context_.budget.spend(2 * SearchBudget::step + world.configuration.size());
     for (const Index state : std::span(world.configuration).first(slice_.shape.lane_count))
       if (state != no_index) rested_[state] = true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "base/text.hpp"
 #include "strata/limits.hpp"
 
@@ -147,6 +148,7 @@ Scenario Replayer::commands_for(const Move& move) {
 // The search takes a step for each timer, and may set variables needlessly. This merges steps in a
 // row, and drops each line that the bug does not need.
 void Replayer::shorten(Scenario& scenario) {
+  STRATA_ASSERT(!scenario.empty());
   Scenario merged;
   for (const Command& command : scenario) {
     if (command.kind != CommandKind::step || merged.empty() || merged.back().kind != command.kind) {

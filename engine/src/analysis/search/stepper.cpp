@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::analysis::inline search {
 namespace {
 
@@ -70,6 +72,7 @@ bool Stepper::enabled(Index transition) {
 }
 
 bool Stepper::advance(World& world, Choices& choices) {
+  STRATA_ASSERT(world.configuration.size() == shape_.configuration_size);
   world_ = &world;
   choices_ = &choices;
   effects_.attach(world, choices);
@@ -134,6 +137,7 @@ bool Stepper::offer_buffered() {
 }
 
 void Stepper::start() {
+  STRATA_ASSERT(world_->starting);
   for (const ActionList& actions : context_.chart.setup) effects_.run(actions);
   planned_ = world_->configuration;
   world_->configuration[0] = 0;
@@ -174,6 +178,7 @@ void Stepper::run_transition(Index transition) {
 }
 
 void Stepper::exit(Index state, const Microstep& step) {
+  STRATA_ASSERT(world_->configuration[shape_.states[state].lane] == state);
   if (const Index original = slice_.states[state]; original != no_index) {
     for (const ActionList& actions : context_.chart.states[original].on_exit) effects_.run(actions);
     world_->stop(Clock::Kind::elapsed, original);

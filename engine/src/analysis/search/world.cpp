@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::analysis::inline search {
 namespace {
 
@@ -58,6 +60,7 @@ void World::stop(Clock::Kind kind, Index index) {
 }
 
 std::size_t Choices::pick(std::size_t count) {
+  STRATA_ASSERT(count > 0 && next_ <= made_.size());
   if (next_ == made_.size()) made_.push_back({0, count});
   return made_[next_++].picked;
 }

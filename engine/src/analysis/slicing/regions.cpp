@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/assert.hpp"
 #include "chart/walk.hpp"
 
 namespace strata::detail::analysis::inline slicing {
@@ -155,6 +156,7 @@ bool Regions::raised_outside(Index event, const RegionSet& regions) const {
 }
 
 RegionSet Regions::around_region(Index region, Reach reach, SearchBudget& budget) const {
+  STRATA_ASSERT(of(region) == region);
   return around(region, reach, budget);
 }
 

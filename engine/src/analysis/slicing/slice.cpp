@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "chart/derive.hpp"
 
 namespace strata::detail::analysis::inline slicing {
@@ -67,6 +68,7 @@ class SliceBuilder {
   // With two stubs, one can take an event while the other lets it bubble.
   void add_stubs(const std::vector<Index>& run, Index parallel) {
     if (run.empty()) return;
+    STRATA_ASSERT(shape_.states[parallel].kind == StateKind::parallel);
     stub_from_[run.front()] = state_count();
     const bool noticeable = std::any_of(
         run.begin(), run.end(), [&](Index region) { return !regions_.outward(region).empty(); });
@@ -179,8 +181,10 @@ Slice::Size Slice::size() const {
 
 Slice make_slice(const ChartData& chart, const ChartUsage& usage, const Regions& regions,
                  const RegionSet& kept, SearchBudget& budget) {
+  STRATA_ASSERT(std::is_sorted(kept.begin(), kept.end()) && has(kept, 0));
   Slice slice;
   const std::size_t effort = SliceBuilder(chart, regions, kept, slice).cut();
+  STRATA_ASSERT(std::is_sorted(slice.kept.begin(), slice.kept.end()));
   slice.shape.events.resize(chart.events.size());
   derive_tables(slice.shape);
   for (Index event = 0; event < chart.events.size(); ++event)

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::analysis::inline symbolic {
 
 FactSets::Split FactSets::split(FactSet known, Term condition) {
+  STRATA_ASSERT(known < sets_.size() && condition < terms_.count());
   if (condition <= unknown)
     return {condition == never ? no_index : known, condition == always ? no_index : known};
   // One selection may meet thousands of guards, so the budget is checked here too.

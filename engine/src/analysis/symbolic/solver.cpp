@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/assert.hpp"
+
 namespace strata::detail::analysis::inline symbolic {
 namespace {
 
@@ -97,6 +99,7 @@ bool Solver::choose_from(std::size_t next, const Terms::Valuation& preferred) {
 }
 
 void Solver::retract(std::size_t tests, std::size_t alternatives) {
+  STRATA_ASSERT(tests_.size() == replaced_.size() && alternatives <= alternatives_.size());
   for (; tests_.size() > tests; tests_.pop_back(), replaced_.pop_back())
     ranges_[terms_[tests_.back().term].left] = replaced_.back();
   alternatives_.resize(alternatives);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/assert.hpp"
 #include "base/integers.hpp"
 #include "base/text.hpp"
 
@@ -61,6 +62,7 @@ Terms::Terms() {
   make({.type = Type::boolean, .number = 1});
   make({.op = Op::random, .type = Type::any});
   intern("");
+  STRATA_ASSERT(terms_.size() == unknown + 1);
 }
 
 Term Terms::make(TermData data) {
@@ -179,6 +181,7 @@ Term Terms::equality(Term left, Term right) {
 }
 
 Term Terms::choice(const Expr& expr, Inputs& inputs) {
+  STRATA_ASSERT(expr.operands.size() % 2 == 1);
   Term result = translate(expr.operands.back(), inputs);
   for (std::size_t end = expr.operands.size() - 1; end > 0; end -= 2) {
     const Term cond = translate(expr.operands[end - 2], inputs);

@@ -1,15 +1,13 @@
-// The commands that can fail a scenario: `active` and `expect`.
+#include "scenario/checks.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
-#include "scenario/session.hpp"
 #include "scenario/syntax.hpp"
 
-namespace strata {
+namespace strata::detail::inline scenario {
 namespace {
-
-using detail::join;
 
 constexpr std::size_t remembered_expressions = 1024;
 
@@ -38,8 +36,7 @@ std::vector<std::string_view> names_in(std::string_view text) {
     const std::string_view name(text.begin() + at,
                                 std::find_if_not(text.begin() + at, text.end(), is_name_letter));
     if (!name.empty()) names.push_back(name);
-    at = detail::is_quote(text[at]) ? detail::string_end(text, at)
-                                    : at + std::max<std::size_t>(name.size(), 1);
+    at = is_quote(text[at]) ? string_end(text, at) : at + std::max<std::size_t>(name.size(), 1);
   }
   return names;
 }
@@ -54,17 +51,17 @@ std::size_t offset_of(std::string_view text, std::uint32_t column) {
 
 }  // namespace
 
-bool Simulation::Session::has_state(const Argument& state) {
+bool Checks::has_state(const Argument& state) {
   if (chart().state(state.name)) return true;
-  fail(Ending::refused, state.offset, "unknown-state",
-       join("no state '", state.name, "'",
-            guess_name(state.name, chart(), chart().state_count(), &Chart::state_info)));
+  reporter_.fail(Ending::refused, state.offset, "unknown-state",
+                 join("no state '", state.name, "'",
+                      guess_name(state.name, chart(), chart().state_count(), &Chart::state_info)));
   return false;
 }
 
-void Simulation::Session::check_active() {
-  const std::vector<std::string_view> leaves = machine_->leaves();
-  const std::vector<Argument>& expected = command_->arguments;
+void Checks::check_active() {
+  const std::vector<std::string_view> leaves = machine_.leaves();
+  const std::vector<Argument>& expected = command().arguments;
   const auto is_named = [](std::string_view leaf, const Argument& state) {
     return leaf == state.name;
   };
@@ -85,34 +82,34 @@ void Simulation::Session::check_active() {
   std::sort(states.begin(), states.end());
   states.erase(std::unique(states.begin(), states.end()), states.end());
   if (advice.empty() && all_active && states.size() == leaves.size()) return;
-  fail(Ending::failed, command_->offset, "wrong-states",
-       join("expected ", listed(names), ", but active: ", listed(leaves), advice));
+  reporter_.fail(Ending::failed, command().offset, "wrong-states",
+                 join("expected ", listed(names), ", but active: ", listed(leaves), advice));
 }
 
-void Simulation::Session::check_expression() {
+void Checks::check_expression() {
   const Expression* const expression = compile();
   if (expression == nullptr) return;
-  const std::optional<Value> value = machine_->evaluate(object_, *expression);
+  const std::optional<Value> value = machine_.evaluate(object_, *expression);
   if (!value) return;  // the machine has logged why
   if (value->type() != Type::boolean && chart().data_model() != DataModel::ecmascript)
-    return fail(Ending::refused, command_->offset, "type-mismatch",
-                join("expected a condition, but this is ", detail::a_type(value->type()), ": ",
-                     to_literal(*value)));
+    return reporter_.fail(Ending::refused, command().offset, "type-mismatch",
+                          join("expected a condition, but this is ", a_type(value->type()), ": ",
+                               to_literal(*value)));
   if (is_truthy(*value)) return;
-  fail(Ending::failed, command_->offset, "failed-expectation",
-       join("expected ", command_->subject, ", but it is false", readings(),
-            "; active: ", listed(machine_->leaves())));
+  reporter_.fail(Ending::failed, command().offset, "failed-expectation",
+                 join("expected ", command().subject, ", but it is false", readings(),
+                      "; active: ", listed(machine_.leaves())));
 }
 
-const Expression* Simulation::Session::compile() {
-  const std::string& text = command_->subject;
+const Expression* Checks::compile() {
+  const std::string& text = command().subject;
   if (const auto known = expressions_.find(text); known != expressions_.end())
     return &known->second;
   const Result<Expression> expression = compile_expression(chart(), text);
   if (!expression) {
     for (const Diagnostic& mistake : expression.diagnostics())
-      fail(Ending::refused, command_->offset + offset_of(text, mistake.column), mistake.code,
-           mistake.message);
+      reporter_.fail(Ending::refused, command().offset + offset_of(text, mistake.column),
+                     mistake.code, mistake.message);
     return nullptr;
   }
   if (expressions_.size() == remembered_expressions) expressions_.clear();
@@ -120,10 +117,10 @@ const Expression* Simulation::Session::compile() {
 }
 
 // " (hp is 2, name is "Ada")" for the variables that the expression mentions.
-std::string Simulation::Session::readings() const {
+std::string Checks::readings() const {
   std::vector<bool> shown(chart().variable_count());
   std::string text;
-  for (std::string_view name : names_in(command_->subject)) {
+  for (std::string_view name : names_in(command().subject)) {
     if (!chart().variable(name)) name = name.substr(0, name.find('.'));  // a script's object
     const VariableId variable = chart().variable(name);
     if (!variable || shown[variable.index()]) continue;
@@ -133,4 +130,4 @@ std::string Simulation::Session::readings() const {
   return text.empty() ? text : text + ')';
 }
 
-}  // namespace strata
+}  // namespace strata::detail::inline scenario

@@ -1,4 +1,6 @@
 // One line of a scenario, from a Command to text.
+#include "strata/scenario.hpp"
+
 #include <algorithm>
 
 #include "base/text.hpp"

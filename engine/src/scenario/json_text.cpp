@@ -10,10 +10,8 @@
 namespace strata {
 namespace {
 
-using Json = nlohmann::json;
-
-std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string dump(const nlohmann::json& json) {
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 bool needs_no_escape(std::string_view text) {
@@ -24,9 +22,9 @@ bool needs_no_escape(std::string_view text) {
 
 }  // namespace
 
-namespace detail {
+namespace detail::inline scenario {
 
-bool is_json(std::string_view text) { return Json::accept(text); }
+bool is_json(std::string_view text) { return nlohmann::json::accept(text); }
 
 std::optional<std::string> unquote(std::string_view quoted) {
   const std::string_view inside = quoted.substr(1, quoted.size() - 2);
@@ -38,12 +36,12 @@ std::optional<std::string> unquote(std::string_view quoted) {
     if (letter == '"' || letter == '\t' || (escaped && letter != '\'')) json += '\\';
     json += letter == '\t' ? 't' : letter;
   }
-  const Json text = Json::parse(json + '"', nullptr, false);
+  const nlohmann::json text = nlohmann::json::parse(json + '"', nullptr, false);
   if (!text.is_string()) return std::nullopt;
   return text.get<std::string>();
 }
 
-}  // namespace detail
+}  // namespace detail::inline scenario
 
 std::string to_json(Value value) {
   if (value.type() == Type::none || !std::isfinite(value.number())) return "null";

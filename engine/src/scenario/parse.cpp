@@ -1,4 +1,6 @@
 // One line of a scenario, from text to a Command.
+#include "strata/scenario.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -13,7 +15,7 @@
 #include "strata/limits.hpp"
 
 namespace strata {
-namespace detail {
+namespace detail::inline scenario {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
@@ -295,7 +297,7 @@ class LineParser {
 };
 
 }  // namespace
-}  // namespace detail
+}  // namespace detail::inline scenario
 
 Result<Command> parse_command(std::string_view text, std::string_view file, std::uint32_t line) {
   Command command{.text = std::string(text), .line = line};

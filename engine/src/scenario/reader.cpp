@@ -1,8 +1,8 @@
 // A scenario's bytes, split into lines.
+#include "strata/scenario.hpp"
+
 #include <algorithm>
 #include <utility>
-
-#include "strata/scenario.hpp"
 
 namespace strata {
 namespace {

@@ -1,12 +1,19 @@
-// Carries out the commands of a scenario.
+// Carries out the commands of a scenario, and plays the game's part for the chart.
+#include "strata/scenario.hpp"
+
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
-#include "scenario/session.hpp"
+#include "scenario/checks.hpp"
+#include "strata/bindings.hpp"
+#include "strata/reload.hpp"
+#include "strata/save.hpp"
 
 namespace strata {
 namespace {
 
+using detail::guess_name;
 using detail::join;
 
 // Invoked charts call functions too.
@@ -18,35 +25,133 @@ void list_functions(const Chart& chart, std::vector<const detail::ChartData*>& s
   for (const Chart& child : chart.children()) list_functions(child, seen, functions);
 }
 
+constexpr auto result_of = [](const StandIn& game, const FunctionInfo& function,
+                              std::span<const Value> /*arguments*/) {
+  const auto set = game.results.find(function.name);
+  if (set != game.results.end() && fits(set->second.value().type(), function.result))
+    return set->second.value();
+  return function.result == Type::any ? Value() : Value(function.result, 0.0);
+};
+
+// The element's attributes as a JSON object, with its text under "content".
+Literal describe(const Request& element) {
+  std::string members;
+  const auto add = [&members](std::string_view name, Value value) {
+    members += join(members.empty() ? "" : ",", to_json(name), ':', to_json(value));
+  };
+  for (const Field& field : element.fields) add(field.name, field.value);
+  if (!element.content.text().empty()) add("content", element.content);
+  return Value(Type::json, '{' + members + '}');
+}
+
 }  // namespace
+
+/// Stays at one address, for the callbacks that point to it.
+class Simulation::Session {
+ public:
+  explicit Session(SimulationOptions options)
+      : options_(std::move(options)), reporter_(options_.file) {}
+
+  /// Makes the machine, if the chart can run. Returns its errors and warnings.
+  std::vector<Diagnostic> open(const Chart& chart);
+
+  const Report& start();
+  const Report& execute(const Command& command);
+  const Report& execute(std::string_view line);
+
+  Machine<StandIn>& machine() { return *machine_; }
+  StandIn& object() { return object_; }
+  View view() const { return machine_->view(object_); }
+
+ private:
+  Result<Program<StandIn>> link(const Chart& chart);
+  void apply_waiting(std::string_view state, Context& context);
+  void send();
+  void warn_of_misspelt_event();
+  void set();
+  bool can_set_variable();
+  bool can_set_result();
+  bool takes_value(std::string_view verb, Type type);
+  void save();
+  void load();
+  void reload();
+  std::string path() const { return path_from_scenario(options_.file, command().subject); }
+  const Command& command() const { return reporter_.command(); }
+  const Chart& chart() const { return view().chart(); }
+
+  SimulationOptions options_;
+  detail::Reporter reporter_;
+  StandIn object_;
+  std::optional<Machine<StandIn>> machine_;
+  std::optional<detail::Checks> checks_;
+  std::optional<Chart> replaced_;  // holds the names of the states that a reload exited
+  std::set<std::string> unknown_events_;
+  std::vector<Field> payload_;
+  std::map<std::string, std::vector<Command>, std::less<>> waiting_;  // `when` commands, by state
+};
+
+Result<Program<StandIn>> Simulation::Session::link(const Chart& chart) {
+  Bindings<StandIn> bindings;
+  bindings.stand_in(result_of, [this](StandIn& /*game*/, const Request& element) {
+    reporter_.add_log(element.name, describe(element).value());
+  });
+  for (Index state = 1; state < chart.state_count(); ++state) {
+    const StateInfo& info = chart.state_info(state);
+    if (info.is_history()) continue;
+    bindings.on_enter(info.name, [this, &info](StandIn& /*game*/, Context& context) {
+      if (!waiting_.empty()) apply_waiting(info.name, context);
+    });
+  }
+  return bindings.link(
+      chart, {.log = [this](const LogEntry& entry) { reporter_.record(this->chart(), entry); },
+              .check_invariants = true,
+              .scripts = options_.scripts});
+}
+
+void Simulation::Session::apply_waiting(std::string_view state, Context& context) {
+  const auto waiting = waiting_.find(state);
+  // The hook also runs for a state whose game:behaviour is this one's id, and in invoked charts.
+  if (waiting == waiting_.end() || context.view().chart() != chart() || !context.active(state))
+    return;
+  for (const Command& command : waiting->second) {
+    if (command.kind == CommandKind::set)
+      context.set(command.subject, command.value.value());
+    else
+      object_.results[command.subject] = command.value;
+  }
+  waiting_.erase(waiting);
+}
 
 std::vector<Diagnostic> Simulation::Session::open(const Chart& chart) {
   const Result<Program<StandIn>> program = link(chart);
-  if (program) machine_.emplace(*program).observe(*this);
+  if (program) {
+    machine_.emplace(*program).observe(reporter_);
+    checks_.emplace(*machine_, object_, reporter_);
+  }
   return program.diagnostics();
 }
 
 const Report& Simulation::Session::start() {
   object_.results.clear();
   waiting_.clear();
-  begin(nullptr);
+  reporter_.begin(nullptr);
   if (machine_->status() == MachineStatus::running) machine_->stop(object_);
-  begin(nullptr);
+  reporter_.begin(nullptr);
   machine_->seed(options_.seed);
   machine_->start(object_);
-  return report_;
+  return reporter_.report();
 }
 
 const Report& Simulation::Session::execute(std::string_view line) {
   const Result<Command> command = parse_command(line, options_.file);
   if (command) return execute(*command);
-  begin(nullptr);
-  add(Ending::unusable, command.diagnostics()[0]);
-  return report_;
+  reporter_.begin(nullptr);
+  reporter_.add(Ending::unusable, command.diagnostics()[0]);
+  return reporter_.report();
 }
 
 const Report& Simulation::Session::execute(const Command& command) {
-  begin(&command);
+  reporter_.begin(&command);
   switch (command.kind) {
     case CommandKind::none:
     case CommandKind::chart:
@@ -62,10 +167,10 @@ const Report& Simulation::Session::execute(const Command& command) {
       machine_->step(object_, command.duration);
       break;
     case CommandKind::active:
-      check_active();
+      checks_->check_active();
       break;
     case CommandKind::expect:
-      check_expression();
+      checks_->check_expression();
       break;
     case CommandKind::save:
       save();
@@ -77,68 +182,56 @@ const Report& Simulation::Session::execute(const Command& command) {
       reload();
       break;
   }
-  if (report_.ending == Ending::invariant || report_.ending == Ending::runaway)
-    remark(Severity::note, "scenario", "it happened during this command");
-  command_ = nullptr;
-  return report_;
-}
-
-void Simulation::Session::begin(const Command* command) {
-  command_ = command;
-  cleaning_up_ = false;
-  report_bytes_ = 0;
-  report_.ending = Ending::ok;
-  report_.diagnostics.clear();
-  report_.changes.clear();
-  report_.log.clear();
+  reporter_.end();
+  return reporter_.report();
 }
 
 void Simulation::Session::send() {
   payload_.clear();
-  for (const Argument& field : command_->arguments)
+  for (const Argument& field : command().arguments)
     payload_.push_back({field.name, field.value.value()});
   const Payload payload(payload_.data(), payload_.size());
-  if (std::optional<std::string> cause = chart().check_event(command_->subject, payload))
-    return fail(Ending::refused, command_->offset, "refused-event", std::move(*cause));
+  if (std::optional<std::string> cause = chart().check_event(command().subject, payload))
+    return reporter_.fail(Ending::refused, command().offset, "refused-event", std::move(*cause));
   if (machine_->status() == MachineStatus::finished) return;
-  took_transition_ = false;
-  machine_->send(object_, command_->subject, payload);
-  if (!took_transition_) warn_of_misspelt_event();
+  machine_->send(object_, command().subject, payload);
+  if (!reporter_.took_transition()) warn_of_misspelt_event();
 }
 
 // A chart that declares no events accepts any name, so a slip would pass in silence.
 void Simulation::Session::warn_of_misspelt_event() {
   constexpr std::size_t most_warnings = 100;
-  const std::string& name = command_->subject;
+  const std::string& name = command().subject;
   if (chart().event(name) || unknown_events_.size() == most_warnings ||
       !unknown_events_.insert(name).second)
     return;
   const std::string guess = guess_name(name, chart(), chart().event_count(), &Chart::event_info);
   if (guess.empty()) return;
-  remark(Severity::warning, "unknown-event", join("the chart never mentions '", name, "'", guess));
+  reporter_.remark(Severity::warning, "unknown-event",
+                   join("the chart never mentions '", name, "'", guess));
 }
 
 void Simulation::Session::set() {
-  const bool is_variable = command_->kind == CommandKind::set;
+  const bool is_variable = command().kind == CommandKind::set;
   if (!(is_variable ? can_set_variable() : can_set_result())) return;
-  if (!command_->when.name.empty()) {
-    if (has_state(command_->when)) waiting_[command_->when.name].push_back(*command_);
+  if (!command().when.name.empty()) {
+    if (checks_->has_state(command().when)) waiting_[command().when.name].push_back(command());
   } else if (is_variable) {
-    machine_->set(object_, command_->subject, command_->value.value());
+    machine_->set(object_, command().subject, command().value.value());
   } else {
-    object_.results[command_->subject] = command_->value;
+    object_.results[command().subject] = command().value;
   }
 }
 
 bool Simulation::Session::can_set_variable() {
-  const std::string& name = command_->subject;
+  const std::string& name = command().subject;
   if (const VariableId variable = chart().variable(name))
     return takes_value("is", chart().variable_info(variable.index()).type);
   std::string guess = guess_name(name, chart(), chart().variable_count(), &Chart::variable_info);
   for (Index i = 0; i < chart().function_count(); ++i)
     if (chart().function_info(i).name == name) guess = join("; did you mean '", name, "()'?");
-  fail(Ending::refused, command_->offset, "unknown-variable",
-       join("no variable '", name, "'", guess));
+  reporter_.fail(Ending::refused, command().offset, "unknown-variable",
+                 join("no variable '", name, "'", guess));
   return false;
 }
 
@@ -148,50 +241,43 @@ bool Simulation::Session::can_set_result() {
   list_functions(chart(), seen, functions);
   std::vector<std::string_view> names;
   for (const FunctionInfo* function : functions) {
-    if (function->name == command_->subject) return takes_value("returns", function->result);
+    if (function->name == command().subject) return takes_value("returns", function->result);
     names.emplace_back(function->name);
   }
-  fail(Ending::refused, command_->offset, "unknown-function",
-       join("no function '", command_->subject, "'", did_you_mean(command_->subject, names)));
+  reporter_.fail(
+      Ending::refused, command().offset, "unknown-function",
+      join("no function '", command().subject, "'", did_you_mean(command().subject, names)));
   return false;
 }
 
 bool Simulation::Session::takes_value(std::string_view verb, Type type) {
-  const Value value = command_->value.value();
+  const Value value = command().value.value();
   if (fits(value.type(), type)) return true;
-  fail(Ending::refused, command_->offset, "type-mismatch",
-       join("'", command_->subject, "' ", verb, ' ', detail::a_type(type), ", but ",
-            to_literal(value), " is ", detail::a_type(value.type())));
+  reporter_.fail(Ending::refused, command().offset, "type-mismatch",
+                 join("'", command().subject, "' ", verb, ' ', detail::a_type(type), ", but ",
+                      to_literal(value), " is ", detail::a_type(value.type())));
   return false;
 }
 
-void Simulation::Session::fail(Ending ending, std::size_t offset, std::string code,
-                               std::string message) {
-  add(ending, diagnose(*command_, options_.file, offset, std::move(code), std::move(message)));
+void Simulation::Session::save() {
+  if (names_chart_or_scenario(command().subject))
+    return reporter_.fail(Ending::unusable, command().offset, "unwritable-file",
+                          "a save will not take the name of a chart or a scenario");
+  reporter_.succeeded(save_to_file(*machine_, object_, path()).diagnostics(), Ending::refused);
 }
 
-void Simulation::Session::remark(Severity severity, std::string code, std::string message) {
-  Diagnostic diagnostic =
-      diagnose(*command_, options_.file, command_->offset, std::move(code), std::move(message));
-  diagnostic.severity = severity;
-  add(Ending::ok, std::move(diagnostic));
+void Simulation::Session::load() {
+  reporter_.succeeded(load_from_file(*machine_, object_, path()).diagnostics(), Ending::unusable);
 }
 
-void Simulation::Session::add(Ending ending, Diagnostic diagnostic) {
-  const bool is_worst = ending > report_.ending;
-  report_.ending = std::max(report_.ending, ending);
-  // An error on a timer or in a loop recurs, and once a command is enough.
-  const auto is_same = [&diagnostic](const Diagnostic& known) {
-    return known.line == diagnostic.line && known.column == diagnostic.column &&
-           known.file == diagnostic.file && known.message == diagnostic.message;
-  };
-  constexpr std::size_t remembered = 16;
-  const auto recent =
-      std::span(report_.diagnostics).last(std::min(report_.diagnostics.size(), remembered));
-  if (std::any_of(recent.begin(), recent.end(), is_same)) return;
-  if (is_worst ||
-      has_room(sizeof diagnostic + diagnostic.message.size() + diagnostic.source_line.size()))
-    report_.diagnostics.push_back(std::move(diagnostic));
+void Simulation::Session::reload() {
+  const Result<Chart> edited = load_file(path(), options_.load);
+  if (!reporter_.succeeded(edited.diagnostics(), Ending::refused)) return;
+  const Result<Program<StandIn>> program = link(*edited);
+  if (!reporter_.succeeded(program.diagnostics(), Ending::refused)) return;
+  replaced_ = chart();
+  checks_->forget_expressions();
+  reporter_.succeeded(strata::reload(*machine_, object_, *program).diagnostics(), Ending::refused);
 }
 
 Result<Simulation> Simulation::create(const Chart& chart, SimulationOptions options) {

@@ -1,4 +1,4 @@
-// What the parser and the formatter of scenario lines agree on.
+// The keywords and quoting of scenario lines, shared by the parser and the formatter.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 
 #include "strata/scenario.hpp"
 
-namespace strata::detail {
+namespace strata::detail::inline scenario {
 
 struct Keyword {
   std::string_view name;
@@ -42,4 +42,4 @@ constexpr std::size_t string_end(std::string_view text, std::size_t open) {
   return std::string_view::npos;
 }
 
-}  // namespace strata::detail
+}  // namespace strata::detail::inline scenario

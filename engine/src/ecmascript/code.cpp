@@ -9,7 +9,7 @@
 #include "chart/walk.hpp"
 #include "ecmascript/dom.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 /// The runs of characters in `text` that pass a test.
@@ -176,4 +176,4 @@ Js instantiate(Sandbox& sandbox, const Code& code) {
   return {context, JS_EvalFunction(context, program.release())};
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -8,7 +8,7 @@
 
 #include "ecmascript/sandbox.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 /// Plain bytes, which belong to no runtime.
 struct Code {
@@ -59,4 +59,4 @@ Code compile(Sandbox& sandbox, Op op, std::string_view text, Role role = Role::o
 /// Brings code into a runtime: the function, or else the program for JS_EvalFunction.
 Js instantiate(Sandbox& sandbox, const Code& code);
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -8,7 +8,7 @@
 
 #include "ecmascript/meter.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 /// Above QuickJS's own classes. The two QuickJS branches differ in how they hand out ids.
@@ -29,12 +29,12 @@ struct Document {
   std::unordered_map<const void*, JSValue> objects;
 };
 
-struct Node {
+struct DomNode {
   std::shared_ptr<Document> document;
   pugi::xml_node xml;
 };
 
-Node* node_of(JSValue value) { return static_cast<Node*>(JS_GetOpaque(value, node_class)); }
+DomNode* node_of(JSValue value) { return static_cast<DomNode*>(JS_GetOpaque(value, node_class)); }
 
 Js wrap(JSContext* context, const std::shared_ptr<Document>& document, pugi::xml_node xml) {
   if (!xml) return {context, JS_NULL};
@@ -42,14 +42,14 @@ Js wrap(JSContext* context, const std::shared_ptr<Document>& document, pugi::xml
   if (known != document->objects.end()) return Js::borrow(context, known->second);
   Js object(context, JS_NewObjectClass(context, node_class));
   if (object.failed()) return object;
-  JS_SetOpaque(object.raw(), new Node{document, xml});
+  JS_SetOpaque(object.raw(), new DomNode{document, xml});
   JS_PreventExtensions(context, object.raw());
   document->objects.emplace(xml.internal_object(), object.raw());
   return object;
 }
 
 void finalize(JSRuntime* /*runtime*/, JSValue object) {
-  const std::unique_ptr<Node> node(node_of(object));
+  const std::unique_ptr<DomNode> node(node_of(object));
   if (node) node->document->objects.erase(node->xml.internal_object());
 }
 
@@ -58,9 +58,9 @@ bool is_document(pugi::xml_node xml) { return xml.type() == pugi::node_document;
 bool is_text(pugi::xml_node xml) { return !is_element(xml) && !is_document(xml); }
 
 /// A call of a member of a node.
-struct Access {
-  const Call& call;
-  const Node& node;
+struct DomAccess {
+  const NativeCall& call;
+  const DomNode& node;
   pugi::xml_node xml;
   std::string name;  // the first argument
   double& cost;      // one instruction for each node or attribute that is visited
@@ -92,15 +92,15 @@ struct Access {
   }
 };
 
-Js node_name(const Access& at) {
+Js node_name(const DomAccess& at) {
   return at.string(is_element(at.xml) ? at.xml.name() : is_text(at.xml) ? "#text" : "#document");
 }
 
-Js node_type(const Access& at) {
+Js node_type(const DomAccess& at) {
   return Js::number(at.call.context, is_element(at.xml) ? 1 : is_text(at.xml) ? 3 : 9);
 }
 
-Js text_content(const Access& at) {
+Js text_content(const DomAccess& at) {
   std::string text = at.xml.value();
   at.find_descendant([&](pugi::xml_node descendant) {
     text += descendant.value();
@@ -109,7 +109,7 @@ Js text_content(const Access& at) {
   return at.string(text);
 }
 
-Js attributes(const Access& at) {
+Js attributes(const DomAccess& at) {
   Js list = Js::array(at.call.context);
   for (const pugi::xml_attribute attribute : at.xml.attributes()) {
     ++at.cost;
@@ -121,12 +121,12 @@ Js attributes(const Access& at) {
   return list;
 }
 
-Js get_attribute(const Access& at) {
+Js get_attribute(const DomAccess& at) {
   const pugi::xml_attribute attribute = at.xml.attribute(at.name.c_str());
   return attribute ? at.string(attribute.value()) : at.null();
 }
 
-Js elements_by_tag_name(const Access& at) {
+Js elements_by_tag_name(const DomAccess& at) {
   const Js list = Js::array(at.call.context);
   const pugi::xml_node failed = at.find_descendant([&](pugi::xml_node found) {
     return is_element(found) && (at.name == "*" || at.name == found.name()) &&
@@ -135,42 +135,45 @@ Js elements_by_tag_name(const Access& at) {
   return failed ? Js::failure(at.call.context) : list;
 }
 
-Js element_by_id(const Access& at) {
+Js element_by_id(const DomAccess& at) {
   return at.other(at.find_descendant([&](pugi::xml_node found) {
     return found.attribute("id") && at.name == found.attribute("id").value();
   }));
 }
 
-struct Member {
+struct DomMember {
   std::string_view name;
-  Js (*run)(const Access&);
+  Js (*run)(const DomAccess&);
   bool is_method = false;
 };
 
-constexpr auto members = std::to_array<Member>({
+constexpr auto members = std::to_array<DomMember>({
     {"nodeType", node_type},
     {"nodeName", node_name},
-    {"tagName", [](const Access& at) { return is_element(at.xml) ? node_name(at) : Js(); }},
-    {"nodeValue", [](const Access& at) { return is_text(at.xml) ? text_content(at) : at.null(); }},
+    {"tagName", [](const DomAccess& at) { return is_element(at.xml) ? node_name(at) : Js(); }},
+    {"nodeValue",
+     [](const DomAccess& at) { return is_text(at.xml) ? text_content(at) : at.null(); }},
     {"textContent", text_content},
     {"attributes", attributes},
-    {"documentElement", [](const Access& at) { return at.other(at.xml.find_child(is_element)); }},
-    {"parentNode", [](const Access& at) { return at.other(at.xml.parent()); }},
-    {"firstChild", [](const Access& at) { return at.other(at.xml.first_child()); }},
-    {"lastChild", [](const Access& at) { return at.other(at.xml.last_child()); }},
-    {"nextSibling", [](const Access& at) { return at.other(at.xml.next_sibling()); }},
-    {"previousSibling", [](const Access& at) { return at.other(at.xml.previous_sibling()); }},
-    {"childNodes", [](const Access& at) { return at.children([](auto) { return true; }); }},
-    {"children", [](const Access& at) { return at.children(is_element); }},
+    {"documentElement",
+     [](const DomAccess& at) { return at.other(at.xml.find_child(is_element)); }},
+    {"parentNode", [](const DomAccess& at) { return at.other(at.xml.parent()); }},
+    {"firstChild", [](const DomAccess& at) { return at.other(at.xml.first_child()); }},
+    {"lastChild", [](const DomAccess& at) { return at.other(at.xml.last_child()); }},
+    {"nextSibling", [](const DomAccess& at) { return at.other(at.xml.next_sibling()); }},
+    {"previousSibling", [](const DomAccess& at) { return at.other(at.xml.previous_sibling()); }},
+    {"childNodes", [](const DomAccess& at) { return at.children([](auto) { return true; }); }},
+    {"children", [](const DomAccess& at) { return at.children(is_element); }},
     {"getAttribute", get_attribute, true},
     {"hasAttribute",
-     [](const Access& at) { return at.boolean(!at.xml.attribute(at.name.c_str()).empty()); }, true},
+     [](const DomAccess& at) { return at.boolean(!at.xml.attribute(at.name.c_str()).empty()); },
+     true},
     {"getElementsByTagName", elements_by_tag_name, true},
     {"getElementById", element_by_id, true},
 });
 
-Js run_member(const Call& call) {
-  const Node* node = node_of(call.self);
+Js run_member(const NativeCall& call) {
+  const DomNode* node = node_of(call.self);
   if (!node) return Js::error(call.context, "not an XML node");
   std::optional<std::string> name = call.argument(0).text();
   if (!name) return Js::failure(call.context);
@@ -179,7 +182,9 @@ Js run_member(const Call& call) {
   return pay_for(call, std::move(result), cost);
 }
 
-Js refuse_change(const Call& call) { return Js::error(call.context, "XML nodes are read-only"); }
+Js refuse_change(const NativeCall& call) {
+  return Js::error(call.context, "XML nodes are read-only");
+}
 
 /// Only charts that meet XML pay for the class.
 bool register_node_class(JSContext* context) {
@@ -240,4 +245,4 @@ std::string xml_text(const Js& node) {
   return std::move(writer.text);
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -6,7 +6,7 @@
 
 #include "ecmascript/js.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 bool is_well_formed(std::string_view xml);
 
@@ -16,4 +16,4 @@ Js parse_xml(JSContext* context, std::string_view xml);
 bool is_node(const Js& value);
 std::string xml_text(const Js& node);
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

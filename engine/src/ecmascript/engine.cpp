@@ -1,22 +1,23 @@
+#include "strata/ecmascript.hpp"
+
 #include <utility>
 
 #include "ecmascript/session.hpp"
-#include "strata/ecmascript.hpp"
 
 namespace strata {
 namespace {
 
 class QuickJsProgram final : public detail::ScriptProgram {
  public:
-  explicit QuickJsProgram(detail::js::CompiledChart chart)
-      : chart_(std::make_shared<detail::js::CompiledChart>(std::move(chart))) {}
+  explicit QuickJsProgram(detail::ecmascript::CompiledChart chart)
+      : chart_(std::make_shared<detail::ecmascript::CompiledChart>(std::move(chart))) {}
 
   std::unique_ptr<detail::ScriptSession> open() const override {
-    return detail::js::open_session(chart_);
+    return detail::ecmascript::open_session(chart_);
   }
 
  private:
-  std::shared_ptr<const detail::js::CompiledChart> chart_;
+  std::shared_ptr<const detail::ecmascript::CompiledChart> chart_;
 };
 
 class QuickJsEngine final : public ScriptEngine {
@@ -27,7 +28,7 @@ class QuickJsEngine final : public ScriptEngine {
                                                  const detail::ScriptNames& names,
                                                  std::vector<Diagnostic>& warnings) const override {
     return std::make_unique<QuickJsProgram>(
-        detail::js::compile_chart(chart, names, limits_, warnings));
+        detail::ecmascript::compile_chart(chart, names, limits_, warnings));
   }
 
  private:

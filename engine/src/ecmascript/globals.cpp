@@ -7,11 +7,11 @@
 #include "ecmascript/meter.hpp"
 #include "ecmascript/values.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 /// Hands the host's answer to the script, and its failure as an exception that can be caught.
-Js answer(const Call& call, ScriptHost& host, const std::optional<Value>& result) {
+Js answer(const NativeCall& call, ScriptHost& host, const std::optional<Value>& result) {
   if (host.halted()) return Sandbox::of(call.context).stop();
   if (result) return to_js(call.context, *result);
   const std::string cause(host.failure());
@@ -20,16 +20,16 @@ Js answer(const Call& call, ScriptHost& host, const std::optional<Value>& result
 }
 
 /// Pays for the text that a value became on its way to the game.
-bool pay_for_text(const Call& call, const std::string& text) {
+bool pay_for_text(const NativeCall& call, const std::string& text) {
   return pay(call, static_cast<double>(text.size()) * convert_cost);
 }
 
-Js read_variable(const Call& call) {
+Js read_variable(const NativeCall& call) {
   ScriptHost* const host = call.host();
   return host ? answer(call, *host, host->read(call.index())) : Js();
 }
 
-Js write_variable(const Call& call) {
+Js write_variable(const NativeCall& call) {
   ScriptHost* const host = call.host();
   if (!host) return {};
   std::string buffer;
@@ -40,7 +40,7 @@ Js write_variable(const Call& call) {
   return answer(call, *host, written ? std::optional(Value()) : std::nullopt);
 }
 
-Js call_function(const Call& call) {
+Js call_function(const NativeCall& call) {
   ScriptHost* const host = call.host();
   if (!host) return {};
   std::vector<std::string> buffers(call.arguments.size());
@@ -55,26 +55,26 @@ Js call_function(const Call& call) {
 }
 
 template <auto Question>
-Js ask_about_state(const Call& call) {
+Js ask_about_state(const NativeCall& call) {
   const std::optional<std::string> state = call.argument(0).text();
   if (!state) return Js::failure(call.context);
   const ScriptHost* const host = call.host();
   return host ? to_js(call.context, (host->*Question)(*state)) : Js();
 }
 
-Js random(const Call& call) {
+Js random(const NativeCall& call) {
   ScriptHost* const host = call.host();
   return Js::number(call.context, host ? host->random() : 0);
 }
 
-Js now(const Call& call) {
+Js now(const NativeCall& call) {
   const ScriptHost* const host = call.host();
   const std::int64_t milliseconds = host ? host->time().nanoseconds() / 1'000'000 : 0;
   return {call.context, JS_NewInt64(call.context, milliseconds)};
 }
 
 /// Stands in for the built-in Date, its datum, which would read the wall clock.
-Js date(const Call& call) {
+Js date(const NativeCall& call) {
   JSContext* const context = call.context;
   const bool with_new = JS_IsConstructor(context, call.self);
   JSValue time = now(call).release();
@@ -102,8 +102,8 @@ bool replace_date(const Js& global) {
          global.define("Date", replacement, built_in);
 }
 
-Home walk(JSContext* context, std::string_view name, bool make_objects) {
-  Home home{Js::global(context), name};
+VariableHome walk(JSContext* context, std::string_view name, bool make_objects) {
+  VariableHome home{Js::global(context), name};
   for (std::size_t dot = 0; (dot = home.key.find('.')) != std::string_view::npos;) {
     const std::string_view part = home.key.substr(0, dot);
     if (make_objects && !home.object.own(part)) home.object.define(part, Js::object(context), 0);
@@ -117,16 +117,16 @@ Home walk(JSContext* context, std::string_view name, bool make_objects) {
 /// A name that is taken, such as `NaN`, keeps its meaning, and assigning to it fails.
 void define_chart_names(JSContext* context, const CompiledChart& chart) {
   for (const auto& [name, index] : chart.bound.variables) {
-    const Home home = walk(context, name, true);
+    const VariableHome home = walk(context, name, true);
     home.object.define(home.key, native<read_variable>(context, index),
                        native<write_variable>(context, index));
   }
   for (const auto& [name, index] : chart.bound.functions) {
-    const Home home = walk(context, name, true);
+    const VariableHome home = walk(context, name, true);
     home.object.define(home.key, native<call_function>(context, index), 0);
   }
   for (const std::string& name : chart.data) {
-    const Home home = walk(context, name, true);
+    const VariableHome home = walk(context, name, true);
     home.object.define(home.key, Js(), JS_PROP_WRITABLE | JS_PROP_ENUMERABLE);
   }
 }
@@ -144,6 +144,8 @@ bool define_globals(JSContext* context, const CompiledChart& chart) {
   return true;
 }
 
-Home home_of(JSContext* context, std::string_view name) { return walk(context, name, false); }
+VariableHome home_of(JSContext* context, std::string_view name) {
+  return walk(context, name, false);
+}
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

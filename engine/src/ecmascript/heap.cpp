@@ -6,7 +6,7 @@
 #include <limits>
 #include <type_traits>
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 /// More than ordinary code allocates between two checks of its instructions.
@@ -15,10 +15,10 @@ constexpr std::size_t grace = std::size_t{256} << 10;
 constexpr std::size_t small = 1024;
 
 /// Precedes each block, and holds its size.
-using Header = std::uint64_t;
+using SizeHeader = std::uint64_t;
 
 std::size_t size_of(const void* block) {
-  return block ? static_cast<std::size_t>(static_cast<const Header*>(block)[-1]) : 0;
+  return block ? static_cast<std::size_t>(static_cast<const SizeHeader*>(block)[-1]) : 0;
 }
 
 }  // namespace
@@ -37,34 +37,34 @@ std::size_t Heap::ceiling_for(std::size_t size) const {
 void* Heap::allocate(std::size_t size) {
 #ifdef __cpp_exceptions
   try {
-    return memory_->allocate(size, alignof(Header));
+    return memory_->allocate(size, alignof(SizeHeader));
   } catch (...) {
     return nullptr;
   }
 #else
-  return memory_->allocate(size, alignof(Header));
+  return memory_->allocate(size, alignof(SizeHeader));
 #endif
 }
 
 void* Heap::reallocate(void* block, std::size_t size) {
   const std::size_t old_size = size_of(block);
-  Header* moved = nullptr;
+  SizeHeader* moved = nullptr;
   if (size > 0) {
     const std::size_t ceiling = ceiling_for(size);
     if (size <= old_size || (size <= ceiling && used_ - old_size <= ceiling - size))
-      moved = static_cast<Header*>(allocate(sizeof(Header) + size));
+      moved = static_cast<SizeHeader*>(allocate(sizeof(SizeHeader) + size));
     if (!moved) {
       refused_ = true;
       return nullptr;
     }
     *moved++ = size;
-    used_ += sizeof(Header) + size;
+    used_ += sizeof(SizeHeader) + size;
   }
   if (block) {
     if (moved) std::memcpy(moved, block, std::min(size, old_size));
-    memory_->deallocate(static_cast<Header*>(block) - 1, sizeof(Header) + old_size,
-                        alignof(Header));
-    used_ -= sizeof(Header) + old_size;
+    memory_->deallocate(static_cast<SizeHeader*>(block) - 1, sizeof(SizeHeader) + old_size,
+                        alignof(SizeHeader));
+    used_ -= sizeof(SizeHeader) + old_size;
   }
   return moved;
 }
@@ -126,4 +126,4 @@ bool Heap::review(JSRuntime* runtime) {
   return within;
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -1,4 +1,4 @@
-// The memory of one runtime, and its limit.
+// Allocates the memory of one QuickJS runtime, and keeps its scripts within the memory limit.
 #pragma once
 
 #include <quickjs.h>
@@ -6,13 +6,13 @@
 #include <cstddef>
 #include <memory_resource>
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 /// QuickJS's own limit is not used, because QuickJS can crash when a small allocation fails, or
 /// when it has no memory for the error about a large one. Here scripts get some slack past the
 /// limit, and are failed between allocations once they are found to be over it.
 ///
-/// A chart that keeps too much gets one grace, in which to hear of it and free something. If it
+/// A chart that keeps too much gets extra room once, to handle the error and free something. If it
 /// uses that up as well, the heap is exhausted and no more scripts may run.
 class Heap {
  public:
@@ -55,11 +55,11 @@ class Heap {
 
   std::pmr::memory_resource* memory_;
   std::size_t limit_;
-  std::size_t allowed_;  // the limit, or more during the grace
+  std::size_t allowed_;  // the limit, or more while there is extra room
   std::size_t used_ = 0;
   int loans_ = 0;
   bool refused_ = false;  // since the last review
   bool exhausted_ = false;
 };
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 JSAtom atom_of(JSContext* context, std::string_view key) {
@@ -186,4 +186,4 @@ std::string Property::name() const {
   return text.text().value_or("");
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 struct Property;
 
@@ -117,4 +117,4 @@ struct Property {
   bool is_writable() const { return (flags & JS_PROP_WRITABLE) != 0; }
 };
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

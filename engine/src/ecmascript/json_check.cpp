@@ -4,7 +4,7 @@
 
 #include "ecmascript/system_variables.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 constexpr int deepest = 100;
@@ -91,4 +91,4 @@ Js JsonCheck::shared() const {
   return pairs;
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -1,4 +1,4 @@
-// Which values come back from JSON as they were, and which objects they share.
+// Finds which JavaScript values survive being saved as JSON, and which objects they share.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 
 #include "ecmascript/js.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 /// Runs no script, and visits each object once. The values must outlive it.
 class JsonCheck {
@@ -55,4 +55,4 @@ class JsonCheck {
   std::vector<Reference> references_;
 };
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -4,7 +4,7 @@
 #include <bit>
 #include <initializer_list>
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 /// More than any script can pay, and still an integer.
@@ -22,53 +22,55 @@ double length_of(const Js& value) {
   return JS_IsString(value.raw()) || value.is_array() ? count_in(value.get("length")) : 0;
 }
 
-Js self_of(const Call& call) { return Js::borrow(call.context, call.self); }
+Js self_of(const NativeCall& call) { return Js::borrow(call.context, call.self); }
 
-double length_of_arguments(const Call& call) {
+double length_of_arguments(const NativeCall& call) {
   double length = 0;
   for (std::size_t i = 0; i < call.arguments.size(); ++i) length += call.argument(i).length();
   return length;
 }
 
-Js run(const Call& call) {
+Js run(const NativeCall& call) {
   return {call.context, JS_Call(call.context, call.datum, call.self,
                                 static_cast<int>(call.arguments.size()), call.arguments.data())};
 }
 
-Js pay_and_run(const Call& call, double cost) {
+Js pay_and_run(const NativeCall& call, double cost) {
   return pay(call, cost) ? run(call) : Sandbox::of(call.context).stop();
 }
 
-Js pay_for_length(const Call& call, Js result, double cost_of_each) {
+Js pay_for_length(const NativeCall& call, Js result, double cost_of_each) {
   const double cost = length_of(result) * cost_of_each;
   return pay_for(call, std::move(result), cost);
 }
 
 // Each function from here on stands in for built-in ones, and gets the original as its datum.
 
-Js copies(const Call& call) { return pay_for_length(call, run(call), copy_cost); }
-Js fills(const Call& call) { return pay_for_length(call, run(call), scan_cost); }
-Js writes(const Call& call) { return pay_for_length(call, run(call), convert_cost); }
-Js lists(const Call& call) { return pay_for_length(call, run(call), 2); }
+Js copies(const NativeCall& call) { return pay_for_length(call, run(call), copy_cost); }
+Js fills(const NativeCall& call) { return pay_for_length(call, run(call), scan_cost); }
+Js writes(const NativeCall& call) { return pay_for_length(call, run(call), convert_cost); }
+Js lists(const NativeCall& call) { return pay_for_length(call, run(call), 2); }
 
-Js scans_self(const Call& call) { return pay_and_run(call, length_of(self_of(call)) * scan_cost); }
+Js scans_self(const NativeCall& call) {
+  return pay_and_run(call, length_of(self_of(call)) * scan_cost);
+}
 
-Js scans_argument(const Call& call) {
+Js scans_argument(const NativeCall& call) {
   return pay_and_run(call, length_of(call.argument(0)) * scan_cost);
 }
 
-Js converts_argument(const Call& call) {
+Js converts_argument(const NativeCall& call) {
   return pay_and_run(call, length_of(call.argument(0)) * convert_cost);
 }
 
-Js trims(const Call& call) {
+Js trims(const NativeCall& call) {
   Js result = run(call);
   const double kept = length_of(result);
   const double cost = kept * copy_cost + (length_of(self_of(call)) - kept) * scan_cost;
   return pay_for(call, std::move(result), cost);
 }
 
-Js compares_texts(const Call& call) {
+Js compares_texts(const NativeCall& call) {
   return pay_and_run(call, (length_of(self_of(call)) + length_of(call.argument(0))) * convert_cost);
 }
 
@@ -76,24 +78,24 @@ Js compares_texts(const Call& call) {
 double cost_of_place(double pattern) { return (1 + pattern / 8) * scan_cost; }
 
 /// The cost of looking for the first argument all through the text.
-double cost_of_search(const Call& call) {
+double cost_of_search(const NativeCall& call) {
   const double pattern = length_of(call.argument(0));
   return std::max(length_of(self_of(call)) - pattern, 1.0) * cost_of_place(pattern);
 }
 
-Js searches(const Call& call) { return pay_and_run(call, cost_of_search(call)); }
+Js searches(const NativeCall& call) { return pay_and_run(call, cost_of_search(call)); }
 
 /// A regular expression pays for its own search.
-Js replaces(const Call& call) {
+Js replaces(const NativeCall& call) {
   return call.argument(0).is_object() ? copies(call)
                                       : pay_for_length(call, searches(call), scan_cost);
 }
 
-Js splits(const Call& call) { return pay_for_length(call, searches(call), 1); }
+Js splits(const NativeCall& call) { return pay_for_length(call, searches(call), 1); }
 
 /// Pays only for the way to the match, so that walking through a text costs its length once.
 template <bool Backwards>
-Js finds(const Call& call) {
+Js finds(const NativeCall& call) {
   constexpr double long_pattern = 64;  // one search for it can be too slow to pay for afterwards
   const double pattern = length_of(call.argument(0));
   if (pattern >= long_pattern) return searches(call);
@@ -109,7 +111,7 @@ Js finds(const Call& call) {
 
 /// Every use of a regular expression comes through `exec`. QuickJS counts the steps of a match, but
 /// starts afresh at each, so those before its first check would be free.
-Js matches(const Call& call) {
+Js matches(const NativeCall& call) {
   const Js expression = self_of(call);
   const double from = count_in(expression.own("lastIndex").value_or(Property()).value);
   Js match = run(call);
@@ -130,10 +132,10 @@ enum ReplacePart : std::uint32_t { built_in_replace, built_in_exec, metered_exec
 
 /// QuickJS replaces many matches by a text much faster, and in less memory, while `exec` is its
 /// own.
-Js replaces_matches(const Call& call) {
+Js replaces_matches(const NativeCall& call) {
   const Js parts = Js::borrow(call.context, call.datum);
   const Js replace = parts.at(built_in_replace);
-  const Call inner{call.context, call.self, call.arguments, replace.raw()};
+  const NativeCall inner{call.context, call.self, call.arguments, replace.raw()};
   const Js owner = parts.at(exec_owner);
   const std::optional<Property> exec = owner.own("exec");
   if (!JS_IsString(call.argument(1).raw()) || !exec || !exec->is_writable() ||
@@ -149,8 +151,8 @@ Js replaces_matches(const Call& call) {
 }
 
 /// Pays first, as `Array(4e9)` takes no memory. Any object with a `length` can pass for an array.
-template <double (*CostOfEach)(const Call&, double length)>
-Js walks(const Call& call) {
+template <double (*CostOfEach)(const NativeCall&, double length)>
+Js walks(const NativeCall& call) {
   double length = length_of(self_of(call));
   if (const Js self = self_of(call); self.is_object() && !self.is_array()) {
     const Js value = self.get("length");
@@ -161,30 +163,32 @@ Js walks(const Call& call) {
   return pay_and_run(call, (length + length_of_arguments(call)) * CostOfEach(call, length));
 }
 
-double cost_of_visit(const Call& /*call*/, double /*length*/) { return scan_cost; }
+double cost_of_visit(const NativeCall& /*call*/, double /*length*/) { return scan_cost; }
 
 /// QuickJS counts the calls of a function that compares, but not its own comparisons.
-double cost_of_sorting(const Call& call, double length) {
+double cost_of_sorting(const NativeCall& call, double length) {
   if (call.argument(0).is_function()) return scan_cost;
   return static_cast<double>(std::bit_width(static_cast<std::uint64_t>(length)));
 }
 
-Js visits(const Call& call) { return walks<cost_of_visit>(call); }
-Js sorts(const Call& call) { return walks<cost_of_sorting>(call); }
-Js gathers(const Call& call) { return pay_for_length(call, visits(call), convert_cost); }
+Js visits(const NativeCall& call) { return walks<cost_of_visit>(call); }
+Js sorts(const NativeCall& call) { return walks<cost_of_sorting>(call); }
+Js gathers(const NativeCall& call) { return pay_for_length(call, visits(call), convert_cost); }
 
-Js spreads(const Call& call) { return pay_and_run(call, length_of_arguments(call) * scan_cost); }
+Js spreads(const NativeCall& call) {
+  return pay_and_run(call, length_of_arguments(call) * scan_cost);
+}
 
 /// Pays for the properties of the arguments from `First` on.
 template <std::size_t First>
-Js visits_properties(const Call& call) {
+Js visits_properties(const NativeCall& call) {
   double count = 0;
   for (std::size_t i = First; i < call.arguments.size(); ++i)
     count += std::max<double>(length_of(call.argument(i)), call.argument(i).property_count());
   return pay_and_run(call, 2 * count);
 }
 
-Js builds_object(const Call& call) {
+Js builds_object(const NativeCall& call) {
   Js object = run(call);
   const double count = std::max<double>(length_of(call.argument(0)), object.property_count());
   return pay_for(call, std::move(object), 2 * count);
@@ -192,7 +196,7 @@ Js builds_object(const Call& call) {
 
 /// These walk the smaller set, or else both.
 template <bool Both>
-Js combines_sets(const Call& call) {
+Js combines_sets(const NativeCall& call) {
   const Js own_size = self_of(call).get("size");
   const Js other_size = own_size.failed() ? own_size : call.argument(0).get("size");
   if (other_size.failed()) return Js::failure(call.context);
@@ -202,7 +206,7 @@ Js combines_sets(const Call& call) {
 }
 
 /// Passes over the names that this QuickJS lacks.
-template <Js (*Meter)(const Call&)>
+template <Js (*Meter)(const NativeCall&)>
 bool meter(const Js& owner, std::initializer_list<const char*> names) {
   return std::all_of(names.begin(), names.end(), [&](const char* name) {
     const Js original = owner.get(name);
@@ -283,12 +287,12 @@ bool meter_objects(const Js& global) {
 
 }  // namespace
 
-bool pay(const Call& call, double cost) {
+bool pay(const NativeCall& call, double cost) {
   return cost < 1 ||
          Sandbox::of(call.context).spend(static_cast<std::uint64_t>(std::min(cost, greatest_cost)));
 }
 
-Js pay_for(const Call& call, Js result, double cost) {
+Js pay_for(const NativeCall& call, Js result, double cost) {
   return result.failed() || pay(call, cost) ? std::move(result) : Sandbox::of(call.context).stop();
 }
 
@@ -298,4 +302,4 @@ bool meter_built_ins(JSContext* context) {
          meter_objects(global);
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -7,7 +7,7 @@
 #include "code/script_host.hpp"
 #include "strata/limits.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 /// A machine whose scripts spend this many budgets without its coming to rest is a runaway.
@@ -167,4 +167,4 @@ std::string Sandbox::describe(const Js& exception) const {
   return text;
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -13,7 +13,7 @@
 #include "program/script.hpp"
 #include "strata/ecmascript.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 /// QuickJS asks whether to go on after this many jumps and calls, or steps of a regular expression.
 constexpr std::uint64_t instructions_per_check = 10'000;
@@ -125,7 +125,7 @@ class Sandbox {
 };
 
 /// A call from a script to C++.
-struct Call {
+struct NativeCall {
   JSContext* context;
   JSValue self;
   std::span<JSValue> arguments;
@@ -139,21 +139,21 @@ struct Call {
 };
 
 /// A JavaScript function that runs `Body`.
-template <Js (*Body)(const Call&)>
+template <Js (*Body)(const NativeCall&)>
 Js native(JSContext* context, const Js& datum = {}) {
   if (datum.failed()) return datum;
   const auto enter = [](JSContext* caller, JSValue self, int count, JSValue* arguments,
                         int /*magic*/, JSValue* data) {
-    const Call call{caller, self, {arguments, static_cast<std::size_t>(count)}, *data};
+    const NativeCall call{caller, self, {arguments, static_cast<std::size_t>(count)}, *data};
     return Sandbox::of(caller).serve([&] { return Body(call); });
   };
   JSValue raw_datum = datum.raw();
   return {context, JS_NewCFunctionData(context, enter, 0, 0, 1, &raw_datum)};
 }
 
-template <Js (*Body)(const Call&)>
+template <Js (*Body)(const NativeCall&)>
 Js native(JSContext* context, Index index) {
   return native<Body>(context, {context, JS_NewInt32(context, static_cast<std::int32_t>(index))});
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

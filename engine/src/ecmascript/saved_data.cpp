@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "ecmascript/json_check.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 /// JSON writes an object once for each reference to it. This entry joins the copies again.
@@ -32,7 +32,7 @@ bool is_part_of_any_function(const Property& property, std::string_view key) {
 }
 
 /// The property at a home, which may be a private field.
-std::optional<Property> property_at(const Home& home) {
+std::optional<Property> property_at(const VariableHome& home) {
   if (home.key.starts_with('#'))
     for (Property& field : properties_of(home.object, JS_GPN_PRIVATE_MASK))
       if (field.name() == home.key) return std::move(field);
@@ -99,7 +99,7 @@ SavedData::Variables SavedData::variables() {
       add_properties(name, object, kinds, found);
   for (const std::string& name : chart_.data)
     if (const std::size_t dot = name.rfind('.'); dot != std::string::npos) {
-      if (const Home place = home(name); place.key != name)
+      if (const VariableHome place = home(name); place.key != name)
         add_properties(name.substr(0, dot), place.object, added_keys, found);
       found[name] = {read(name)};
     }
@@ -203,7 +203,7 @@ bool SavedData::parse(std::span<const ScriptDatum> data, Values& values) {
   });
 }
 
-Home SavedData::home(std::string_view name) const {
+VariableHome SavedData::home(std::string_view name) const {
   if (const std::size_t dot = name.rfind('.'); dot != std::string_view::npos)
     if (const auto owner = definitions_.find(name.substr(0, dot)); owner != definitions_.end())
       return {owner->second, name.substr(dot + 1)};
@@ -223,7 +223,7 @@ void SavedData::assign(const std::string& name, const Js& value) {
       refill(old, value);
     return;
   }
-  const Home place = home(name);
+  const VariableHome place = home(name);
   const std::optional<Property> old = property_at(place);
   if (!old)
     place.object.define(place.key, value);
@@ -261,7 +261,7 @@ void SavedData::restore(const Values& values) {
   for (const auto& [name, variable] : variables()) {
     if (values.contains(name) || declared_.contains(name) || is_data(name)) continue;
     if (!variable.value.is_undefined()) assign(name, Js());
-    const Home place = home(name);
+    const VariableHome place = home(name);
     place.object.remove(place.key);
   }
   for (const auto& [name, variable] : declared_)
@@ -275,4 +275,4 @@ void SavedData::restore(const Values& values) {
       share(shared->second.at(i).at(0), shared->second.at(i).at(1));
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

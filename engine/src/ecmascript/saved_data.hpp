@@ -11,7 +11,7 @@
 #include "ecmascript/code.hpp"
 #include "ecmascript/globals.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 /// Every member is to be called within `Sandbox::run`.
 class SavedData {
@@ -55,7 +55,7 @@ class SavedData {
   const std::map<std::string, LexicalAccess>& lexicals();
   bool is_from_top_level(const std::string& name, const Variable& variable) const;
   bool is_data(const std::string& name) const;
-  Home home(std::string_view name) const;
+  VariableHome home(std::string_view name) const;
   Js read(const std::string& name);
   void assign(const std::string& name, const Js& value);
   Js follow(const Js& path, std::uint32_t steps);
@@ -70,4 +70,4 @@ class SavedData {
   bool saw_top_level_ = false;
 };
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

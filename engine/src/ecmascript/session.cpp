@@ -14,7 +14,7 @@
 #include "ecmascript/system_variables.hpp"
 #include "ecmascript/values.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 class Session final : public ScriptSession {
@@ -64,7 +64,7 @@ class Session final : public ScriptSession {
   Value get(std::string_view name) override {
     std::optional<Value> result;
     without_machine([&] {
-      const Home home = home_of(context(), name);
+      const VariableHome home = home_of(context(), name);
       const Js value = home.object.own(home.key).value_or(Property()).value;
       // Writing out any other object might run its getters or its toJSON.
       if (value.is_object() && !is_node(value) &&
@@ -162,7 +162,7 @@ class Session final : public ScriptSession {
     return !value.failed() && !instance_of(location).call(value).failed();
   }
   bool store(std::string_view name, const Js& value) const {
-    const Home home = home_of(context(), name);
+    const VariableHome home = home_of(context(), name);
     return home.object.set(home.key, value);
   }
 
@@ -180,8 +180,8 @@ class Session final : public ScriptSession {
   /// defines. Bound variables and functions give `undefined` meanwhile.
   void rehearse() {
     const ChartData& chart = *compiled_->chart;
-    for (const ActionList& block : chart.setup)
-      for (const Action& action : block)
+    for (const ActionList& actions : chart.setup)
+      for (const Action& action : actions)
         sandbox_.run(nullptr, [&] {
           if (const auto* script = std::get_if<Evaluate>(&action.what))
             return !script->code.is_script() || !value_of(script->code).failed();
@@ -229,4 +229,4 @@ std::unique_ptr<ScriptSession> open_session(std::shared_ptr<const CompiledChart>
   return session;
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

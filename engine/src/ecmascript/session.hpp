@@ -1,13 +1,13 @@
-// One machine's JavaScript.
+// The JavaScript data model of one machine: its global variables, and the running of its scripts.
 #pragma once
 
 #include <memory>
 
 #include "ecmascript/code.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 /// Null when there is not enough memory.
 std::unique_ptr<ScriptSession> open_session(std::shared_ptr<const CompiledChart> chart);
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -8,7 +8,7 @@
 #include "ecmascript/values.hpp"
 #include "events/message.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 constexpr std::string_view scxml_processor = "http://www.w3.org/TR/scxml/#SCXMLEventProcessor";
@@ -22,13 +22,13 @@ constexpr std::array field_names = {"name",       "type",     "sendid", "origin"
                                     "origintype", "invokeid", "data",   "raw"};
 constexpr const char* fields_key = "#fields";
 
-Js read_field(const Call& call) {
+Js read_field(const NativeCall& call) {
   return Js::borrow(call.context, call.self).get(fields_key).at(call.index());
 }
 
-Js read_constant(const Call& call) { return Js::borrow(call.context, call.datum); }
+Js read_constant(const NativeCall& call) { return Js::borrow(call.context, call.datum); }
 
-Js refuse_assignment(const Call& call) {
+Js refuse_assignment(const NativeCall& call) {
   return Js::error(call.context, "system variables are read-only");
 }
 
@@ -89,7 +89,7 @@ void SystemVariables::forget() {
   io_processors_ = {};
 }
 
-Js SystemVariables::read(const Call& call) {
+Js SystemVariables::read(const NativeCall& call) {
   auto& self = *static_cast<SystemVariables*>(JS_GetContextOpaque(call.context));
   if (call.index() == name_variable) return Js::string(call.context, self.chart_.name);
   const ScriptHost* const host = call.host();
@@ -151,4 +151,4 @@ Js SystemVariables::io_processors(JSContext* context, const ScriptHost& host) {
 
 bool is_event(const Js& value) { return value.own(fields_key).has_value(); }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -7,7 +7,7 @@
 
 #include "ecmascript/sandbox.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 class SystemVariables {
  public:
@@ -20,7 +20,7 @@ class SystemVariables {
   void forget();
 
  private:
-  static Js read(const Call& call);
+  static Js read(const NativeCall& call);
   Js event(JSContext* context, const ScriptHost& host);
   Js build_event(JSContext* context, const Message& message);
   Js io_processors(JSContext* context, const ScriptHost& host);
@@ -36,4 +36,4 @@ class SystemVariables {
 /// Whether this is an `_event` that a script has kept.
 bool is_event(const Js& value);
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "ecmascript/dom.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 namespace {
 
 Value number_value(const Js& value) {
@@ -68,4 +68,4 @@ std::optional<Value> to_value(const Js& value, std::string& buffer) {
   return text_value(Type::string, value.text(), buffer);
 }
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

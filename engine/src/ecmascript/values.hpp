@@ -1,4 +1,4 @@
-// Values on their way between scripts and the rest of the engine.
+// Converts between JavaScript values and the engine's Value.
 #pragma once
 
 #include <optional>
@@ -7,11 +7,11 @@
 #include "ecmascript/js.hpp"
 #include "strata/value.hpp"
 
-namespace strata::detail::js {
+namespace strata::detail::ecmascript {
 
 Js to_js(JSContext* context, Value value);
 
 /// The result's text lies in `buffer`. Nothing when an exception is pending.
 std::optional<Value> to_value(const Js& value, std::string& buffer);
 
-}  // namespace strata::detail::js
+}  // namespace strata::detail::ecmascript

@@ -1,11 +1,11 @@
+#include "strata/imgui.hpp"
+
 #include <imgui.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <string_view>
 #include <vector>
-
-#include "strata/imgui.hpp"
 
 namespace strata::imgui {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/value_json.hpp"
 #include "strata/recorder.hpp"
 
-namespace strata::detail::recording {
+namespace strata::detail::recorder {
 
 std::string quote(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -19,7 +19,7 @@ std::string json_of(Payload fields) {
   return members.object();
 }
 
-}  // namespace strata::detail::recording
+}  // namespace strata::detail::recorder
 
 std::optional<strata::Literal> strata::recorded_value(std::string_view json) {
   return detail::decode_value(nlohmann::json::parse(json, nullptr, false));

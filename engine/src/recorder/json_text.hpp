@@ -8,7 +8,7 @@
 
 #include "strata/value.hpp"
 
-namespace strata::detail::recording {
+namespace strata::detail::recorder {
 
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string quote(std::string_view text);
@@ -50,4 +50,4 @@ class Items {
 
 std::string json_of(Payload fields);
 
-}  // namespace strata::detail::recording
+}  // namespace strata::detail::recorder

@@ -13,7 +13,7 @@
 #include "strata/paths.hpp"
 #include "strata/spdlog.hpp"
 
-namespace strata::detail::recording {
+namespace strata::detail::recorder {
 namespace {
 
 /// Whether writing here would destroy something, as `--record player.scxml` would.
@@ -51,4 +51,4 @@ void log_by_default(const LogEntry& entry) {
   if (const auto logger = spdlog::default_logger()) write_to(*logger, entry);
 }
 
-}  // namespace strata::detail::recording
+}  // namespace strata::detail::recorder

@@ -14,7 +14,7 @@
 namespace strata {
 
 using detail::join;
-using namespace detail::recording;
+using namespace detail::recorder;
 
 namespace {
 

@@ -7,7 +7,7 @@
 
 #include "strata/recorder.hpp"
 
-namespace strata::detail::recording {
+namespace strata::detail::recorder {
 namespace {
 
 /// The list is rewritten whenever it changes, so a longer one would make a recording quadratic.
@@ -130,4 +130,4 @@ void Tracker::add_changes(const View& machine, Items& record) {
   if (!history.empty()) record.put("history", history.object());
 }
 
-}  // namespace strata::detail::recording
+}  // namespace strata::detail::recorder

@@ -1,4 +1,4 @@
-// Describes a machine as JSON, and remembers what it has said so as to say only what changed.
+// Describes a machine's state as JSON for a recording, giving only what changed since last time.
 #pragma once
 
 #include <span>
@@ -8,7 +8,7 @@
 #include "recorder/json_text.hpp"
 #include "strata/observer.hpp"
 
-namespace strata::detail::recording {
+namespace strata::detail::recorder {
 
 /// Serves one chart. A new tracker has said nothing, so its first changes are the whole state.
 class Tracker {
@@ -47,4 +47,4 @@ class Tracker {
 
 inline std::string json_of(Duration time) { return std::to_string(time.nanoseconds()); }
 
-}  // namespace strata::detail::recording
+}  // namespace strata::detail::recorder

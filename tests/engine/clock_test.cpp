@@ -122,6 +122,18 @@ TEST(Clock, TimeInAStateRestartsOnEntryAndIsZeroOutside) {
   EXPECT_EQ(rig.machine().time_in("A"), Duration());
 }
 
+TEST(Clock, TimeInStartsAgainInEveryOneOfManyRegions) {
+  std::string regions;
+  for (int at = 0; at < 40; ++at) regions += "<state id='R" + std::to_string(at) + "'/>";
+  Rig rig("<parallel id='P'><transition event='go' target='P'/>" + regions + "</parallel>");
+  rig.start();
+  rig.step(1.0);
+  rig.send("go");
+  rig.step(0.25);
+  for (const char* state : {"P", "R0", "R39"})
+    EXPECT_EQ(rig.machine().time_in(state), Duration(0.25)) << state;
+}
+
 TEST(Clock, ElapsedIsReadableOnExitAndZeroWhenInactive) {
   Rig rig(R"xml(
     <state id="A">

@@ -1,5 +1,7 @@
 #include "machine/calls.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "code/variables.hpp"
 #include "machine/actions.hpp"
@@ -9,6 +11,8 @@
 
 namespace strata::detail::inline machine {
 namespace {
+
+constexpr std::size_t most_stamps_in_line = 16;
 
 template <class Subject, void (*Work)(Run&, const Subject&)>
 Response engine_call(void* closure, void* /*object*/, Context& context, float /*dt*/) {
@@ -70,6 +74,13 @@ void announce_transition(Run& run, const Transition& transition) {
 void stamp_lanes(Run& run, const ProgramData& /*program*/) { stamp_entries(run); }
 void after_hooks(Run& run, const ProgramData& /*program*/) { adopt_direct_writes(run); }
 void after_microstep(Run& run, const ProgramData& /*program*/) { note_change(run); }
+
+// The same for many consecutive lanes, which vectors fill faster than the loop in `execute`.
+void fill_stamps(Run& run, const ProgramData& program) {
+  const std::span<const Entry> entries = run.plan->route->entries;
+  std::fill_n(run.instance->block + Layout::stamp(program.chart->states[entries.front().state]),
+              entries.size(), static_cast<std::uint64_t>(run.instance->now));
+}
 
 void invoke_at_rest(Run& run, const State& /*state*/) {
   run.extras().to_invoke.push_back(run.call->state);
@@ -154,6 +165,9 @@ Plan make_calls(const ProgramData& program, const Microstep& step, bool watched,
   if (plan.end_stamp - plan.first_stamp != step.entries.size()) {
     plan.end_stamp = plan.first_stamp;
     list.add<stamp_lanes>(program);
+  } else if (step.entries.size() > most_stamps_in_line) {
+    plan.end_stamp = plan.first_stamp;
+    list.add<fill_stamps>(program);
   }
   for (const Index index : step.transitions) {
     const Transition& transition = program.chart->transitions[index];

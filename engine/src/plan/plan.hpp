@@ -29,8 +29,8 @@ struct Plan {
   std::span<const Call> calls;
   const Node* next = nullptr;
   const Route* route = nullptr;
-  /// The words of the block that record when its states were entered, if they are consecutive.
-  /// Otherwise one of the calls sets them.
+  /// The words of the block that record when its states were entered, if they are few and
+  /// consecutive. Otherwise one of the calls sets them.
   Index first_stamp = 0;
   Index end_stamp = 0;
 };

@@ -22,6 +22,8 @@ struct Entity {
   std::int64_t serial = 0;
 };
 struct Creature : Entity {
+  std::string& own_name() { return name; }
+
   bool alive = false;
   std::int8_t tiny = 0;
   std::uint16_t small = 0;
@@ -53,7 +55,7 @@ class Variables : public testing::Test {
     bind.variable("small", &Creature::small).variable("coins", &Creature::coins);
     bind.variable("serial", &Creature::serial).variable("mood", &Creature::mood);
     bind.variable("velocity.y", &Creature::velocity, &Vector2::y);
-    bind.variable("name", &Creature::name).variable("level", &Creature::level);
+    bind.variable("name", &Creature::own_name).variable("level", &Creature::level);
     bind.variable("target.x", [](Creature& c) -> float& { return c.target->x; });
     const auto sink = [this](const LogEntry& entry) { log.add(word_for(entry)); };
     machine.emplace(value_of(bind.link(chart, {.log = sink}))).start(creature);

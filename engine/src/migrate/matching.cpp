@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "base/text.hpp"
 #include "run/activity.hpp"
 
 namespace strata::detail::inline migrate {

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "chart/walk.hpp"
+#include "code/variables.hpp"
 #include "crowd/chunk.hpp"
 #include "migrate/matching.hpp"
 #include "run/activity.hpp"

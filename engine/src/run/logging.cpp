@@ -1,5 +1,6 @@
 #include "run/logging.hpp"
 
+#include "base/text.hpp"
 #include "run/default_log.hpp"
 #include "run/run.hpp"
 

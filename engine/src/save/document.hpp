@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
 #include "migrate/named_state.hpp"
 #include "strata/limits.hpp"
 

@@ -4,10 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "events/message.hpp"
-#include "program/program_data.hpp"
-#include "run/fields.hpp"
-#include "strata/detail/core.hpp"
+#include "crowd/crowd_data.hpp"
+#include "strata/detail/crowd_core.hpp"
 
 namespace strata::detail::inline snapshot {
 

@@ -1,6 +1,6 @@
 #include "chart/arithmetic.hpp"
 
-#include "strata/detail/crowd_core.hpp"
+#include <cstdint>
 
 namespace strata::detail::inline chart {
 namespace {

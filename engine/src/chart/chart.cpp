@@ -3,7 +3,6 @@
 #include <unordered_set>
 
 #include "chart/chart_data.hpp"
-#include "strata/detail/crowd_core.hpp"
 
 namespace strata {
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "run/extras.hpp"
+#include "strata/detail/crowd_core.hpp"
 
 namespace strata::detail::inline crowd {
 

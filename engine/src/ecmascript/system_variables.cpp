@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "code/script_host.hpp"
 #include "ecmascript/values.hpp"
-#include "events/message.hpp"
 
 namespace strata::detail::ecmascript {
 namespace {

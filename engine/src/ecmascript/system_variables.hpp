@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ecmascript/sandbox.hpp"
+#include "events/message.hpp"
 
 namespace strata::detail::ecmascript {
 

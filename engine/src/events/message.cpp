@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "base/integers.hpp"
-#include "strata/detail/crowd_core.hpp"
 
 namespace strata::detail::inline events {
 namespace {

@@ -12,7 +12,6 @@
 #include <utility>
 
 #include "events/message.hpp"
-#include "strata/detail/crowd_core.hpp"
 
 namespace strata::detail::inline events {
 

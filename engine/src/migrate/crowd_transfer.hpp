@@ -5,6 +5,7 @@
 #include "crowd/crowd_data.hpp"
 #include "migrate/capture.hpp"
 #include "migrate/notes.hpp"
+#include "strata/detail/crowd_core.hpp"
 
 namespace strata::detail::inline migrate {
 

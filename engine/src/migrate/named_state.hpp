@@ -10,6 +10,8 @@
 #include "events/message.hpp"
 #include "program/script.hpp"
 #include "run/fields.hpp"
+#include "strata/detail/instance.hpp"
+#include "strata/view.hpp"
 
 namespace strata::detail::inline migrate {
 

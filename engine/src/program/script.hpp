@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "chart/chart_data.hpp"
-#include "strata/detail/crowd_core.hpp"
 
 namespace strata::detail::inline code {
 class ScriptHost;

@@ -34,6 +34,9 @@ using Cases = std::vector<Case>;
 
 void add_switch(Cases& cases);
 void add_strata(Cases& cases);
+void add_watchman(Cases& cases);
+void add_fighter(Cases& cases);
+void add_workers(Cases& cases);
 void add_features(Cases& cases);
 void add_scale(Cases& cases);
 void add_saving(Cases& cases);

@@ -29,6 +29,9 @@ struct Options {
 
 Cases all_cases() {
   Cases cases;
+  add_watchman(cases);
+  add_fighter(cases);
+  add_workers(cases);
   add_switch(cases);
   add_strata(cases);
   add_features(cases);

@@ -51,6 +51,29 @@ Result run_delayed_sends() {
   return result;
 }
 
+// One machine whose invoked charts each ring their parent every 50 to 150 ms. The time is for
+// each invocation and frame.
+Result run_invocations(std::size_t count) {
+  std::string invokes;
+  for (std::size_t at = 0; at < count; ++at)
+    invokes +=
+        "<invoke><content><scxml version='1.0' datamodel='game'><state id='wait'><transition "
+        "game:afterexpr='0.05 + Math.random() / 10' target='wait'><send event='ring' "
+        "target='#_parent'/></transition></state></scxml></content></invoke>";
+  strata::Bindings<Tally> bind;
+  bind.function("count", [](Tally& tally) { ++tally.hash; });
+  strata::Machine<Tally> machine(link_text(
+      bind,
+      document("<datamodel><game:function name='count'/></datamodel><state id='s'>" + invokes +
+               "<transition event='ring'><script>count()</script></transition></state>")));
+  Tally tally;
+  machine.start(tally);
+  Result result = time_frames(
+      60, count, [] {}, [&] { machine.step(tally, frame_seconds); });
+  result.checksum = tally.hash;
+  return result;
+}
+
 // Far more configurations than the cache holds. A frame is 100 events.
 Result run_toggles(std::size_t regions) {
   const auto program = link_text(noting_entries("on", regions), toggles_chart(regions));
@@ -122,6 +145,9 @@ Result run_scenario() {
 void add_scale(Cases& cases) {
   cases.push_back({"timers-crowd-100000", "strata", run_waiting_crowd});
   cases.push_back({"timers-sends-100000", "strata", run_delayed_sends});
+  for (const std::size_t count : {100U, 3000U})
+    cases.push_back({"invocations-" + std::to_string(count), "strata",
+                     [count] { return run_invocations(count); }});
   for (const std::size_t regions : {30U, 200U, 2000U})
     cases.push_back({"regions-" + std::to_string(regions), "strata",
                      [regions] { return run_toggles(regions); }});

@@ -5,8 +5,8 @@ strata_require(spdlog spdlog::spdlog)
 # A call of the game runs through these, so they are compiled as one unit and inline each other.
 set(running events plan run code machine)
 list(TRANSFORM running PREPEND src/)
-strata_add_library(strata src/base src/chart src/compiler src/planner src/program src/linker
-  ${running} src/crowd src/snapshot src/migrate)
+strata_add_library(strata src/base src/chart src/compiler src/planner src/program
+  src/steps src/codegen src/linker  ${running} src/crowd src/snapshot src/migrate)
 list(TRANSFORM running APPEND /*.cpp)
 file(GLOB running_sources ${running})
 set_source_files_properties(${running_sources} PROPERTIES UNITY_GROUP running)

@@ -88,12 +88,47 @@ inline void expect_each(const std::string& frame, std::initializer_list<Case> ca
 /// "(add hp 1)". A payload field shows its type, as in "damage:int".
 inline std::string show(const detail::Expr& expr, const Chart& chart) {
   using detail::Op;
-  constexpr std::array names{
-      "constant", "variable", "name",    "field",    "data",   "in",     "elapsed", "random",
-      "call",     "reached",  "not",     "and",      "or",     "choose", "lt",      "le",
-      "gt",       "ge",       "eq",      "ne",       "neg",    "add",    "sub",     "mul",
-      "div",      "rem",      "concat",  "abs",      "min",    "max",    "floor",   "sqrt",
-      "sign",     "value",    "program", "location", "content"};
+  constexpr std::array names{"constant",
+                             "variable",
+                             "name",
+                             "field",
+                             "data",
+                             "in",
+                             "elapsed",
+                             "random",
+                             "call",
+                             "reached",
+                             "not",
+                             "and",
+                             "or",
+                             "choose",
+                             "lt",
+                             "le",
+                             "gt",
+                             "ge",
+                             "eq",
+                             "ne",
+                             "neg",
+                             "add",
+                             "sub",
+                             "mul",
+                             "div",
+                             "rem",
+                             "concat",
+                             "abs",
+                             "min",
+                             "max",
+                             "floor",
+                             "sqrt",
+                             "sign",
+                             "copy",
+                             "only_if",
+                             "beside_f32",
+                             "beside_payload",
+                             "value",
+                             "program",
+                             "location",
+                             "content"};
   if (expr.op == Op::constant)
     return expr.type == Type::string ? "'" + expr.text + "'" : to_string(expr.scalar);
   if (expr.op == Op::variable) return detail::data_of(chart).variables[expr.index].name;

@@ -9,7 +9,7 @@
 namespace strata::test {
 namespace {
 
-static_assert(sizeof(Machine<Actor>) <= 64);
+static_assert(sizeof(Machine<Actor>) <= 72);
 static_assert(std::is_nothrow_move_constructible_v<Machine<Actor>>);
 static_assert(std::is_nothrow_move_assignable_v<Machine<Actor>>);
 

@@ -49,6 +49,13 @@ void end_word(std::string& text) {
   if (!text.empty() && text.back() != '_') text += '_';
 }
 
+// Games have these in their code, so this hash, FNV-1a, must never change.
+std::uint64_t suffix_for(std::string_view name) {
+  std::uint64_t sum = 0xcbf29ce484222325;
+  for (const char letter : name) sum = (sum ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  return (sum ^ (sum >> 40)) & 0xffffff;
+}
+
 }  // namespace
 
 std::string identifier_for(std::string_view name) {
@@ -75,7 +82,7 @@ std::vector<std::string> identifiers_for(std::span<const std::string_view> names
     if (uses[identifier] == 1 || identifier == names[index]) continue;
     do {
       end_word(identifier);
-      identifier += hex(StateId(0, names[index]).name_hash() & 0xffffff);
+      identifier += hex(suffix_for(names[index]));
     } while (++uses[identifier] > 1);
   }
   return identifiers;

@@ -163,7 +163,7 @@ class Bindings {
   template <detail::HookKind Kind, class F>
   Bindings& add_hook(std::string_view name, F f) {
     set_.behaviours.push_back({std::string(name),
-                               {detail::adapt_hook<Kind, T, F, detail::CallClosure>(false)},
+                               {detail::adapt_hook<Kind, T, F, detail::CallClosure, false>()},
                                std::make_shared<F>(std::move(f))});
     return *this;
   }

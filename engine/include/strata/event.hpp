@@ -12,7 +12,8 @@ struct ChartData;
 }
 namespace strata::detail::inline events {
 class Message;
-}
+struct NumberField;
+}  // namespace strata::detail::inline events
 
 namespace strata {
 
@@ -20,8 +21,9 @@ namespace strata {
 class Event {
  public:
   Event() = default;
-  Event(const detail::ChartData& chart, Index index, const detail::Message* message)
-      : chart_(&chart), message_(message), index_(index) {}
+  Event(const detail::ChartData& chart, Index index, const detail::Message* message,
+        const detail::NumberField* fields = nullptr)
+      : chart_(&chart), message_(message), fields_(fields), index_(index) {}
 
   /// False when no event is being processed, as in a `step` hook.
   explicit operator bool() const { return chart_ != nullptr; }
@@ -39,6 +41,7 @@ class Event {
  private:
   const detail::ChartData* chart_ = nullptr;
   const detail::Message* message_ = nullptr;
+  const detail::NumberField* fields_ = nullptr;  // of one that has no message
   Index index_ = no_index;
 };
 

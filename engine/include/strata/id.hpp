@@ -30,10 +30,25 @@ class Id {
   friend constexpr bool operator==(Id a, Id b) { return a.name_hash() == b.name_hash(); }
 
  private:
-  static constexpr std::uint64_t hash(std::string_view name) {
-    std::uint64_t sum = 0xcbf29ce484222325;  // FNV-1a
-    for (const char letter : name) sum = (sum ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-    return sum ^ (sum >> 40);
+  // It takes four letters at a time, and the last four may overlap those before.
+  [[gnu::always_inline]] static constexpr std::uint64_t hash(std::string_view name) {
+    const char* const text = name.data();
+    const std::size_t size = name.size();
+    const auto letter = [](char one) -> std::uint32_t { return static_cast<unsigned char>(one); };
+    const auto four = [&](const char* at) {
+      return letter(at[0]) | letter(at[1]) << 8 | letter(at[2]) << 16 | letter(at[3]) << 24;
+    };
+    std::uint64_t sum = (size + 1) * 0xcbf29ce484222325;
+    const auto add = [&](std::uint64_t word) {
+      sum = (sum ^ word) * 0x9e3779b97f4a7c15;
+      sum ^= sum >> 32;
+    };
+    for (std::size_t at = 4; at + 4 < size; at += 4) add(four(text + at));
+    if (size >= 4)
+      add(std::uint64_t{four(text)} << 32 | four(text + size - 4));
+    else if (size > 0)
+      add(letter(text[0]) | letter(text[size / 2]) << 8 | letter(text[size - 1]) << 16);
+    return sum;
   }
 
   std::uint64_t bits_ = 0;

@@ -43,6 +43,9 @@ class Machine {
   Outcome send(T& object, EventId event) {
     return detail::send_filtered(core_.instance, std::addressof(object), event);
   }
+  Outcome send(T& object, EventId event, Payload payload) {
+    return detail::send_filtered(core_.instance, std::addressof(object), event, payload);
+  }
   Outcome send(T& object, EventRef event, Payload payload = {}) {
     return detail::send(core_.instance, std::addressof(object), event, payload);
   }

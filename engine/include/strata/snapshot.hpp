@@ -34,7 +34,8 @@ inline constexpr bool is_machine_or_crowd<Crowd<T>> = true;
 template <class R>
 concept MachineOrCrowd = detail::is_machine_or_crowd<R>;
 
-/// The bytes that a snapshot takes now. Delayed sends, strings and invoked charts make it vary.
+/// The bytes that a snapshot takes now. It varies with delayed sends, strings and invoked charts,
+/// and with how much the members of a crowd differ.
 std::size_t snapshot_size(const MachineOrCrowd auto& runner) {
   return detail::snapshot_size(detail::core_of(runner));
 }

@@ -56,8 +56,8 @@ class View {
   /// Text stays valid until the machine is next used.
   Value get(VariableRef variable) const;
 
-  /// Everything that is counting down, soonest first.
-  std::vector<Timer> timers() const;
+  /// Everything that is counting down, soonest first, or only the first `most`.
+  std::vector<Timer> timers(std::size_t most = SIZE_MAX) const;
   /// The next game:after of `state` to come due. All zero when none is running.
   Timer timer(StateRef state) const;
   /// The longest running cooldown of a transition into `target`. All zero when none is running.

@@ -28,8 +28,8 @@ struct PackedNumber {
     return nearest < 0 ? Value(bits) : Value(static_cast<std::uint64_t>(bits));
   }
 
-  double nearest = 0;
-  std::int64_t bits = 0;  // of an int that `nearest` may have rounded, and otherwise 0
+  double nearest;
+  std::int64_t bits;  // of an int that `nearest` may have rounded, and otherwise 0
 };
 
 /// Nothing if it is below the range of std::int64_t.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <charconv>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,20 @@ std::optional<Value> read_integer(std::string_view text);
 /// Two hexadecimal digits for each byte, and back.
 std::string to_hex(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view text);
+
+/// As `a == b`, without a call. Names are short, so it compares a few words that may overlap.
+[[gnu::always_inline]] inline bool same_name(std::string_view a, std::string_view b) {
+  const std::size_t size = a.size();
+  const auto same_at = [&]<std::size_t Bytes>(std::size_t at) {
+    return std::memcmp(a.data() + at, b.data() + at, Bytes) == 0;
+  };
+  if (size != b.size()) return false;
+  if (size < 4)
+    return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a.back() == b.back());
+  for (std::size_t at = 4; at + 4 < size; at += 4)
+    if (!same_at.operator()<4>(at)) return false;
+  return same_at.operator()<4>(0) && same_at.operator()<4>(size - 4);
+}
 
 /// Concatenates the parts of a message.
 template <class... Parts>

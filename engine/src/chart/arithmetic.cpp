@@ -29,6 +29,16 @@ std::optional<Value> sum(Signed a, Signed b) {
 
 }  // namespace
 
+// Two ints that round to the same double differ in their low bits, if at all.
+bool compare(Op op, Value left, Value right) {
+  if (op >= Op::equal) return (left == right) == (op == Op::equal);
+  if (left.is_text()) return ordered(op, left.text(), right.text());
+  if (left.number() != right.number() || left.type() != right.type())
+    return ordered(op, left.number(), right.number());
+  return ordered(op, static_cast<std::uint64_t>(left.integer()),
+                 static_cast<std::uint64_t>(right.integer()));
+}
+
 std::optional<Value> apply_exactly(Op op, Value a, Value b) {
   if (!is_exact_integer(a) || !is_exact_integer(b)) return std::nullopt;
   const Signed left(a);

@@ -149,6 +149,11 @@ struct ChartData {
     return ancestor < state && state < states[ancestor].end;
   }
 
+  /// Whether an alarm holds back an eventless transition.
+  bool stops_clock(Index alarm) const {
+    return transitions[alarms[alarm].transition].events.empty();
+  }
+
   /// The event of this name, or else its longest prefix that the chart has, or else event 0.
   Index closest_event(std::string_view event_name) const;
   /// Whether a transition has a descriptor for `event`; no_index stands for no event.

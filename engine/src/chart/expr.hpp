@@ -43,6 +43,11 @@ enum class Op : std::uint8_t {
   floor,
   sqrt,
   sign,
+  // Only compiled code has the next four. `apply` says what they give.
+  copy,
+  only_if,
+  beside_f32,
+  beside_payload,
   // The rest hold `text` for another data model. `index` numbers them within the chart, and is
   // no_index for one that compile_expression made.
   script_value,     // an expression; a condition when `type` is boolean
@@ -52,6 +57,7 @@ enum class Op : std::uint8_t {
 };
 
 constexpr bool is_comparison(Op op) { return op >= Op::less && op <= Op::not_equal; }
+constexpr bool is_logical(Op op) { return op >= Op::logical_not && op <= Op::logical_or; }
 
 struct Expr {
   Op op = Op::constant;

@@ -5,20 +5,12 @@
 #include "strata/chart.hpp"
 
 namespace strata::detail::inline chart {
-namespace {
-
-constexpr std::uint64_t free_slot = ~std::uint64_t{0};
-
-std::uint64_t hash_of(std::uint64_t key) { return key >> StateId::index_bits; }
-Index index_of(std::uint64_t key) { return static_cast<Index>(key % (1U << StateId::index_bits)); }
-
-}  // namespace
 
 Index NameTable::add(std::string_view name) {
   const auto index = static_cast<Index>(names_.size());
   names_.emplace_back(name);
   keys_.push_back(StateId(index, name).bits());
-  if (slots_.size() < 2 * names_.size()) {
+  if (slots_.size() < 4 * names_.size()) {
     slots_.assign(std::max<std::size_t>(16, 2 * slots_.size()), free_slot);
     for (Index earlier = 0; earlier < index; ++earlier) insert(earlier);
   }
@@ -26,25 +18,9 @@ Index NameTable::add(std::string_view name) {
   return index;
 }
 
-// The slot of a name, or the free one where it would go.
-std::size_t NameTable::slot_for(std::uint64_t hash, std::string_view name) const {
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = hash & mask;
-  while (slots_[slot] != free_slot &&
-         (hash_of(slots_[slot]) != hash || names_[index_of(slots_[slot])] != name))
-    slot = (slot + 1) & mask;
-  return slot;
-}
-
 void NameTable::insert(Index index) {
   std::uint64_t& slot = slots_[slot_for(hash_of(keys_[index]), names_[index])];
   if (slot == free_slot) slot = keys_[index];
-}
-
-Index NameTable::find(std::string_view name) const {
-  if (slots_.empty()) return no_index;
-  const std::uint64_t key = slots_[slot_for(StateId(0, name).name_hash(), name)];
-  return key == free_slot ? no_index : index_of(key);
 }
 
 // Two names with one hash cannot be told apart, so neither is found.

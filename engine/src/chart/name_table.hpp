@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
 #include "strata/id.hpp"
 
 namespace strata::detail::inline chart {
@@ -15,7 +16,11 @@ class NameTable {
  public:
   /// Appends a name, even one that is already there; `find` gives the first.
   Index add(std::string_view name);
-  Index find(std::string_view name) const;
+  [[gnu::always_inline]] Index find(std::string_view name) const {
+    if (slots_.empty()) return no_index;
+    const std::uint64_t key = slots_[slot_for(StateId(0, name).name_hash(), name)];
+    return key == free_slot ? no_index : index_of(key);
+  }
 
   /// The entry that has the name of an id from any chart, or no_index.
   template <class Tag>
@@ -34,8 +39,23 @@ class NameTable {
   std::string suggest(std::string_view name) const;
 
  private:
+  static constexpr std::uint64_t free_slot = ~std::uint64_t{0};
+
+  static std::uint64_t hash_of(std::uint64_t key) { return key >> StateId::index_bits; }
+  static Index index_of(std::uint64_t key) {
+    return static_cast<Index>(key % (1U << StateId::index_bits));
+  }
+
+  /// The slot of a name, or the free one where it would go.
+  [[gnu::always_inline]] std::size_t slot_for(std::uint64_t hash, std::string_view name) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = hash & mask;
+    while (slots_[slot] != free_slot &&
+           (hash_of(slots_[slot]) != hash || !same_name(names_[index_of(slots_[slot])], name)))
+      slot = (slot + 1) & mask;
+    return slot;
+  }
   Index find_hash(std::uint64_t hash) const;
-  std::size_t slot_for(std::uint64_t hash, std::string_view name) const;
   void insert(Index index);
 
   std::vector<std::string> names_;

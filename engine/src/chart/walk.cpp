@@ -3,13 +3,17 @@
 namespace strata::detail::inline chart {
 namespace {
 
-void for_each_expr(const Data& data, const ExprVisitor& visit) {
-  for (const PassedValue& argument : data.arguments) for_each_expr(argument.value, visit);
-  for_each_expr(data.content, visit);
+void visit_roots(const Expr& expr, const ExprVisitor& visit) { visit(expr); }
+
+void visit_roots(const Data& data, const ExprVisitor& visit) {
+  for (const PassedValue& argument : data.arguments) visit(argument.value);
+  visit(data.content);
 }
 
-void for_own_exprs(const Action& action, const ExprVisitor& visit) {
-  const auto all = [&](const auto&... parts) { (for_each_expr(parts, visit), ...); };
+}  // namespace
+
+void for_each_root(const Action& action, const ExprVisitor& visit) {
+  const auto all = [&](const auto&... parts) { (visit_roots(parts, visit), ...); };
   std::visit(Overloaded{
                  [&](const Assign& assign) { all(assign.location, assign.value); },
                  [&](const Evaluate& evaluate) { all(evaluate.code); },
@@ -29,7 +33,15 @@ void for_own_exprs(const Action& action, const ExprVisitor& visit) {
              action.what);
 }
 
-}  // namespace
+void for_each_other_root(const ChartData& chart, const ExprVisitor& visit) {
+  const auto all = [&](const auto&... parts) { (visit_roots(parts, visit), ...); };
+  for (const State& state : chart.states)
+    if (state.done_data) all(*state.done_data);
+  for (const Variable& variable : chart.variables) all(variable.initial_value, variable.formula);
+  for (const Invariant& invariant : chart.invariants) all(invariant.holds);
+  for (const Invoke& invoke : chart.invokes)
+    all(invoke.type, invoke.source, invoke.id_location, invoke.data);
+}
 
 void for_each_action(const ActionList& actions, const ActionVisitor& visit) {
   for (const Action& action : actions) {
@@ -40,17 +52,21 @@ void for_each_action(const ActionList& actions, const ActionVisitor& visit) {
   }
 }
 
-void for_each_action(const ChartData& chart, const ActionVisitor& visit) {
-  const auto visit_all = [&](const std::vector<ActionList>& blocks) {
-    for (const ActionList& actions : blocks) for_each_action(actions, visit);
+void for_each_list(const ChartData& chart, const std::function<void(const ActionList&)>& visit) {
+  const auto visit_all = [&](const std::vector<ActionList>& lists) {
+    for (const ActionList& actions : lists) visit(actions);
   };
   visit_all(chart.setup);
   for (const State& state : chart.states) {
     visit_all(state.on_entry);
     visit_all(state.on_exit);
   }
-  for (const Transition& transition : chart.transitions) for_each_action(transition.actions, visit);
+  for (const Transition& transition : chart.transitions) visit(transition.actions);
   for (const Invoke& invoke : chart.invokes) visit_all(invoke.finalize);
+}
+
+void for_each_action(const ChartData& chart, const ActionVisitor& visit) {
+  for_each_list(chart, [&](const ActionList& actions) { for_each_action(actions, visit); });
 }
 
 void for_each_expr(const Expr& expr, const ExprVisitor& visit) {
@@ -59,19 +75,15 @@ void for_each_expr(const Expr& expr, const ExprVisitor& visit) {
 }
 
 void for_each_expr(const ActionList& actions, const ExprVisitor& visit) {
-  for_each_action(actions, [&](const Action& action) { for_own_exprs(action, visit); });
+  for_each_action(actions, [&](const Action& action) {
+    for_each_root(action, [&](const Expr& root) { for_each_expr(root, visit); });
+  });
 }
 
 void for_each_expr(const ChartData& chart, const ExprVisitor& visit) {
-  const auto all = [&](const auto&... parts) { (for_each_expr(parts, visit), ...); };
-  for_each_action(chart, [&](const Action& action) { for_own_exprs(action, visit); });
-  for (const State& state : chart.states)
-    if (state.done_data) all(*state.done_data);
-  for (const Transition& transition : chart.transitions) all(transition.guard);
-  for (const Variable& variable : chart.variables) all(variable.initial_value, variable.formula);
-  for (const Invariant& invariant : chart.invariants) all(invariant.holds);
-  for (const Invoke& invoke : chart.invokes)
-    all(invoke.type, invoke.source, invoke.id_location, invoke.data);
+  for_each_list(chart, [&](const ActionList& actions) { for_each_expr(actions, visit); });
+  for (const Transition& transition : chart.transitions) for_each_expr(transition.guard, visit);
+  for_each_other_root(chart, [&](const Expr& root) { for_each_expr(root, visit); });
 }
 
 }  // namespace strata::detail::inline chart

@@ -17,6 +17,13 @@ void for_each_expr(const Expr& expr, const ExprVisitor& visit);
 void for_each_expr(const ActionList& actions, const ExprVisitor& visit);
 void for_each_expr(const ChartData& chart, const ExprVisitor& visit);
 
+/// The lists of actions that are inside no other.
+void for_each_list(const ChartData& chart, const std::function<void(const ActionList&)>& visit);
+/// Whole expressions, absent ones included: those of one action, and those that are neither in an
+/// action nor a guard.
+void for_each_root(const Action& action, const ExprVisitor& visit);
+void for_each_other_root(const ChartData& chart, const ExprVisitor& visit);
+
 /// Whether an expression uses a built-in, which a script would call by `name`.
 inline bool uses(const Expr& expr, Op op, std::string_view name) {
   return expr.op == op || (expr.is_script() && expr.text.find(name) != std::string::npos);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "base/integers.hpp"
 #include "base/text.hpp"
@@ -29,7 +28,6 @@ std::string_view name_of(const ProgramData& program, Index variable) {
   return own.part_of == no_index ? own.name : program.chart->variables[own.part_of].name;
 }
 
-// NaN has many bit patterns, and processors differ in which they make; a state hash needs one.
 [[gnu::always_inline]] inline void store_number(void* address, const VariableSlot& slot,
                                                 Value value) {
   const auto put = [&](const auto& stored) { std::memcpy(address, &stored, sizeof stored); };
@@ -38,8 +36,7 @@ std::string_view name_of(const ProgramData& program, Index variable) {
     if constexpr (std::is_integral_v<M>)
       put(static_cast<M>(value.integer()));
     else
-      put(std::isnan(value.number()) ? std::numeric_limits<M>::quiet_NaN()
-                                     : static_cast<M>(value.number()));
+      put(as_stored<M>(value.number()));
   });
 }
 
@@ -122,9 +119,7 @@ void write_part(Run& run, Index part, Value value, Place place) {
   Value before = load(*run.instance, run.object, part);
   if (before.is_text()) before = run.keep(before.text());
   write(run, part, value, place);
-  const bool explaining = std::exchange(run.explaining, false);
   write(run, modified, evaluate(run, variables[modified].formula), place);
-  run.explaining = explaining;
   const PendingFailure failure = run.failure.take();
   if (failure) write(run, part, before, place);
   if (const ModifiedMember* const member = find_member(run.program(), modified))
@@ -188,7 +183,9 @@ bool has_direct_writes(const Instance& instance, const void* object) {
 }
 
 void adopt_direct_writes(Run& run) {
-  if (run.halted() || !has_direct_writes(*run.instance, run.object)) return;
+  if (run.halted() || run.program().modified_members.empty() ||
+      !has_direct_writes(*run.instance, run.object))
+    return;
   for (const ModifiedMember& member : run.program().modified_members) {
     if (run.halted()) return;
     rebase(run, member);

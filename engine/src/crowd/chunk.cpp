@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "crowd/listing.hpp"
 #include "machine/calls.hpp"
-#include "machine/clock.hpp"
 
 namespace strata::detail::inline crowd {
 namespace {
@@ -76,19 +75,14 @@ void Chunk::take_back(MemberSlot slot, const Instance& instance) {
   extras.resize(chunk_size);
   STRATA_ASSERT(extras[slot] == nullptr);
   extras[slot] = lent;
-  if (!due.empty() || lent->timers.pending().empty()) return;
+  if (!due.empty() || lent->timers.empty()) return;
   make_room_for_timers();  // they were sent before the chart was edited
-  note_due(slot, instance);
+  note_due(slot, instance.wake);
 }
 
 void Chunk::make_room_for_timers() {
   due.assign(chunk_size, never);
   earliest.assign(chunk_size / row_size, never);
-}
-
-void Chunk::note_due(MemberSlot slot, const Instance& instance) {
-  due[slot] = earliest_due(instance);
-  earliest[slot / row_size] = std::min(earliest[slot / row_size], due[slot]);
 }
 
 void Chunk::regroup() {

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "run/extras.hpp"
+#include "run/deadlines.hpp"
 #include "strata/detail/crowd_core.hpp"
 
 namespace strata::detail::inline crowd {
@@ -57,6 +57,8 @@ class Chunk {
 
   bool occupied(MemberSlot slot) const { return group_of[slot] != vacant; }
   std::size_t size() const { return chunk_size - groups[vacant].count; }
+  const Node& node_of(MemberSlot slot) const { return *groups[group_of[slot]].node; }
+  std::int64_t wake_of(MemberSlot slot) const { return due.empty() ? never : due[slot]; }
   std::uint64_t* block_of(MemberSlot slot) const { return blocks + slot * block_words; }
   Extras* extras_at(MemberSlot slot) const { return extras.empty() ? nullptr : extras[slot]; }
   void* object_of(MemberSlot slot) const {
@@ -70,15 +72,30 @@ class Chunk {
   /// A member at rest. It still belongs to the chunk.
   Instance peek(MemberSlot slot) const {
     STRATA_ASSERT(slot < chunk_size && group_of[slot] < groups.size());
-    return {groups[group_of[slot]].node, nullptr, &program, now, block_of(slot), extras_at(slot)};
+    return {.node = &node_of(slot),
+            .program = &program,
+            .now = now,
+            .block = block_of(slot),
+            .extras = extras_at(slot),
+            .wake = wake_of(slot)};
   }
   /// Records a member's node and next timer, and takes over its Extras.
-  void put(MemberSlot slot, const Instance& instance) {
+  void put(MemberSlot slot, Instance& instance) {
+    if (!due.empty()) {
+      // It may have left the state whose timer was next, and to learn that later costs more.
+      if (instance.node != &node_of(slot) && instance.wake == due[slot] &&
+          instance.wake > instance.now)
+        refresh_wake(instance);
+      note_due(slot, instance.wake);
+    }
     move_to(slot, instance.node);
-    if (!due.empty()) note_due(slot, instance);
     if (instance.extras == nullptr) return;
     if (instance.extras->asked_for || spare_ != nullptr) return take_back(slot, instance);
     spare_ = instance.extras;
+  }
+  void note_due(MemberSlot slot, std::int64_t wake) {
+    due[slot] = wake;
+    earliest[slot / row_size] = std::min(earliest[slot / row_size], wake);
   }
   /// Frees a slot, and makes its handles stale.
   void vacate(MemberSlot slot);
@@ -119,7 +136,7 @@ class Chunk {
   std::array<std::uint32_t, chunk_size> generations{};
   std::size_t extent = 0;                   // no slot from here on has ever been occupied
   std::uint64_t* blocks = nullptr;          // `chunk_size` of them
-  std::pmr::vector<std::int64_t> due;       // `earliest_due` of each, if any can have a timer
+  std::pmr::vector<std::int64_t> due;       // `Instance::wake` of each, if any can have a timer
   std::pmr::vector<std::int64_t> earliest;  // with `due`: none of a row is due before this
   std::pmr::vector<Extras*> extras;         // empty until a member has state in one
   bool sorted = true;
@@ -146,7 +163,6 @@ class Chunk {
   }
   std::uint16_t group_for(const Node* node);
   void make_room_for_timers();
-  void note_due(MemberSlot slot, const Instance& instance);
   Extras* lend_own(MemberSlot slot);
   void take_back(MemberSlot slot, const Instance& instance);
 
@@ -179,6 +195,20 @@ class MemberScope {
     } else {
       chunk.put(slot, instance);
     }
+  }
+
+  /// Moves on to another member, if the present one has changed nothing but its block. False, with
+  /// nothing done, if their nodes differ or either has Extras of its own.
+  bool pass_to(MemberSlot next) {
+    STRATA_ASSERT(!removed);
+    if (instance.node != &chunk.node_of(next) ||
+        (instance.extras != nullptr && instance.extras->asked_for) ||
+        chunk.extras_at(next) != nullptr)
+      return false;
+    slot = next;
+    instance.block = chunk.block_of(next);
+    instance.wake = chunk.wake_of(next);
+    return true;
   }
 
   Instance instance;

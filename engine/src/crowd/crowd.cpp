@@ -239,7 +239,7 @@ Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {
     Chunk& chunk = *crowd.chunks[at];
     point_at(chunk, crowd.objects);
     for (MemberSlot slot = 0; slot < static_cast<MemberSlot>(chunk.extent); ++slot) {
-      if (chunk.skipped[slot] || ignores(*chunk.groups[chunk.group_of[slot]].node, plain)) continue;
+      if (chunk.skipped[slot] || ignores(chunk.node_of(slot), plain)) continue;
       outcome = worse(outcome, call.attempt([&] { return with_member(chunk, slot, take); }));
     }
   }

@@ -1,7 +1,6 @@
 #include "crowd/crowd_call.hpp"
 
 #include "crowd/mail.hpp"
-#include "plan/quick_test.hpp"
 #include "run/run.hpp"
 
 namespace strata::detail::inline crowd {

@@ -1,69 +1,99 @@
 #include "crowd/stepping.hpp"
 
+#include <bit>
+
 #include "code/variables.hpp"
-#include "crowd/filtering.hpp"
+#include "crowd/columns.hpp"
+#include "crowd/guard_filter.hpp"
 #include "machine/clock.hpp"
 #include "machine/operations.hpp"
 
 namespace strata::detail::inline crowd {
 namespace {
 
-std::span<const Hook> hooks_of(const Node& node, HookKind kind) {
-  return kind == HookKind::step ? node.step_hooks : node.update_hooks;
+/// A branchless loop writes one past the end of its list.
+using SlotList = std::array<MemberSlot, chunk_size + 1>;
+
+// Whether a member needs all that a lone machine's step does.
+bool runs_alone(const Node& node) {
+  return node.status == MachineStatus::running && !node.is_plain;
 }
 
 class ChunkStep {
  public:
-  ChunkStep(CrowdCall& call, Chunk& chunk) : call_(call), chunk_(chunk) {}
+  ChunkStep(CrowdCall& call, Chunk& chunk, Duration dt) : call_(call), chunk_(chunk), dt_(dt) {}
 
-  /// Eventless transitions and buffered events, at the time when the step begins.
-  void poll_all_guards() {
-    for_each_due(chunk_.before, [&](MemberSlot slot) { poll_alone(slot); });
-    adopt_direct_writes(chunk_.before);
-    const Node* const polled = first_polled(chunk_);
-    if (polled == nullptr || chunk_.objects == nullptr) return;
-    Lookahead ahead(chunk_, polled->guard_filter.ranges[0].offset);
+  /// The whole step, for members that have children, observers or buffered events.
+  void step_those_apart() {
+    const auto step_alone = [&](MemberSlot slot) {
+      finish_alone(slot, [&](Run& run) {
+        if (status_of(*run.instance) == MachineStatus::running) poll_all_guards(run);
+        pass_time(run, chunk_.now);
+      });
+    };
+    if (any_group(runs_alone))
+      for (MemberSlot slot = 0; slot < chunk_.extent; ++slot)
+        if (runs_alone(chunk_.node_of(slot))) step_alone(slot);
+    for_each_due(chunk_.before, step_alone);
+  }
+
+  /// Takes eventless transitions at the time `now`, in the groups that `wanted` picks.
+  template <class Wanted>
+  void poll_guards(std::int64_t now, const Wanted& wanted) {
+    const auto filter_for = [&](const Node& node) {
+      return node.is_plain && node.has_eventless && wanted(node)
+                 ? guard_filter_of(chunk_.program, node)
+                 : GuardFilter();
+    };
+    if (!sort_if_any([&](const Node& node) { return !filter_for(node).passes_none(); })) return;
+    Lookahead ahead(chunk_);
+    Marks marks{};
+    for (const Group& group : std::span(chunk_.groups).subspan(1))
+      if (group.listed > 0)
+        if (const GuardFilter filter = filter_for(*group.node); !filter.passes_none())
+          mark_passing(filter, chunk_, group, now, ahead, marks);
+
     SlotList passed;
-    const std::size_t count = filter_members(chunk_, ahead, passed);
-    ahead.divide(count);
-    for (std::size_t at = 0; at < count; ++at)
-      prefetch(chunk_.block_of(passed[at]), 2 * sizeof(std::uint64_t));
-    for (std::size_t at = 0; at < count; ++at) {
+    MemberSlot* end = passed.data();
+    for (std::size_t first = 0; first < chunk_.size(); first += 64)
+      for (std::uint64_t left = marks[first / 64]; left != 0; left &= left - 1) {
+        *end = chunk_.order[first + static_cast<std::size_t>(std::countr_zero(left))];
+        prefetch_block(*end++);
+      }
+    const std::span<const MemberSlot> restless(passed.data(), end);
+    ahead.divide(restless.size());
+    for (std::size_t at = 0; at < restless.size(); ++at) {
       ahead.ask_for_a_share(at);
-      poll_member(passed[at]);
+      poll_member(restless[at], now);
     }
   }
 
   /// A timer splits a member's step, so that its hooks cannot be called with those of the others.
   void step_those_with_timers() {
-    done_.reset();
-    any_done_ = false;
     for_each_due(chunk_.now, [&](MemberSlot slot) { pass_time_alone(slot); });
   }
 
-  void call_hooks(HookKind kind, Duration dt) {
-    const auto passes_time = [&](const Node& node) {
-      return kind == HookKind::step && (runs_alone(chunk_.program, node) || node.watches_time);
+  void call_hooks(HookKind kind) {
+    const auto has_work = [&](const Node& node) {
+      return runs_alone(node) || !hooks_of(node, kind).empty();
     };
-    const auto has_hooks = [&](const Node& node) {
-      return passes_time(node) || runs_alone(chunk_.program, node) || !hooks_of(node, kind).empty();
-    };
-    if (!sort_if_any(has_hooks)) return;
+    if (!sort_if_any(has_work)) return;
     const auto has_loop = [](const Hook& hook) { return hook.loop != nullptr; };
     SlotList left;
     for (std::size_t at = 1; at < chunk_.groups.size(); ++at) {
       const Group group = chunk_.groups[at];
-      if (group.listed == 0 || !has_hooks(*group.node)) continue;
+      if (group.listed == 0 || !has_work(*group.node)) continue;
       const std::span<const MemberSlot> slots = not_done(chunk_.members_of(group), left);
       const std::span<const Hook> hooks = hooks_of(*group.node, kind);
-      if (passes_time(*group.node)) {
+      if (!runs_alone(*group.node) && std::all_of(hooks.begin(), hooks.end(), has_loop)) {
+        for (const Hook& hook : hooks) call_in_own_loop(hook, slots);
+      } else if (!runs_alone(*group.node)) {
+        call_with_context(kind, slots);
+      } else if (kind == HookKind::step) {
         for (const MemberSlot slot : slots) pass_time_alone(slot);
-      } else if (runs_alone(chunk_.program, *group.node) ||
-                 !std::all_of(hooks.begin(), hooks.end(), has_loop)) {
-        for (const MemberSlot slot : slots)
-          run_on(slot, chunk_.now, [&](Run& run) { run_hooks(run, kind, dt); });
       } else {
-        for (const Hook& hook : hooks) call_on_all(hook, slots, seconds_for_hooks(dt));
+        for (const MemberSlot slot : slots)
+          run_on(slot, chunk_.now, [&](Run& run) { run_hooks(run, kind, dt_); });
       }
     }
     adopt_direct_writes(chunk_.now);
@@ -73,22 +103,29 @@ class ChunkStep {
     if (chunk_.program.modified_members.empty()) return;
     for (MemberSlot slot = 0; slot < chunk_.extent && chunk_.objects != nullptr; ++slot)
       if (has_direct_writes(chunk_.peek(slot), chunk_.object_of(slot)))
-        run_on(slot, now, [](Run& run) {  // a call begins by adopting them
-          if (run.to_do.any) settle(run, false);
-        });
+        run_on(slot, done_[slot] ? chunk_.now : now, settle_if_needed);  // a call adopts them first
   }
 
   Outcome outcome = Outcome::ok;
 
  private:
+  template <class Wanted>
+  bool any_group(const Wanted& wanted) const {
+    return std::any_of(chunk_.groups.begin() + 1, chunk_.groups.end(),
+                       [&](const Group& group) { return group.count > 0 && wanted(*group.node); });
+  }
+
+  void prefetch_block(MemberSlot slot) const {
+    prefetch(chunk_.block_of(slot), 0);
+    prefetch(chunk_.block_of(slot), chunk_.program.layout.end_alarm * sizeof *chunk_.blocks);
+  }
+
   // A chunk whose members all wait is not even sorted.
   template <class Wanted>
   bool sort_if_any(const Wanted& wanted) {
-    const bool any =
-        std::any_of(chunk_.groups.begin() + 1, chunk_.groups.end(),
-                    [&](const Group& group) { return group.count > 0 && wanted(*group.node); });
-    if (any && chunk_.objects != nullptr) chunk_.sort();
-    return any && chunk_.objects != nullptr;
+    if (chunk_.objects == nullptr || !any_group(wanted)) return false;
+    chunk_.sort();
+    return true;
   }
 
   std::span<const MemberSlot> not_done(std::span<const MemberSlot> slots, SlotList& room) const {
@@ -101,16 +138,33 @@ class ChunkStep {
     return {room.data(), count};
   }
 
+  // It lists them first, without a branch on any one member, which a processor could not predict.
   template <class Visitor>
   void for_each_due(std::int64_t time, const Visitor& visit) {
-    for (std::size_t first = 0; first < std::min(chunk_.extent, chunk_.due.size());
-         first += row_size) {
-      std::int64_t& earliest = chunk_.earliest[first / row_size];
-      if (earliest > time) continue;
-      const std::span<const std::int64_t, row_size> due(&chunk_.due[first], row_size);
-      for (std::size_t at = 0; at < row_size; ++at)
-        if (due[at] <= time) visit(static_cast<MemberSlot>(first + at));
-      earliest = *std::min_element(due.begin(), due.end());
+    std::array<std::uint16_t, chunk_size / row_size + 1> rows;
+    std::size_t row_count = 0;
+    for (std::size_t row = 0; row * row_size < std::min(chunk_.extent, chunk_.due.size()); ++row) {
+      rows[row_count] = static_cast<std::uint16_t>(row);
+      row_count += chunk_.earliest[row] <= time ? 1U : 0U;
+    }
+    SlotList due;
+    std::size_t count = 0;
+    for (const std::size_t row : std::span(rows).first(row_count)) {
+      const std::int64_t* const times = &chunk_.due[row * row_size];
+      std::uint64_t soonest = UINT64_MAX;  // how long after `time`; for those due it wraps around
+      for (std::size_t at = 0; at < row_size; ++at) {
+        const auto wait = static_cast<std::uint64_t>(times[at] - time - 1);
+        due[count] = static_cast<MemberSlot>(row * row_size + at);
+        count += static_cast<std::size_t>(wait >> 63);
+        soonest = std::min(soonest, wait);
+      }
+      chunk_.earliest[row] =
+          soonest >> 63 != 0 ? never : static_cast<std::int64_t>(soonest) + time + 1;
+    }
+    for (const MemberSlot slot : std::span(due).first(count)) prefetch_block(slot);
+    for (const MemberSlot slot : std::span(due).first(count)) {
+      if (!done_[slot]) visit(slot);
+      chunk_.note_due(slot, chunk_.due[slot]);
     }
   }
 
@@ -124,47 +178,70 @@ class ChunkStep {
     }));
   }
 
-  void poll_alone(MemberSlot slot) {
+  template <class Work>
+  void finish_alone(MemberSlot slot, const Work& work) {
     done_[slot] = any_done_ = true;
-    run_on(slot, chunk_.before, [](Run& run) {
-      if (status_of(*run.instance) == MachineStatus::running) detail::poll_all_guards(run);
-    });
+    run_on(slot, chunk_.before, work);
   }
 
   void pass_time_alone(MemberSlot slot) {
-    done_[slot] = any_done_ = true;
-    run_on(slot, chunk_.before, [&](Run& run) { pass_time(run, chunk_.now); });
+    finish_alone(slot, [&](Run& run) { pass_time(run, chunk_.now); });
   }
 
-  void poll_member(MemberSlot slot) {
-    if ((any_done_ || chunk_.membership_changed) && (done_[slot] || chunk_.skipped[slot]))
-        [[unlikely]]
+  void poll_member(MemberSlot slot, std::int64_t now) {
+    if (done_[slot] || (chunk_.membership_changed && chunk_.skipped[slot])) [[unlikely]]
       return;
-    const Node& node = *chunk_.groups[chunk_.group_of[slot]].node;
-    if (!node.interned() || !chunk_.program.steps_plainly) [[unlikely]]
-      return poll_alone(slot);
+    if (!chunk_.node_of(slot).is_plain) return;  // another member's callback has moved it
     outcome = worse(outcome, call_.attempt([&] {
-      void* const object = chunk_.object_of(slot);
       MemberScope scope(chunk_, slot);
-      scope.instance.now = chunk_.before;
-      Run run(scope.instance, object);
-      come_to_rest(run, known_path(node, scope.instance, object, no_index));
+      scope.instance.now = now;
+      Run run(scope.instance, chunk_.object_of(slot));
+      Frame frame(run);
+      come_to_rest(frame, decide_for(frame, no_index));
       return close(run);
     }));
   }
 
+  // Hooks that take a Context seldom use it, so one run serves member after member until one does.
+  void call_with_context(HookKind kind, std::span<const MemberSlot> slots) {
+    const float seconds = seconds_for_hooks(dt_);
+    for (auto next = slots.begin(); next != slots.end();) {
+      if (chunk_.skipped[*next]) {
+        ++next;
+        continue;
+      }
+      run_on(*next++, chunk_.now, [&](Run& run) {
+        MemberScope& scope = *chunk_.scopes;
+        const std::span<const Hook> hooks = hooks_of(*scope.instance.node, kind);
+        for (;;) {
+          detail::call_hooks(run, hooks, seconds);
+          if (next == slots.end() || run.to_do.any || run.halted() || chunk_.membership_changed ||
+              run.texts_used != 0 || !chunk_.program.steps_quickly || !scope.pass_to(*next))
+            break;
+          run.object = chunk_.object_of(*next++);
+        }
+        if (kind != HookKind::step) return after_hooks(run);
+        done_[scope.slot] = true;
+        finish_step(run);
+      });
+    }
+  }
+
   // The hook's own loop ends early if a call adds or removes a member, and then goes one by one.
-  void call_on_all(const Hook& hook, std::span<const MemberSlot> slots, float dt) {
+  void call_in_own_loop(const Hook& hook, std::span<const MemberSlot> slots) {
     constexpr bool never_interrupted = false;
+    const HookData data =
+        hook.data_word == no_index
+            ? HookData{hook.call.closure}
+            : HookData{chunk_.blocks + hook.data_word, chunk_.block_words * sizeof *chunk_.blocks};
+    const float seconds = seconds_for_hooks(dt_);
     while (!slots.empty()) {
       std::size_t called = 1;
       const Outcome result = call_.attempt([&] {
         if (!chunk_.membership_changed)
-          hook.loop(hook.call.closure, chunk_.objects, slots, dt, chunk_.membership_changed,
-                    called);
+          hook.loop(data, chunk_.objects, slots, seconds, chunk_.membership_changed, called);
         else if (!chunk_.skipped[slots[0]])
-          hook.loop(hook.call.closure, chunk_.objects, slots.first(1), dt, never_interrupted,
-                    called);
+          hook.loop(data, chunk_.objects, slots.first(1), seconds, never_interrupted, called);
         return Outcome::ok;
       });
       if (result != Outcome::ok) stop_thrower(slots[called - 1]);
@@ -183,25 +260,30 @@ class ChunkStep {
 
   CrowdCall& call_;
   Chunk& chunk_;
-  std::bitset<chunk_size> done_;  // members that have done the present half of the step alone
-  bool any_done_ = false;
+  Duration dt_;
+  std::array<bool, chunk_size> done_{};  // members that have finished this step
+  bool any_done_ = false;                // before their groups' hooks were called
 };
 
 }  // namespace
 
 Outcome step_chunk(CrowdCall& call, Chunk& chunk, Duration dt) {
   STRATA_ASSERT(call.crowd().in_callback() && chunk.before <= chunk.now);
-  ChunkStep step(call, chunk);
-  step.poll_all_guards();
+  ChunkStep step(call, chunk, dt);
+  step.step_those_apart();
+  step.adopt_direct_writes(chunk.before);
+  step.poll_guards(chunk.before, [](const Node& /*node*/) { return true; });
   step.step_those_with_timers();
-  step.call_hooks(HookKind::step, dt);
+  step.call_hooks(HookKind::step);
+  if (chunk.program.reads_elapsed)
+    step.poll_guards(chunk.now, [](const Node& node) { return node.watches_time; });
   return step.outcome;
 }
 
 Outcome update_chunk(CrowdCall& call, Chunk& chunk, Duration dt) {
-  ChunkStep step(call, chunk);
+  ChunkStep step(call, chunk, dt);
   step.adopt_direct_writes(chunk.now);
-  step.call_hooks(HookKind::update, dt);
+  step.call_hooks(HookKind::update);
   return step.outcome;
 }
 

@@ -1,6 +1,7 @@
 #include "strata/event.hpp"
 
 #include "events/message.hpp"
+#include "events/number_field.hpp"
 #include "strata/detail/adapters.hpp"
 
 namespace strata {
@@ -17,11 +18,14 @@ bool Event::from_game() const {
 }
 
 Value Event::operator[](std::string_view field) const {
-  return message_ == nullptr ? Value() : message_->find(detail::PartKind::field, field);
+  return message_ == nullptr ? find_field(fields_, field)
+                             : message_->find(detail::PartKind::field, field);
 }
 
 std::vector<Field> Event::fields() const {
   std::vector<Field> all;
+  for (const auto* field = fields_; field != nullptr && field->known != nullptr; ++field)
+    all.push_back({field->known->name, field->value()});
   if (message_ != nullptr) message_->append_fields(all);
   return all;
 }

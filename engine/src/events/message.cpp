@@ -64,7 +64,7 @@ bool Message::next(std::size_t& position, Part& part) const {
   if (header.type >= Type::string) {
     part.value = Value(header.type, std::string_view(contents, header.value_bytes));
   } else {
-    PackedNumber number;
+    PackedNumber number{};
     if (header.value_bytes != sizeof number.nearest && header.value_bytes != sizeof number)
       return false;
     std::memcpy(&number.nearest, contents, sizeof number.nearest);

@@ -3,13 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <list>
-#include <map>
 #include <memory_resource>
 #include <set>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "events/message.hpp"
 
@@ -44,12 +45,20 @@ struct Delayed {
 /// Delayed sends, by due time and then in the order they were made.
 class Timers {
  public:
-  using Key = std::pair<std::int64_t, std::uint64_t>;
+  explicit Timers(Recycler* memory) : heap_(memory), by_id_(memory) {}
+  Timers(const Timers&) = delete;
+  Timers& operator=(const Timers&) = delete;
+  ~Timers() { clear(); }
 
-  explicit Timers(std::pmr::memory_resource* memory) : pending_(memory), by_id_(memory) {}
+  bool empty() const { return heap_.empty(); }
+  std::size_t size() const { return heap_.size(); }
+  std::int64_t next_due() const { return heap_.empty() ? never : heap_.front().due; }
 
-  std::int64_t next_due() const { return pending_.empty() ? never : pending_.begin()->first.first; }
-  const std::pmr::map<Key, Delayed>& pending() const { return pending_; }
+  /// Visits the first `most` in order.
+  template <class Visit>
+  void for_each(const Visit& visit, std::size_t most = SIZE_MAX) const {
+    if (!empty()) visit_in_order(std::cref(visit), most);
+  }
 
   /// False, with nothing added, when there are too many.
   [[nodiscard]] bool add(const Message& message, std::int64_t due, std::int64_t total);
@@ -59,8 +68,29 @@ class Timers {
   void clear();
 
  private:
-  std::pmr::map<Key, Delayed> pending_;
-  std::pmr::set<std::pair<std::string_view, Key>> by_id_;  // the text is that of the message
+  struct Pending : Delayed {
+    std::uint64_t number = 0;  // counts up
+    std::size_t position = 0;  // in the heap; kept up to date only if it has an id
+  };
+
+  /// It repeats the time, so that sorting seldom reads anything else.
+  struct Entry {
+    std::int64_t due;
+    Pending* pending;
+    bool has_id;
+
+    bool operator<(const Entry& other) const {
+      return due != other.due ? due < other.due : pending->number < other.pending->number;
+    }
+  };
+
+  void visit_in_order(const std::function<void(const Delayed&)>& visit, std::size_t most) const;
+  void put(std::size_t position, const Entry& entry);
+  void settle(std::size_t hole, Entry entry);
+  void remove(std::size_t position);
+
+  std::pmr::vector<Entry> heap_;
+  std::pmr::set<std::pair<std::string_view, Pending*>> by_id_;  // the text is that of the message
   std::uint64_t added_ = 0;
   std::size_t bytes_ = 0;
 };

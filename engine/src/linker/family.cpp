@@ -6,7 +6,7 @@
 #include "base/random.hpp"
 #include "base/text.hpp"
 #include "chart/walk.hpp"
-#include "events/queues.hpp"
+#include "codegen/routines.hpp"
 #include "linker/fingerprint.hpp"
 #include "linker/link_data.hpp"
 #include "linker/link_hooks.hpp"
@@ -20,23 +20,59 @@ constexpr std::size_t remembered_loads = 64;
 void lay_out_block(ProgramData& program) {
   const ChartData& chart = *program.chart;
   Layout& layout = program.layout;
-  const auto add = [&](std::size_t words, std::uint64_t initial = 0) {
-    layout.initial.resize(layout.initial.size() + words, initial);
+  const auto add = [&](std::size_t words) {
+    layout.initial.resize(layout.initial.size() + words);
     return static_cast<Index>(layout.initial.size() - words);
   };
   add(chart.lane_count - 1);
-  if (!chart.alarms.empty()) layout.wake = add(1, never);
   if (chart.uses_random) layout.random = add(1);
-  if (!chart.alarms.empty()) layout.alarms = add(2 * chart.alarms.size());
+
+  layout.first_alarm = add(0);
+  layout.deadlines.resize(chart.alarms.size());
+  std::vector<std::vector<Index>> afters(chart.lane_count);  // the words of each lane's
+  for (const State& state : chart.states) {
+    std::vector<Index>& shared = afters[state.lane];
+    std::size_t used = 0;
+    for (const Index alarm : state.alarms) {
+      const bool is_cooldown = chart.alarms[alarm].is_cooldown;
+      if (!is_cooldown && used == shared.size()) shared.push_back(add(2));
+      layout.deadlines[alarm] = is_cooldown ? add(2) : shared[used++];
+      if (is_cooldown && chart.stops_clock(alarm))
+        program.eventless_cooldowns.push_back(layout.deadlines[alarm]);
+    }
+  }
+  layout.end_alarm = add(0);
 }
 
 void find_plain_events(ProgramData& program) {
   const ChartData& chart = *program.chart;
-  if (chart.keeps_event || !program.steps_plainly || !program.modified_members.empty()) return;
+  const bool forwards = std::any_of(chart.invokes.begin(), chart.invokes.end(),
+                                    [](const Invoke& invoke) { return invoke.autoforward; });
+  if (chart.keeps_event || forwards || program.adopts_writes || program.options().check_invariants)
+    return;
   program.plain_events = chart.event_names.keys();
   for (Index index = 0; index < chart.events.size(); ++index)
     if (!chart.is_sendable(index) || chart.events[index].buffer > Duration())
       program.plain_events[index] = ~std::uint64_t{0};
+}
+
+void find_known_fields(ProgramData& program) {
+  const ChartData& chart = *program.chart;
+  const auto add = [&](std::string_view name, Type type) {
+    const auto [known, is_new] = program.field_names.insert(name);
+    if (is_new || chart.declares_events) program.known_fields.back().push_back({*known, type});
+  };
+  if (chart.declares_events) {
+    for (const EventEntry& event : chart.events) {
+      program.known_fields.emplace_back();
+      for (const Parameter& parameter : event.parameters) add(parameter.name, parameter.type);
+    }
+    return;
+  }
+  program.known_fields.emplace_back();
+  for_each_expr(chart, [&](const Expr& expr) {
+    if (expr.op == Op::event_field) add(expr.text, Type::any);
+  });
 }
 
 // Those of eventless transitions, and of transitions that a buffered event may wait for.
@@ -66,21 +102,15 @@ void link_program(ProgramData& program, LinkReport& report) {
   program.memory = program.options().memory;
   program.has_timers = chart.uses_time || !chart.invokes.empty();
   program.object_bytes = program.linkage->bindings.object_bytes;
-  program.steps_plainly = chart.invokes.empty() && !program.options().check_invariants;
   program.notes_changes |= chart.buffers_events || !chart.invokes.empty();
   find_polled_guards(program);
-  for (Index alarm = 0; alarm < chart.alarms.size(); ++alarm)
-    if (chart.alarms[alarm].is_cooldown &&
-        chart.transitions[chart.alarms[alarm].transition].events.empty())
-      program.eventless_cooldowns.push_back(alarm);
   lay_out_block(program);
   link_data(program, report);
   link_hooks(program, report);
   prepare_for_saving(program);
-  program.steps_quickly =
-      program.steps_plainly && program.modified_members.empty() && !program.reads_elapsed;
-  find_plain_events(program);
-  program.cache = std::make_shared<PlanCache>(program);
+  program.steps_quickly = program.modified_members.empty() && !program.reads_elapsed;
+  find_known_fields(program);
+  program.code = compile_chart(program);
 }
 
 void check_manifest(const ProgramData& root, LinkReport& report) {
@@ -131,6 +161,22 @@ bool loads_charts_later(const ChartData& chart) {
     const bool own_type = invoke.type.op == Op::constant && !is_scxml_invoke_type(invoke.type.text);
     return invoke.chart == nullptr && !own_type;
   });
+}
+
+// What a chart that invokes others must reckon with, since some chart of the family has it.
+void note_relatives(const std::deque<ProgramData*>& members) {
+  bool any_modifies = false;
+  bool any_reads_elapsed = false;
+  for (const ProgramData* member : members) {
+    const bool is_open = loads_charts_later(*member->chart);
+    any_modifies |= is_open || !member->modified_members.empty();
+    any_reads_elapsed |= is_open || member->reads_elapsed;
+  }
+  for (ProgramData* member : members) {
+    const bool invokes = !member->chart->invokes.empty();
+    member->adopts_writes = invokes ? any_modifies : !member->modified_members.empty();
+    member->polls_elapsed = invokes ? any_reads_elapsed : member->reads_elapsed;
+  }
 }
 
 bool may_roll(const ChartData& chart) {
@@ -189,8 +235,12 @@ Result<AnyProgram> Family::link(const Chart& chart, const std::shared_ptr<const 
     open_ended |= loads_charts_later(*program.chart);
     first.rolls |= may_roll(*program.chart);
   }
-  for (const ProgramData* member : members)
+  note_relatives(members);
+  for (ProgramData* const member : members) {
     check_bases(*member, parent == nullptr ? &first : nullptr, report);
+    find_plain_events(*member);
+    member->cache = std::make_shared<PlanCache>(*member);
+  }
   if (parent == nullptr) {
     check_manifest(first, report);
     check_unused(first, open_ended ? Severity::warning : Severity::error, report);

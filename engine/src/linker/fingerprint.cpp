@@ -23,7 +23,7 @@ std::uint64_t fingerprint_of(const ProgramData& program) {
   digest.text(chart.name);
   for (const bool flag : {chart.keeps_event, chart.model == DataModel::ecmascript})
     digest.word(flag ? 1 : 0);
-  for (const Index word : {layout.wake, layout.random, layout.alarms}) digest.word(word);
+  for (const Index word : {layout.random, layout.first_alarm}) digest.word(word);
   for (const EventEntry& event : chart.events) digest.text(event.name);
   for (Index index = 0; index < chart.variables.size(); ++index) {
     digest.text(chart.variables[index].name);
@@ -49,6 +49,9 @@ std::uint64_t fingerprint_of(const ProgramData& program) {
 void prepare_for_saving(ProgramData& program) {
   program.structure = structure_of(*program.chart);
   program.fingerprint = fingerprint_of(program);
+  for (const Transition& transition : program.chart->transitions)
+    if (transition.guard.op == Op::reached)
+      program.lone_timers = mix(program.lone_timers, transition.guard.index);
   for (Index index = 0; index < program.chart->variables.size(); ++index) {
     const VariableSlot& slot = program.slots[index];
     if (slot.home == Home::block && slot.type != Type::real) program.whole_numbers.push_back(slot);

@@ -49,7 +49,7 @@ void attach(ProgramData& program, Index state,
         if (words[at] != no_index)
           call = {call_on_data, &program.data_hooks.emplace_back(DataHook{hook.call, words[at]}),
                   state, stage};
-        linked.hooks.push_back({call, hook.loop});
+        linked.hooks.push_back({call, hook.loop, words[at]});
         program.hook_lanes[static_cast<std::size_t>(kind)].push_back(
             program.chart->states[state].lane);
       }

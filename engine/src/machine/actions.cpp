@@ -6,15 +6,13 @@
 #include "code/evaluator.hpp"
 #include "code/script_host.hpp"
 #include "code/variables.hpp"
-#include "machine/clock.hpp"
 #include "machine/sending.hpp"
-#include "run/activity.hpp"
 #include "run/logging.hpp"
 
 namespace strata::detail::inline machine {
 namespace {
 
-void run_until_failure(Run& run, const ActionList& actions);
+inline void run_until_failure(Run& run, const Instruction* code);
 
 struct Performer {
   Run& run;
@@ -27,24 +25,17 @@ struct Performer {
   }
 
   void operator()(const Assign& action) const {
-    if (action.location.is_script() && action.value.is_script())
+    if (action.value.is_script())
       return run.extras().script->assign(ScriptHost(run, place), action.location, action.value);
     assign(run, action.location, evaluate(run, action.value));
   }
 
   void operator()(const Initialize& action) const { initialize(run, action.variable); }
-  void operator()(const Evaluate& action) const { evaluate(run, action.code); }
-
-  // A cond that fails counts as false, and the list goes on.
-  void operator()(const If& action) const {
-    for (const Branch& branch : action.branches)
-      if (branch.cond.absent() || evaluate_condition(run, branch.cond) == Answer::yes)
-        return run_until_failure(run, branch.body);
-  }
 
   void operator()(const ForEach& loop) const {
     run.extras().script->for_each(ScriptHost(run, place), loop, [&] {
-      if (count_microstep(run, nullptr)) run_until_failure(run, loop.body);
+      if (count_microstep(run, nullptr) && !loop.body.empty() && !run.aborted())
+        run_until_failure(run, run.program().code.find(&loop.body));
       return !run.aborted() && !run.ran_away();
     });
   }
@@ -73,43 +64,38 @@ struct Performer {
                  message);
   }
 
-  // After a failure the alarm never comes due, since a guard would read no deadline as reached.
-  void operator()(const Arm& action) const {
-    // Another region's transition may have left the state in this same microstep.
-    const ChartData& chart = run.chart();
-    if (action.duration == Arm::endless &&
-        !is_active(*run.instance, chart.transitions[chart.alarms[action.alarm].transition].source))
-      return;
-    if (action.seconds.absent()) return arm(run, action.alarm, action.duration);
-    const Value seconds = evaluate(run, action.seconds);
-    if (run.halted()) return;
-    if (!seconds.is_number() || !Duration(seconds.number()).valid())
-      fail(run, place,
-           join("game:afterexpr gave ", to_string(seconds), ", which is not a number of seconds"));
-    arm(run, action.alarm, run.failure ? Arm::endless : Duration(seconds.number()));
-    raise_failure(run);
-  }
-
-  void operator()(const Disarm& action) const {
-    std::uint64_t* const words = run.instance->block + run.program().layout.deadline(action.alarm);
-    words[0] = words[1] = 0;
-  }
+  void operator()(const auto& /*compiled*/) const { STRATA_ASSERT(false); }
 };
 
-void run_until_failure(Run& run, const ActionList& actions) {
-  for (const Action& action : actions) {
-    if (run.aborted()) return;
-    run.budget.spend(1);
-    const TextScope texts(run);
-    std::visit(Performer{run, action.place}, action.what);
-  }
+void perform_action(Run& run, const Action& action) {
+  std::visit(Performer{run, action.place}, action.what);
+}
+
+[[gnu::always_inline]] inline void run_until_failure(Run& run, const Instruction* code) {
+  STRATA_ASSERT(!run.aborted());
+  Frame frame(run);
+  frame.perform = perform_action;
+  run_code(frame, code);
+  if (run.failure) [[unlikely]]
+    frame.release();
 }
 
 }  // namespace
 
+Response call_actions(void* code, void* /*object*/, Context& context, float /*dt*/) {
+  Run& run = run_of(context);
+  run_until_failure(run, static_cast<const Instruction*>(code));
+  if (run.failure) [[unlikely]]
+    raise_failure(run);
+  return Response::pass;
+}
+
+void run_actions(Run& run, const Instruction& code) {
+  call_actions(const_cast<Instruction*>(&code), run.object, run, 0);
+}
+
 void run_actions(Run& run, const ActionList& actions) {
-  run_until_failure(run, actions);
-  raise_failure(run);
+  if (!actions.empty() && !run.halted()) run_actions(run, *run.program().code.find(&actions));
 }
 
 void add_data(Run& run, const Data& data, Message& message) {

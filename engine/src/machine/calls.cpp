@@ -22,7 +22,8 @@ Response engine_call(void* closure, void* /*object*/, Context& context, float /*
 
 class CallList {
  public:
-  explicit CallList(std::pmr::vector<Call>& calls) : calls_(calls) {}
+  CallList(const ProgramData& program, std::pmr::vector<Call>& calls)
+      : code_(program.code), calls_(calls) {}
 
   void at(Index state, Stage stage) {
     state_ = state;
@@ -34,13 +35,16 @@ class CallList {
     calls_.push_back({engine_call<Subject, Work>, const_cast<Subject*>(&subject), state_, stage_});
   }
   void add(const ActionList& actions) {
-    if (!actions.empty()) add<run_actions>(actions);
+    if (!actions.empty())
+      calls_.push_back(
+          {call_actions, const_cast<Instruction*>(code_.find(&actions)), state_, stage_});
   }
   void add(std::span<const Hook> hooks) {
     for (const Hook& hook : hooks) calls_.push_back(hook.call);
   }
 
  private:
+  const CodeBook& code_;
   std::pmr::vector<Call>& calls_;
   Index state_ = 0;
   Stage stage_ = Stage::transition;
@@ -72,7 +76,7 @@ void announce_transition(Run& run, const Transition& transition) {
 }
 
 void stamp_lanes(Run& run, const ProgramData& /*program*/) { stamp_entries(run); }
-void after_hooks(Run& run, const ProgramData& /*program*/) { adopt_direct_writes(run); }
+void adopt_writes(Run& run, const ProgramData& /*program*/) { adopt_direct_writes(run); }
 void after_microstep(Run& run, const ProgramData& /*program*/) { note_change(run); }
 
 // The same for many consecutive lanes, which vectors fill faster than the loop in `execute`.
@@ -136,7 +140,7 @@ void append_entry(const ProgramData& program, const Entry& entry, bool watched, 
 void append_exit(const ProgramData& program, Index index, bool watched,
                  std::pmr::vector<Call>& calls) {
   const State& state = program.chart->states[index];
-  CallList list(calls);
+  CallList list(program, calls);
   list.at(index, Stage::exit);
   if (watched) list.add<announce_exit>(state);
   list.add(program.states[index].hooks_of(HookKind::exit));
@@ -156,7 +160,7 @@ Plan make_calls(const ProgramData& program, const Microstep& step, bool watched,
   calls.clear();
   for (const Index state : step.exits) append_exit(program, state, watched, calls);
 
-  CallList list(calls);
+  CallList list(program, calls);
   Plan plan;
   if (!step.entries.empty()) {
     plan.first_stamp = Layout::stamp(program.chart->states[step.entries.front().state]);
@@ -175,7 +179,7 @@ Plan make_calls(const ProgramData& program, const Microstep& step, bool watched,
     list.add(transition.actions);
   }
   for (const Entry& entry : step.entries) append_entry(program, entry, watched, list);
-  if (!program.modified_members.empty()) list.add<after_hooks>(program);
+  if (!program.modified_members.empty()) list.add<adopt_writes>(program);
   if (program.notes_changes) list.add<after_microstep>(program);
   plan.calls = calls;
   return plan;

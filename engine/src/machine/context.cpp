@@ -1,5 +1,7 @@
 #include "strata/context.hpp"
 
+#include <cstring>
+
 #include "machine/game_events.hpp"
 #include "run/run.hpp"
 
@@ -13,7 +15,8 @@ Outcome Context::send(EventRef event, Payload payload) {
 
 Event Context::event() const {
   const detail::Run& run = run_of(*this);
-  return run.event_index == no_index ? Event() : Event(run.chart(), run.event_index, run.message);
+  return run.event_index == no_index ? Event()
+                                     : Event(run.chart(), run.event_index, run.message, run.fields);
 }
 
 Outcome Context::set(VariableRef variable, Value value) {
@@ -30,16 +33,11 @@ Outcome Context::finish(Invocation invocation, Payload payload) {
 
 void Context::stop() { detail::stop(*run_of(*this).instance, nullptr); }
 
-// Each text has its own buffer, so that keeping another does not move it.
+// The text may lie in the very buffer that it is given.
 Value Context::keep(std::string_view text) {
-  detail::Run& run = run_of(*this);
-  auto& texts = run.scratch().texts;
-  if (run.texts_used == texts.size()) texts.emplace_back();
-  std::pmr::vector<char>& kept = texts[run.texts_used++];
-  const std::size_t capacity = kept.capacity();
-  if (text.data() != kept.data()) kept.assign(text.begin(), text.end());
-  run.scratch().text_bytes += kept.capacity() - capacity;
-  return std::string_view(kept.data(), text.size());
+  char* const kept = run_of(*this).borrow(text.size());
+  if (!text.empty()) std::memmove(kept, text.data(), text.size());
+  return std::string_view(kept, text.size());
 }
 
 }  // namespace strata

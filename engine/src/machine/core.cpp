@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <utility>
 
-#include "plan/quick_test.hpp"
 #include "run/run.hpp"
 
 namespace strata::detail::inline machine {

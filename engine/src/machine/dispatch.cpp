@@ -1,4 +1,4 @@
-// The way through guards that run user code, and through the planner.
+// The way through the planner.
 #include "machine/dispatch.hpp"
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include "code/variables.hpp"
 #include "machine/calls.hpp"
 #include "planner/legality.hpp"
+#include "run/children.hpp"
 #include "run/explanation.hpp"
 
 namespace strata::detail::inline machine {
@@ -14,39 +15,35 @@ namespace {
 
 constexpr std::size_t entries_hashed_per_microstep = 8;
 
-Answer ask(Run& run, const Question& question) {
-  STRATA_ASSERT(!run.halted() && run.plan == nullptr);
-  if (question.condition != nullptr) return evaluate_condition(run, *question.condition);
-  for (const Hook& hook : run.program().states[question.handler].hooks_of(HookKind::handle)) {
-    const Response response = hook.call.function(hook.call.closure, run.object, run, 0);
-    if (response == Response::handled || run.halted()) return Answer::yes;
-  }
-  return Answer::no;
-}
-
 // Splits guards into questions. It repeats the answers that the cache got, and then asks for more.
 class LiveOracle final : public Oracle {
  public:
-  LiveOracle(Run& run, DecisionPath path, Explanation* explanation)
-      : run_(run), replies_(run.scratch().replies), explanation_(explanation) {
+  LiveOracle(const Frame& asked, bool none_is_due, Explanation* explanation)
+      : run_(asked.run),
+        replies_(run_.scratch().replies),
+        explanation_(explanation),
+        none_is_due_(none_is_due) {
     replies_.clear();
-    Answer answer = path.last_answer();
-    for (const Fork* fork = path.last_fork(); fork != nullptr; fork = fork->parent)
-      replies_.push_back({fork->question, std::exchange(answer, fork->from_parent)});
+    const Answer* answer = &asked.answer;
+    for (const Fork* fork = asked.fork; fork != nullptr; fork = fork->parent)
+      replies_.push_back({fork->question, *std::exchange(answer, &fork->from_parent)});
     std::reverse(replies_.begin(), replies_.end());
   }
 
   bool enabled(Index transition) override {
+    const Expr& guard = run_.chart().transitions[transition].guard;
+    if (none_is_due_ && is_only_after(run_.chart(), guard)) return false;
     last_ = nullptr;
-    const Answer answer = decide(run_.chart().transitions[transition].guard);
+    const Answer answer = decide(guard);
     if (explanation_ != nullptr && !run_.halted())
       explanation_->guard_answered(transition, answer, last_);
     return answer == Answer::yes;
   }
 
   bool handles(Index state) override {
-    if (run_.program().states[state].hooks_of(HookKind::handle).empty()) return false;
-    if (reply({.handler = state}) != Answer::yes) return false;
+    const LinkedState& linked = run_.program().states[state];
+    if (linked.hooks_of(HookKind::handle).empty()) return false;
+    if (reply(run_.program().code.find(&linked)) != Answer::yes) return false;
     if (explanation_ != nullptr) explanation_->handled(state);
     handled = true;
     return true;
@@ -71,27 +68,30 @@ class LiveOracle final : public Oracle {
       return undecided;
     }
     last_ = &condition;
-    // The configuration settles these, so the cache need not test them.
-    if (condition.op == Op::in || condition.op == Op::constant)
-      return evaluate_condition(run_, condition);
-    return reply({.condition = &condition});
+    const CodeBook& code = run_.program().code;
+    const Instruction* const question =
+        explanation_ != nullptr ? code.find_explained(condition) : code.find(&condition);
+    // The configuration settles these, so the cache need not ask them.
+    if (condition.op == Op::in || condition.op == Op::constant) return ask(run_, question);
+    return reply(question);
   }
 
-  Answer reply(const Question& question) {
-    if (asked_ == replies_.size())
-      replies_.push_back({question, run_.halted() ? Answer::failed : ask(run_, question)});
+  Answer reply(const Instruction* question) {
+    if (asked_ == replies_.size()) replies_.push_back({question, ask(run_, question)});
     return replies_[asked_++].answer;
   }
 
   Run& run_;
   std::pmr::vector<Reply>& replies_;
   Explanation* explanation_;
+  bool none_is_due_;
   const Expr* last_ = nullptr;
   std::size_t asked_ = 0;
 };
 
 // Asks the planner, without asking again what the cache has asked.
-const Plan* plan_afresh(Run& run, Index event, DecisionPath path) {
+const Plan* plan_afresh(const Frame& asked, Index event) {
+  Run& run = asked.run;
   const ProgramData& program = run.program();
   const Node& from = *run.instance->node;
   STRATA_ASSERT(from.status == MachineStatus::running);
@@ -99,7 +99,9 @@ const Plan* plan_afresh(Run& run, Index event, DecisionPath path) {
   std::optional<Explanation> explanation;
   if (is_observed(*run.instance)) explanation.emplace(run);
 
-  LiveOracle oracle(run, path, explanation ? &*explanation : nullptr);
+  Edge& edge = from.edge(event, *run.instance);
+  LiveOracle oracle(asked, from.interned() && &edge == from.eventless.data(),
+                    explanation ? &*explanation : nullptr);
   const std::span<const Index> selected =
       scratch.planner.select(*program.chart, configuration_of(*run.instance), event, oracle,
                              program.lanes_with(HookKind::handle));
@@ -113,7 +115,7 @@ const Plan* plan_afresh(Run& run, Index event, DecisionPath path) {
     plan = &make_plan(run, scratch.planner.take(*program.chart, next, selected), next);
   }
   if (from.interned() && (plan == nullptr || plan->next->interned()))
-    program.cache->remember(from.edge(event), scratch.replies, plan);
+    program.cache->remember(edge, scratch.replies, plan);
   return plan;
 }
 
@@ -148,19 +150,12 @@ Configuration uncache(Instance& instance) {
   return configuration;
 }
 
-const Plan* microstep_slowly(Run& run, Index event, DecisionPath path) {
-  for (;;) {
-    if (path.is_at_quick_test())
-      path = pass_quick_tests(path, run.object, run.instance->block, run.instance->now);
-    if (!path.is_at(DecisionKind::question)) break;
-    path.follow(ask(run, static_cast<const Fork*>(path.decision)->question));
-    if (run.halted()) return nullptr;
-  }
-  if (path.is_at(DecisionKind::idle)) return nullptr;
-  const Plan* const plan = path.decision == nullptr
-                               ? plan_afresh(run, event, path)
-                               : &static_cast<const Leaf*>(path.decision)->plan;
-  if (plan != nullptr) execute(run, *plan);
+const Plan* microstep_slowly(Frame& frame, Index event, const Decision* decision) {
+  decision = decide_further(frame, decision);
+  if (frame.run.halted() || is_at(decision, DecisionKind::idle)) return nullptr;
+  const Plan* const plan =
+      decision == nullptr ? plan_afresh(frame, event) : &static_cast<const Leaf*>(decision)->plan;
+  if (plan != nullptr) execute(frame.run, *plan);
   return plan;
 }
 
@@ -180,17 +175,32 @@ const Plan& plan_start(Run& run) {
 
 void adopt_all_direct_writes(Run& run) {
   adopt_direct_writes(run);
-  if (!run.chart().invokes.empty()) within_children(run, adopt_all_direct_writes);
+  within_awake_children(
+      run, [](const Instance& child) { return child.program->adopts_writes; },
+      adopt_all_direct_writes);
 }
 
 void call_hooks_slowly(Run& run, HookKind kind, float dt) {
-  if (run.instance->node->status != MachineStatus::running) return;
-  run.program().for_each_hook(configuration_of(*run.instance), kind, [&](const Hook& hook) {
-    hook.call.function(hook.call.closure, run.object, run, dt);
-    return !run.halted();
-  });
-  within_children(run, [&](Run& inner) { call_hooks(inner, kind, dt); });
-  if (run.parent == nullptr) adopt_all_direct_writes(run);
+  const Node& node = *run.instance->node;
+  if (node.status != MachineStatus::running) return;
+  if (node.interned()) {
+    call_hooks(run, hooks_of(node, kind), dt);
+  } else {
+    run.program().for_each_hook(configuration_of(*run.instance), kind, [&](const Hook& hook) {
+      hook.call.function(hook.call.closure, run.object, run, dt);
+      return !run.halted();
+    });
+  }
+  const auto call = [&](Run& inner) { call_hooks(inner, kind, dt); };
+  const auto may_have_hooks = [&](const Instance& child) {
+    return !child.node->is_plain || !hooks_of(*child.node, kind).empty();
+  };
+  if (!run.halted() && has_children(*run.instance) &&
+      run.instance->extras->children.has_hooks_asleep())
+    within_children(run, call);
+  else
+    within_awake_children(run, may_have_hooks, call);
+  if (run.parent == nullptr && run.program().adopts_writes) adopt_all_direct_writes(run);
 }
 
 }  // namespace strata::detail::inline machine

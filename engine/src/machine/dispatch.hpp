@@ -1,9 +1,8 @@
 // One microstep: from an event to a plan, by the cache if it knows, and through the plan's calls.
 #pragma once
 
+#include "code/evaluator.hpp"
 #include "machine/macrostep.hpp"
-#include "plan/quick_test.hpp"
-#include "run/run.hpp"
 
 namespace strata::detail::inline machine {
 
@@ -41,33 +40,48 @@ const Node* node_for(Instance& instance, ConstConfiguration configuration);
 
 inline void execute(Run& run, const Plan& plan) { execute(run, plan, plan.calls); }
 
-/// Takes the transitions of an event, or the eventless ones for no_index, from some way along its
-/// path. Returns their plan, which is valid until the next microstep, or null if nothing took it.
-const Plan* microstep_slowly(Run& run, Index event, DecisionPath path);
+/// Where an event leads, or for no_index the eventless transitions, as far as `decide` gets.
+[[gnu::always_inline]] inline const Decision* decide_for(Frame& frame, Index event) {
+  const Instance& instance = *frame.run.instance;
+  return decide(frame, instance.node->edge(event, instance).load(std::memory_order_acquire));
+}
 
-[[gnu::always_inline]] inline const Plan* microstep(Run& run, Index event, DecisionPath path) {
-  if (!path.is_at(DecisionKind::plan)) [[unlikely]]
-    return path.is_at(DecisionKind::idle) ? nullptr : microstep_slowly(run, event, path);
-  const Leaf& leaf = *static_cast<const Leaf*>(path.decision);
-  execute(run, leaf.plan, leaf.calls());
+inline bool is_at(const Decision* decision, DecisionKind kind) {
+  return decision != nullptr && decision->kind == kind;
+}
+
+/// Takes the microstep that `decide_for` led to. Returns its plan, which is valid until the next
+/// microstep, or null if nothing took the event.
+const Plan* microstep_slowly(Frame& frame, Index event, const Decision* decision);
+
+[[gnu::always_inline]] inline const Plan* microstep(Frame& frame, Index event,
+                                                    const Decision* decision) {
+  if (is_at(decision, DecisionKind::idle)) return nullptr;
+  if (!is_at(decision, DecisionKind::plan)) [[unlikely]]
+    return microstep_slowly(frame, event, decision);
+  const Leaf& leaf = *static_cast<const Leaf*>(decision);
+  execute(frame.run, leaf.plan, leaf.calls());
   return &leaf.plan;
 }
 
-inline const Plan* microstep(Run& run, Index event) {
-  return microstep(run, event, known_path(*run.instance->node, *run.instance, run.object, event));
+[[gnu::always_inline]] inline const Plan* microstep(Run& run, Index event) {
+  Frame frame(run);
+  return microstep(frame, event, decide_for(frame, event));
 }
 
-/// Runs to completion from a path of eventless transitions, as `settle` does. The usual case of a
-/// few microsteps that queue nothing stays here.
-[[gnu::always_inline]] inline void come_to_rest(Run& run, DecisionPath path) {
+/// Runs to completion from a decision about eventless transitions, as `settle` does. The usual case
+/// of a few microsteps that queue nothing stays here.
+[[gnu::always_inline]] inline void come_to_rest(Frame& frame, const Decision* decision) {
   constexpr int uncounted_microsteps = 4;
-  for (int taken = 1; const Plan* const plan = microstep(run, no_index, path); ++taken) {
+  Run& run = frame.run;
+  for (int taken = 1; const Plan* const plan = microstep(frame, no_index, decision); ++taken) {
     if (run.to_do.any || run.halted() || taken == uncounted_microsteps) [[unlikely]]
       return settle(run, true);
-    if (plainly_rests(*plan->next, run.object)) return;
-    path = known_path(*plan->next, *run.instance, run.object, no_index);
+    if (!plan->next->has_eventless) return;
+    frame.fork = nullptr;
+    decision = decide_for(frame, no_index);
   }
-  if (run.to_do.any) settle(run, false);
+  settle_if_needed(run);
 }
 
 /// `adopt_direct_writes` for a machine and for the charts that it invoked.
@@ -85,12 +99,15 @@ void call_hooks_slowly(Run& run, HookKind kind, float dt);
   }
 }
 
+inline std::span<const Hook> hooks_of(const Node& node, HookKind kind) {
+  return kind == HookKind::step ? node.step_hooks : node.update_hooks;
+}
+
 [[gnu::always_inline]] inline void call_hooks(Run& run, HookKind kind, float dt) {
   const Node& node = *run.instance->node;
-  run.event_index = no_index;
-  run.message = nullptr;
-  if (!node.interned() || !run.program().steps_quickly) return call_hooks_slowly(run, kind, dt);
-  call_hooks(run, kind == HookKind::step ? node.step_hooks : node.update_hooks, dt);
+  run.set_event(no_index);
+  if (!node.is_plain || !run.program().steps_quickly) return call_hooks_slowly(run, kind, dt);
+  call_hooks(run, hooks_of(node, kind), dt);
 }
 
 }  // namespace strata::detail::inline machine

@@ -1,6 +1,8 @@
 #include "machine/game_events.hpp"
 
-#include "code/script_host.hpp"
+#include <array>
+
+#include "base/text.hpp"
 #include "machine/operations.hpp"
 #include "run/logging.hpp"
 
@@ -15,21 +17,80 @@ void note_ignored(const EventFilter& filter, Index event) {
 }
 
 [[gnu::noinline]] Outcome finish_event(Run& run) {
-  if (run.to_do.any || run.instance->node->has_eventless) settle(run, true);
+  if (run.to_do.any || run.halted()) [[unlikely]] {
+    settle(run, true);
+  } else if (run.instance->node->has_eventless) {
+    Frame frame(run);
+    come_to_rest(frame, decide_for(frame, no_index));
+  }
   return close(run);
 }
 
-[[gnu::noinline]] Outcome take_guarded(Run& run, const Decision* decision) {
-  if (decision == nullptr) notify(run, &Observer::on_call);
-  microstep_slowly(run, run.event_index, {decision});
-  return finish_event(run);
+[[gnu::noinline]] Outcome take_slowly(Frame& frame, const Decision* decision) {
+  if (frame.fork == nullptr) notify(frame.run, &Observer::on_call);
+  microstep_slowly(frame, frame.run.event_index, decision);
+  return finish_event(frame.run);
+}
+
+// Takes an event that is not needed after this call, as most are not.
+[[gnu::always_inline]] inline Outcome take_plain(Instance& instance, void* object, Index event,
+                                                 const Message* message,
+                                                 const NumberField* fields) {
+  STRATA_ASSERT(instance.node->status == MachineStatus::running);
+  STRATA_ASSERT(event < instance.program->chart->events.size());
+  const Node& node = *instance.node;
+  const Decision* decision = node.event_edge(event).load(std::memory_order_acquire);
+  if (decision == node.nothing) [[unlikely]]
+    return note_ignored(node.filter, event), Outcome::ok;
+  Run run(instance, object);
+  run.event_index = event;
+  run.message = message;
+  run.fields = fields;
+  if (!is_at(decision, DecisionKind::plan)) {
+    Frame frame(run);
+    decision = decide(frame, decision);
+    if (decision == nullptr || decision->kind > DecisionKind::plan) [[unlikely]]
+      return take_slowly(frame, decision);
+  } else if (const Plan& plan = static_cast<const Leaf*>(decision)->plan;
+             plan.calls.empty() && plan.next == &node && !node.has_eventless) [[unlikely]] {
+    note_ignored(node.filter, event);
+  }
+  const Node* next = &node;
+  if (decision->kind == DecisionKind::plan) {
+    const Leaf& leaf = *static_cast<const Leaf*>(decision);
+    next = leaf.plan.next;
+    execute(run, leaf.plan, leaf.calls());
+  }
+  if (run.to_do.any || run.halted() || next->has_eventless) [[unlikely]]
+    return finish_event(run);
+  run.complete();
+  return Outcome::ok;
+}
+
+constexpr std::size_t most_number_fields = 8;
+constexpr std::size_t most_fields_searched = 32;
+
+// False if the payload is not a few numbers that the event is known to have.
+[[gnu::always_inline]] inline bool copy_numbers(const ProgramData& program, Index event,
+                                                Payload payload, NumberField* out) {
+  const std::vector<KnownField>& known =
+      program.known_fields[program.known_fields.size() > 1 ? event : 0];
+  if (payload.size() > most_number_fields || known.size() > most_fields_searched) return false;
+  for (const auto& [name, value] : payload) {
+    auto match = known.begin();
+    while (match != known.end() && !same_name(match->name, name)) ++match;
+    if (match == known.end() || value.is_text() || !fits(value.type(), match->type)) return false;
+    *out++ = {&*match, match->name.data(), PackedNumber(value), value.type()};
+  }
+  out->known = nullptr;
+  return true;
 }
 
 // Takes an event that the chart may look at again later. `write` fills in its message.
 template <class Write>
 Outcome take_kept(Instance& instance, void* object, Index event, const Write& write) {
   const ProgramData& program = *instance.program;
-  if (instance.node->ignores(event) && program.steps_quickly &&
+  if (instance.node->ignores(event) && !program.adopts_writes && instance.node->is_plain &&
       program.chart->events[event].buffer == Duration()) {
     Extras& extras = extras_of(instance);
     write(extras.current);
@@ -49,6 +110,16 @@ Outcome take_kept(Instance& instance, void* object, Index event, const Write& wr
   Message message(arena.get());
   return make_message(instance, event, payload, message) ? send(instance, object, message)
                                                          : Outcome::refused;
+}
+
+[[gnu::noinline]] Outcome send_kept(Instance& instance, void* object, const EventRef& event,
+                                    Index index, Payload payload) {
+  if (!payload.empty() || instance.run != nullptr ||
+      status_of(instance) != MachineStatus::running || index == no_index ||
+      !instance.program->chart->is_sendable(index))
+    return send_as_message(instance, object, event, payload);
+  return take_kept(instance, object, index,
+                   [&](Message& current) { current.reset(index, Origin::game); });
 }
 
 }  // namespace
@@ -93,44 +164,31 @@ Outcome send(Instance& instance, void* object, const Message& message) {
     return refuse(instance, "queue-full", "too many events were sent before start");
   }
   if (is_plain(*instance.program, message.event))
-    return send_plain(instance, object, message.event, &message);
+    return take_plain(instance, object, message.event, &message, nullptr);
   return take_kept(instance, object, message.event, [&](Message& current) { current = message; });
 }
 
-// Takes an event that is not needed after this call, as most are not.
-Outcome send_plain(Instance& instance, void* object, Index event, const Message* message) {
-  STRATA_ASSERT(instance.node->status == MachineStatus::running);
-  STRATA_ASSERT(event < instance.program->chart->events.size());
-  const Node& node = *instance.node;
-  const Decision* const decision = node.event_edge(event).load(std::memory_order_acquire);
-  if (decision == node.nothing) [[unlikely]]
-    return note_ignored(node.filter, event), Outcome::ok;
-  Run run(instance, object);
-  run.event_index = event;
-  run.message = message;
-  if (decision == nullptr || decision->kind != DecisionKind::plan) [[unlikely]]
-    return take_guarded(run, decision);
-  const Leaf& leaf = *static_cast<const Leaf*>(decision);
-  const Node& next = *leaf.plan.next;
-  if (leaf.calls().empty() && &next == &node && !next.has_eventless)
-    note_ignored(node.filter, event);
-  execute(run, leaf.plan, leaf.calls());
-  if (run.to_do.any || run.halted() || next.has_eventless) [[unlikely]]
-    return finish_event(run);
-  run.complete();
-  return Outcome::ok;
+Outcome send_plain(Instance& instance, void* object, Index event) {
+  return take_plain(instance, object, event, nullptr, nullptr);
 }
 
-Outcome send(Instance& instance, void* object, EventRef event, Payload payload) {
-  if (!payload.empty() || instance.run != nullptr || status_of(instance) != MachineStatus::running)
-    return send_as_message(instance, object, event, payload);
-  const ChartData& chart = *instance.program->chart;
-  const Index index = chart.event_names.find(event);
-  if (is_plain(*instance.program, index)) return send_plain(instance, object, index);
-  if (index == no_index || !chart.is_sendable(index))
-    return send_as_message(instance, object, event, payload);
-  return take_kept(instance, object, index,
-                   [&](Message& current) { current.reset(index, Origin::game); });
+Outcome send_plain(Instance& instance, void* object, Index event, Payload payload) {
+  std::array<NumberField, most_number_fields + 1> fields;
+  if (copy_numbers(*instance.program, event, payload, fields.data())) [[likely]]
+    return take_plain(instance, object, event, nullptr, fields.data());
+  return send_as_message(instance, object,
+                         EventId(event, instance.program->chart->events[event].name), payload);
+}
+
+Outcome send(Instance& instance, void* object, const EventRef& event, Payload payload) {
+  const NameTable& names = instance.program->chart->event_names;
+  const Index index = event.id ? names.find(event.id) : names.find(event.name);
+  const EventFilter& filter = instance.node->filter;
+  if (instance.run != nullptr || index >= filter.count || filter.ids[index] == ~std::uint64_t{0})
+      [[unlikely]]
+    return send_kept(instance, object, event, index, payload);
+  if (!payload.empty()) return send_plain(instance, object, index, payload);
+  return filter.ignores(index) ? Outcome::ok : send_plain(instance, object, index);
 }
 
 Outcome send(Instance& instance, void* object, EventId event) {

@@ -12,6 +12,7 @@
 #include "machine/sending.hpp"
 #include "machine/stopping.hpp"
 #include "run/activity.hpp"
+#include "run/children.hpp"
 #include "run/logging.hpp"
 
 namespace strata::detail::inline machine {
@@ -113,12 +114,12 @@ void start_invocation(Run& run, Index index) {
   Extras& extras = run.extras();
   StackArena arena(run.program().memory);
   Message arguments(arena.get());
-  std::pmr::list<Child> made(&extras.memory);
+  Children::List made(&extras.memory);
   Child& child = made.emplace_back(index, ++run.root().extras().fields.serial, &extras.memory);
   prepare(run, run.chart().invokes[index], child, arguments);
   if (run.aborted() || !count_microstep(run, nullptr)) return raise_failure(run);
 
-  extras.children.splice(extras.children.end(), made);
+  extras.children.add(made);
   if (!child.session) return call_service(run, HandlerKind::invoke, child, arguments);
   seed(child.session->instance, static_cast<std::uint64_t>(next_random(*run.instance) * 0x1p53));
   within_child(run, child, [&](Run& inner) { begin(inner, &arguments); });
@@ -168,15 +169,16 @@ void cancel_invocations(Run& run, Index state) {
 
 void preview_event(Run& run, const Message& message) {
   const auto sender = static_cast<std::uint64_t>(message.find(PartKind::invocation).integer());
-  for (Child& child : run.extras().children) {
+  run.extras().children.wake(sender);
+  for_each_awake(run.extras().children, [&](Child& child) {
     const Invoke& invoke = run.chart().invokes[child.invoke];
     if (child.serial == sender)
       for (const ActionList& actions : invoke.finalize)
         if (!invoke.finalize_is_implied || has_field_for(actions, message))
           run_actions(run, actions);
     if (!run.halted() && invoke.autoforward && !child.ended) send_to_child(run, child, message);
-    if (run.halted()) return;
-  }
+    return !run.halted();
+  });
 }
 
 void report_done(Run& run, const State& final_state) {

@@ -8,6 +8,7 @@
 #include "machine/dispatch.hpp"
 #include "machine/invoking.hpp"
 #include "machine/stopping.hpp"
+#include "run/children.hpp"
 #include "run/logging.hpp"
 
 namespace strata::detail::inline machine {
@@ -35,6 +36,7 @@ bool offer_new(Run& run) {
   if (taken) return true;
   extras.buffered.push_back(
       {Message(extras.current, &extras.memory), run.instance->now + buffer, buffer});
+  run.instance->wake = 0;
   Origin& origin = extras.buffered.back().message.origin;
   origin = std::min(origin, Origin::chart);  // the game does not send it again
   return false;
@@ -43,8 +45,7 @@ bool offer_new(Run& run) {
 void make_current(Run& run) {
   Extras& extras = *run.instance->extras;
   ++extras.event_count;
-  run.message = &extras.current;
-  run.event_index = extras.current.event;
+  run.set_event(extras.current.event, &extras.current);
 }
 
 // Returns whether eventless transitions must be looked for again. An error that nothing took
@@ -92,24 +93,25 @@ void check_invariants(Run& run) {
 }
 
 bool has_events(const Instance& instance) {
-  bool any = false;
-  for_each_session(instance, [&](const Instance& session) {
-    any = any || (session.extras != nullptr && session.node->status == MachineStatus::running &&
-                  !(session.extras->external.empty() && session.extras->internal.empty()));
-  });
+  const Extras* const extras = instance.extras;
+  if (extras == nullptr) return false;
+  bool any = !extras->external.empty() || !extras->internal.empty();
+  for_each_awake_session(extras->children,
+                         [&](const Instance& child) { any = any || has_events(child); });
   return any;
 }
 
 // Returns whether any child had something to do.
 bool run_children(Run& run) {
   bool any = false;
-  within_children(run, [&](Run& inner) {
-    if (!has_events(*inner.instance)) return;
+  within_awake_children(run, has_events, [&](Run& inner) {
     any = true;
     settle(inner, false);
   });
   return any;
 }
+
+bool any_child(const Instance& /*child*/) { return true; }
 
 void finish_chart(Run& run) {
   const Index final_state = uncache(*run.instance)[1];
@@ -119,7 +121,7 @@ void finish_chart(Run& run) {
 }
 
 void poll_children(Run& run, const void* except) {
-  within_children(run, [&](Run& inner) {
+  within_awake_children(run, any_child, [&](Run& inner) {
     if (inner.instance->block != except) poll_guards(inner);
     poll_children(inner, except);
   });
@@ -186,8 +188,7 @@ void begin(Run& run, const Message* arguments) {
     run.instance->node = run.program().cache->stopped;
     return run_away(run, "there is not enough memory for the chart's scripts", nullptr);
   }
-  run.event_index = no_index;
-  run.message = arguments;
+  run.set_event(no_index, arguments);
   for (const ActionList& actions : run.chart().setup) {
     run_actions(run, actions);
     if (run.halted()) return;
@@ -210,7 +211,7 @@ void take_external(Run& run) {
 void note_change(Run& run) {
   if (count_buffered(*run.instance) > 0) run.to_do.offer_buffered = run.to_do.any = true;
   Run& root = run.root();
-  if (root.instance->extras == nullptr || root.instance->extras->children.empty()) return;
+  if (!has_children(*root.instance)) return;
   const void* const own = run.instance->block;  // which stays where it is when the machine moves
   root.to_do.changed_chart =
       root.to_do.changed_chart == nullptr || root.to_do.changed_chart == own ? own : &root;
@@ -219,14 +220,20 @@ void note_change(Run& run) {
 
 void poll_guards(Run& run) {
   run.to_do.offer_buffered = count_buffered(*run.instance) > 0;
+  if (run.to_do.offer_buffered || run.to_do.any || run.halted() || run.ran_away() ||
+      run.program().options().check_invariants) [[unlikely]]
+    return settle(run, true);
+  const Plan* const plan = run.instance->node->has_eventless ? microstep(run, no_index) : nullptr;
+  if (plan == nullptr) return settle_if_needed(run);
+  count_microstep(run, plan);
   settle(run, true);
 }
 
 void poll_all_guards(Run& run) {
   poll_guards(run);
-  if (run.halted() || run.chart().invokes.empty()) return;
-  within_children(run, poll_all_guards);
-  settle(run, false);
+  if (run.halted() || !has_children(*run.instance)) return;
+  within_awake_children(run, any_child, poll_all_guards);
+  settle_if_needed(run);
 }
 
 void settle(Run& run, bool poll) {

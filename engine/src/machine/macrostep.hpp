@@ -12,6 +12,11 @@ void begin(Run& run, const Message* arguments = nullptr);
 void take_external(Run& run);
 /// Runs to completion; with `poll`, beginning with the eventless transitions.
 void settle(Run& run, bool poll);
+/// Sees to what has been queued or noted, if anything has.
+inline void settle_if_needed(Run& run) {
+  if (run.to_do.any) [[unlikely]]
+    settle(run, false);
+}
 /// Takes eventless transitions and offers buffered events: in one chart, and in those below it too.
 void poll_guards(Run& run);
 void poll_all_guards(Run& run);

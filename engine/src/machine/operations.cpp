@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "code/evaluator.hpp"
 #include "code/variables.hpp"
+#include "codegen/routines.hpp"
 #include "machine/clock.hpp"
 #include "machine/invoking.hpp"
 #include "machine/stopping.hpp"
@@ -26,12 +27,6 @@ Outcome refuse_step(const Instance& instance, std::string_view call, Duration dt
 bool may_step(const Instance& instance, Duration dt) {
   return instance.run == nullptr && dt.valid() && status_of(instance) != MachineStatus::unstarted &&
          instance.now + dt.nanoseconds() <= Duration::max_nanoseconds;
-}
-
-// A chart that sets no timer may still have delayed sends from before it was edited.
-[[gnu::always_inline]] inline bool is_due(const Instance& instance, std::int64_t time) {
-  return (instance.program->has_timers || instance.extras != nullptr) &&
-         earliest_due(instance) <= time;
 }
 
 bool has_data(const Instance& instance) {
@@ -59,7 +54,7 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
   if (instance.run == nullptr) {
     perform(instance, object, [&](Run& run) {
       attempt(run);
-      if (run.to_do.any) settle(run, false);
+      settle_if_needed(run);
     });
   } else if (!instance.run->halted()) {
     attempt(*instance.run);
@@ -78,22 +73,16 @@ Outcome access_data(Instance& instance, void* object, std::string_view call, con
   });
 }
 
-// Whether this step can go the quick way, although the chart has modified members or reads
-// Elapsed().
-bool is_ordinary(const Instance& instance, const void* object) {
-  return instance.program->steps_plainly && !instance.node->watches_time &&
-         !has_direct_writes(instance, object);
+[[gnu::noinline]] Outcome move_and_step(Frame& frame, const Decision* decision, Duration dt) {
+  Run& run = frame.run;
+  const std::int64_t end = run.instance->now + dt.nanoseconds();
+  come_to_rest(frame, decision);
+  pass_time(run, end);
+  return close(run);
 }
 
-[[gnu::noinline]] Outcome move_and_step(Run& run, DecisionPath path, Duration dt) {
-  const std::int64_t end = run.instance->now + dt.nanoseconds();
-  come_to_rest(run, path);
-  if (run.halted() || is_due(*run.instance, end) || run.program().reads_elapsed) [[unlikely]] {
-    pass_time(run, end);
-  } else {
-    run.instance->now = end;
-    run_hooks(run, HookKind::step, dt);
-  }
+[[gnu::noinline]] Outcome finish_and_close(Run& run) {
+  finish_step(run);
   return close(run);
 }
 
@@ -114,6 +103,16 @@ Outcome start_with(Instance& instance, void* object, Payload values, bool stops_
 }
 
 }  // namespace
+
+void after_hooks(Run& run) {
+  adopt_direct_writes(run);
+  settle_if_needed(run);
+}
+
+void finish_step(Run& run) {
+  after_hooks(run);
+  if (!run.halted() && !run.budget.ran_away() && run.program().polls_elapsed) poll_elapsed(run);
+}
 
 Outcome close_slowly(Run& run) {
   STRATA_ASSERT(run.plan == nullptr);
@@ -204,21 +203,24 @@ Outcome step(Instance& instance, void* object, Duration dt) {
   const Node& node = *instance.node;
   const std::int64_t target = instance.now + dt.nanoseconds();
   if (instance.run != nullptr || !dt.valid() || target > Duration::max_nanoseconds ||
-      !node.interned() || (!program.steps_quickly && !is_ordinary(instance, object)) ||
-      is_due(instance, target)) [[unlikely]]
+      !node.is_plain || instance.wake <= target ||
+      (!program.steps_quickly && has_direct_writes(instance, object))) [[unlikely]]
     return step_slowly(instance, object, dt);
 
   Run run(instance, object);
-  if (!plainly_rests(node, object)) {
-    const DecisionPath path = known_path(node, instance, object, no_index);
-    if (!path.is_at(DecisionKind::idle)) [[unlikely]]
-      return move_and_step(run, path, dt);
+  if (node.has_eventless) {
+    Frame frame(run);
+    const Decision* const decision =
+        decide(frame, node.eventless[0].load(std::memory_order_acquire));
+    if (!is_at(decision, DecisionKind::idle) || run.to_do.any) [[unlikely]]
+      return move_and_step(frame, decision, dt);
   }
-  instance.now = target;
+  run.instance->now = target;
   call_hooks(run, node.step_hooks, seconds_for_hooks(dt));
-  if (!program.steps_quickly) adopt_direct_writes(run);
-  if (run.to_do.any) settle(run, false);
-  return close(run);
+  if (!program.steps_quickly || run.to_do.any || run.halted()) [[unlikely]]
+    return finish_and_close(run);
+  run.complete();
+  return Outcome::ok;
 }
 
 Outcome update(Instance& instance, void* object, Duration dt) {
@@ -242,7 +244,7 @@ std::optional<Value> evaluate(Instance& instance, void* object, const Expression
   }
   Value result;
   const Outcome outcome = access_data(instance, object, "evaluate", [&](Run& run) {
-    result = evaluate(run, data_of(expression));
+    result = evaluate(run, compile_value(run.program(), data_of(expression)).data());
     if (result.is_text()) result = Value(result.type(), run.keep(result.text()).text());
   });
   return outcome == Outcome::ok ? std::optional(result) : std::nullopt;

@@ -26,7 +26,7 @@ template <class Work>
 [[gnu::always_inline]] inline Outcome perform(Instance& instance, void* object, const Work& work) {
   Run run(instance, object);
   if (!instance.node->interned()) notify(run, &Observer::on_call);
-  if (!instance.program->steps_quickly) adopt_all_direct_writes(run);
+  if (instance.program->adopts_writes) adopt_all_direct_writes(run);
   work(run);
   return close(run);
 }
@@ -39,8 +39,12 @@ inline float seconds_for_hooks(Duration dt) {
 [[gnu::always_inline]] inline void run_hooks(Run& run, HookKind kind, Duration dt) {
   if (run.halted() || run.budget.ran_away()) return;
   call_hooks(run, kind, seconds_for_hooks(dt));
-  if (run.to_do.any) settle(run, false);
+  settle_if_needed(run);
 }
+
+/// What follows the hooks of a plain node: in an update, and in a step that has no timer due.
+void after_hooks(Run& run);
+void finish_step(Run& run);
 
 /// Puts start values into a message. False, with the cause logged, if they are refused.
 bool make_start_values(const Instance& instance, Payload values, Message& message);

@@ -64,14 +64,17 @@ Child* find_child(Run& run, std::string_view id) {
   return nullptr;
 }
 
+// It wakes what it finds, which is about to get an event.
 Instance* find_session(Instance& instance, std::uint64_t serial, std::string_view id) {
   if (session_id(serial) == id)
     return instance.node->status <= MachineStatus::running ? &instance : nullptr;
   if (instance.extras == nullptr) return nullptr;
   for (Child& child : instance.extras->children)
     if (Instance* found =
-            child.session ? find_session(child.session->instance, child.serial, id) : nullptr)
+            child.session ? find_session(child.session->instance, child.serial, id) : nullptr) {
+      instance.extras->children.wake(child);
       return found;
+    }
   return nullptr;
 }
 
@@ -151,7 +154,9 @@ void run_send(Run& run, const Send& send, Place place) {
 
   if (delay == Duration()) return deliver(run, message, place);
   Timers& timers = run.extras().timers;
-  if (timers.add(message, run.instance->now + delay.nanoseconds(), delay.nanoseconds())) return;
+  const std::int64_t due = run.instance->now + delay.nanoseconds();
+  run.instance->wake = std::min(run.instance->wake, due);
+  if (timers.add(message, due, delay.nanoseconds())) return;
   timers.clear();
   run_away(run,
            join("delayed sends passed their limit of ", std::to_string(limits::timers),
@@ -179,6 +184,7 @@ void deliver(Run& run, const Message& message, Place place) {
 }
 
 void send_to_child(Run& run, Child& child, const Message& message) {
+  run.extras().children.wake(child);
   if (child.session) return queue_for(run, child.session->instance, message);
   call_service(run, HandlerKind::receive, child, message);
 }

@@ -7,6 +7,7 @@
 #include "machine/dispatch.hpp"
 #include "machine/invoking.hpp"
 #include "run/activity.hpp"
+#include "run/children.hpp"
 #include "run/logging.hpp"
 
 namespace strata::detail::inline machine {
@@ -66,7 +67,6 @@ void exit_all(Run& run, const Node& end, Index final_state) {
   const Node* const next =
       run.instance->node->status == MachineStatus::finished ? run.instance->node : &end;
   run.failure.take();
-  run.explaining = false;
   if (run.plan != nullptr && run.call->stage != Stage::exit) stamp_entries(run);
   const Route route{.exits = exits};
   execute(run, {calls, next, &route});
@@ -82,12 +82,12 @@ void exit_all(Run& run, const Node& end, Index final_state) {
 void discard_work(Run& run) {
   discard_events(run);
   // It is not at rest, so its next step cannot assume that no game:after is due.
-  if (run.program().layout.wake != no_index) run.instance->block[run.program().layout.wake] = 0;
+  run.instance->wake = 0;
   within_children(run, discard_work);
   Extras* const extras = run.instance->extras;
   if (run.halted() || extras == nullptr || extras->children_bytes <= limits::machine_bytes) return;
   while (!run.halted() && !extras->children.empty())
-    cancel_invocations(run, run.chart().invokes[extras->children.front().invoke].state);
+    cancel_invocations(run, run.chart().invokes[extras->children.begin()->invoke].state);
   if (run.halted()) return;
   extras->children_bytes = 0;
   discard_events(run);

@@ -4,8 +4,8 @@
 
 #include "code/variables.hpp"
 #include "linker/family.hpp"
-#include "machine/clock.hpp"
 #include "run/activity.hpp"
+#include "run/deadlines.hpp"
 #include "run/logging.hpp"
 #include "strata/detail/adapters.hpp"
 
@@ -21,9 +21,9 @@ Index find_state(const Instance& instance, StateRef state) {
 }
 
 Timer alarm_timer(const Instance& instance, Index index) {
-  if (instance.block == nullptr) return {};
+  if (instance.block == nullptr || !has_alarm(instance, index)) return {};
   const detail::Alarm& alarm = instance.program->chart->alarms[index];
-  const std::uint64_t* const words = instance.block + instance.program->layout.deadline(index);
+  const std::uint64_t* const words = instance.block + instance.program->layout.deadlines[index];
   const std::int64_t deadline = deadline_of(instance, index);
   if (deadline <= instance.now || deadline == detail::never) return {};
   return {.kind = alarm.is_cooldown ? TimerKind::cooldown : TimerKind::after,
@@ -80,20 +80,24 @@ Value View::get(VariableRef variable) const {
   return index == no_index ? Value() : load(instance_, object_, index);
 }
 
-std::vector<Timer> View::timers() const {
+std::vector<Timer> View::timers(std::size_t most) const {
   std::vector<Timer> all;
   for (Index alarm = 0; alarm < detail::data_of(chart()).alarms.size(); ++alarm)
     if (Timer running = alarm_timer(instance_, alarm); running.transition != no_index)
       all.push_back(std::move(running));
   if (const detail::Extras* extras = instance_.extras) {
-    for (const auto& pending : extras->timers.pending())
-      all.push_back(message_timer(instance_, TimerKind::send, pending.second));
+    extras->timers.for_each(
+        [&](const detail::Delayed& pending) {
+          all.push_back(message_timer(instance_, TimerKind::send, pending));
+        },
+        most);
     for (const detail::Delayed& waiting : extras->buffered)
       if (waiting.due > instance_.now)
         all.push_back(message_timer(instance_, TimerKind::buffer, waiting));
   }
   std::stable_sort(all.begin(), all.end(),
                    [](const Timer& a, const Timer& b) { return a.remaining < b.remaining; });
+  if (all.size() > most) all.resize(most);
   return all;
 }
 
@@ -126,7 +130,7 @@ Timer View::cooldown(StateRef target) const {
 }
 
 Duration View::next_timer() const {
-  const std::int64_t due = next_due(instance_);
+  const std::int64_t due = next_due(instance_, instance_.now);
   return Duration::from_nanoseconds(
       due == detail::never ? -1 : std::max<std::int64_t>(due - instance_.now, 0));
 }

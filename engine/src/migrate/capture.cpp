@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "chart/arithmetic.hpp"
 #include "chart/walk.hpp"
 #include "code/evaluator.hpp"
 #include "code/variables.hpp"
@@ -54,7 +55,7 @@ void capture_alarms(const Instance& instance, NamedState& named) {
   if (named.status != MachineStatus::running) return;
   const auto word = [&](Index alarm, Index which) {
     return static_cast<std::int64_t>(
-        instance.block[instance.program->layout.deadline(alarm) + which]);
+        instance.block[instance.program->layout.deadlines[alarm] + which]);
   };
   const auto source = [&](Index alarm) {
     return chart.transitions[chart.alarms[alarm].transition].source;
@@ -85,7 +86,7 @@ void capture_events(const Instance& instance, NamedState& named) {
     named.raised.push_back(capture_event(chart, message));
   for (const Message& message : extras.external.messages())
     named.queued.push_back(capture_event(chart, message));
-  for (const auto& pending : extras.timers.pending()) add(named.delayed, pending.second);
+  extras.timers.for_each([&](const Delayed& pending) { add(named.delayed, pending); });
   for (const Delayed& waiting : extras.buffered)
     if (waiting.due > instance.now) add(named.buffered, waiting);
   if (has_kept_event(instance)) named.last_event = capture_event(chart, extras.current);

@@ -182,13 +182,16 @@ const char* why_unavailable(const CrowdCore& core, Objects objects) {
   return nullptr;
 }
 
-NamedCrowd capture_crowd(const CrowdData& crowd, Objects objects, StateCapture& capture) {
-  NamedCrowd named{.generations = generations_of(crowd), .seed = crowd.seed};
+NamedCrowd capture_crowd(const CrowdData& crowd) {
+  return {.generations = generations_of(crowd), .seed = crowd.seed};
+}
+
+void capture_members(const CrowdData& crowd, Objects objects, StateCapture& capture,
+                     const std::function<void(NamedMember)>& take) {
   for_each_member(crowd, [&](const Chunk& chunk, MemberSlot slot) {
-    named.members.push_back({static_cast<std::uint32_t>(chunk.first + slot),
-                             capture.take(chunk.peek(slot), object_at(objects, chunk, slot))});
+    take({static_cast<std::uint32_t>(chunk.first + slot),
+          capture.take(chunk.peek(slot), object_at(objects, chunk, slot))});
   });
-  return named;
 }
 
 Outcome load_state(CrowdData& crowd, Objects objects, const NamedCrowd& named, Duration time,

@@ -34,7 +34,7 @@ class Rebuilder {
         notes_(notes) {}
 
   PendingWork run(std::size_t depth) {
-    if (layout_.wake != no_index) instance_.block[layout_.wake] = 0;
+    instance_.wake = 0;
     if (layout_.random != no_index) instance_.block[layout_.random] = named_.random.value_or(0);
     if (named_.fields != MachineFields()) extras().fields = named_.fields;
     if (named_.status == MachineStatus::stopped) instance_.node = program_.cache->stopped;
@@ -144,7 +144,7 @@ class Rebuilder {
                          "' was running, and its transition is no longer in the chart"));
         continue;
       }
-      std::uint64_t* const words = instance_.block + layout_.deadline(matches[at]);
+      std::uint64_t* const words = instance_.block + layout_.deadlines[matches[at]];
       words[0] = static_cast<std::uint64_t>(deadline);
       words[1] = static_cast<std::uint64_t>(saved.total.nanoseconds());
     }
@@ -200,7 +200,8 @@ class Rebuilder {
     if (saved.type.empty() != (saved.chart.size() == 1) || depth >= limits::invoke_depth ||
         (*invoked != nullptr && saved.chart[0].status == MachineStatus::unstarted))
       return notes_.fail(join("an invocation of '", saved.state, "' is damaged"));
-    Child& child = extras().children.emplace_back(invoke, saved.serial, &extras().memory);
+    Child& child =
+        extras().children.wake_all().emplace_back(invoke, saved.serial, &extras().memory);
     copy_fields(child, saved);
     if (*invoked == nullptr) return;
     child.session.emplace(*invoked).instance.now = instance_.now;

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "code/variables.hpp"
+#include "codegen/routines.hpp"
 #include "crowd/chunk.hpp"
 #include "machine/actions.hpp"
 #include "machine/calls.hpp"
@@ -11,6 +12,7 @@
 #include "machine/stopping.hpp"
 #include "migrate/matching.hpp"
 #include "run/activity.hpp"
+#include "run/children.hpp"
 #include "snapshot/state.hpp"
 #include "strata/detail/adapters.hpp"
 
@@ -81,7 +83,7 @@ void write_data(Run& run, const PendingWork& pending, TransferNotes& notes) {
       notes.lose(join("variable ", failure->cause));
   }
   for (const ActionList& actions : pending.actions)
-    if (!run.halted()) run_actions(run, actions);
+    if (!run.halted()) run_actions(run, compile_actions(run.program(), actions).front());
   for (const PendingWork& inner : pending.children)
     if (!run.halted())
       within_child(run, *inner.child, [&](Run& own) { write_data(own, inner, notes); });

@@ -1,4 +1,4 @@
-// What the plan cache remembers: configurations, the tests that an event leads through, and the
+// What the plan cache remembers: configurations, the questions that an event leads through, and the
 // flat list of calls at the end of them.
 #pragma once
 
@@ -8,7 +8,8 @@
 #include <span>
 
 #include "base/assert.hpp"
-#include "plan/guard_filter.hpp"
+#include "program/program_data.hpp"
+#include "strata/detail/instance.hpp"
 
 namespace strata::detail::inline plan {
 
@@ -37,61 +38,35 @@ struct Plan {
 
 enum class Answer : std::uint8_t { no, yes, failed };
 
-/// Something that a selection asks: a part of a guard with no `&&`, `||` or `!` left at its top, or
-/// whether a state's `handle` hooks take the event.
-struct Question {
-  const Expr* condition = nullptr;
-  Index handler = no_index;
-};
-
 enum class DecisionKind : std::uint8_t {
   idle,  // nothing takes the event
   plan,
-  question,  // a test that may run user code or fail
-  // The rest only read memory. The first four ask whether `left` is in a range, unless `negated`.
-  member_bool,
-  member_i32,
-  member_f32,
-  number,
-  two_numbers,  // whether `left op right`
-  alarm,        // whether the deadline at `left` has been reached
+  fork,
+  far_fork,  // the code of the fork before it returns, where otherwise it would go straight on
 };
 
-/// Written once, under the cache's lock, and read without it. Null until it has been planned.
-using Edge = std::atomic<const Decision*>;
-
-/// A number in the game's object or in the block.
-struct Operand {
-  std::uint32_t offset = 0;
-  Storage storage = Storage::f64;
-  bool in_block = false;
-};
-
-struct Test {
-  DecisionKind kind = DecisionKind::idle;
-  bool negated = false;
-  bool with_next = false;  // in `Node::other_tests`: it passes only if the next test passes too
-  bool in_f32 = false;     // of `two_numbers`: one is a C++ float, so the other is rounded to one
-  Operand left;
-  double low = 0;
-  double high = 0;
-  std::uint32_t first = 0;  // the same range in integers: `first` to `first + width`, wrapping
-  std::uint32_t width = 0;
-  Op op = Op::equal;
-  Operand right;
-};
+/// Every so many forks are far, which keeps the stack shallow.
+constexpr std::size_t forks_in_a_row = 8;
 
 /// The start of a Leaf, of a Fork, or all there is for `idle`.
 struct Decision {
   DecisionKind kind = DecisionKind::idle;
 };
 
+/// Written once, under the cache's lock, and read without it. Null until it has been planned.
+using Edge = std::atomic<const Decision*>;
+
 struct Fork : Decision {
+  /// The code of a part of a guard that has no `&&`, `||` or `!` left at its top, or of whether a
+  /// state's `handle` hooks take the event.
+  const Instruction* question = nullptr;
   mutable std::array<Edge, 3> edges{};  // by Answer
-  Test test;
-  Question question;
   const Fork* parent = nullptr;
   Answer from_parent = Answer::no;
+
+  const Decision* after(Answer answer) const {
+    return edges[static_cast<std::size_t>(answer)].load(std::memory_order_acquire);
+  }
 };
 
 /// Its plan's calls follow it in memory, so that the first is one load nearer.
@@ -103,12 +78,13 @@ struct alignas(plan_alignment) Leaf : Decision {
   }
 };
 
-/// Skips the tests of the eventless guards: the outcomes of a few range tests, as a pattern of
-/// bits, lead straight to the plan.
-struct Shortcut {
-  GuardFilter key;
-  mutable std::array<Edge, 1U << GuardFilter::capacity>
-      ends{};  // by pattern; null until one is seen
+/// Passes the members of a crowd for which an eventless guard may hold or call the game.
+struct GuardFilter {
+  bool passes_none() const { return code.empty() && !passes_all; }
+
+  /// Pure, and without jumps. A member passes if the result of any branch is true.
+  std::span<const Instruction> code;
+  bool passes_all = false;
 };
 
 /// An interned configuration with its history. One Edge for each event follows it in memory.
@@ -117,17 +93,17 @@ struct Node {
   EventFilter filter;  // first, where <strata/detail/core.hpp> looks for it
   MachineStatus status = MachineStatus::running;
   bool has_eventless = false;
-  bool watches_time = false;          // a guard that is polled reads Elapsed()
-  bool filter_decides = false;        // no need to look past `guard_filter`
-  Index number = no_index;            // counts the interned nodes; no_index for a stand-in
+  bool watches_time = false;  // a guard that is polled reads Elapsed()
+  bool is_plain = false;      // it is interned, and a step has no child or invariant to see to
+  Index number = no_index;    // counts the interned nodes; no_index for a stand-in
   const Decision* nothing = nullptr;  // an edge that leads here leaves nothing at all to do
-  mutable Edge eventless{};
-  const Shortcut* shortcut = nullptr;
-  ConstConfiguration configuration;
+  /// The first is for when no timer is due. It asks nothing about a game:after that stands alone.
+  mutable std::array<Edge, 2> eventless{};
   std::span<const Hook> step_hooks;
+  std::span<const Index> alarms;  // as `ProgramData::for_each_alarm`
   std::span<const Hook> update_hooks;
-  GuardFilter guard_filter;
-  std::span<const Test> other_tests;  // what no RangeTest can express
+  ConstConfiguration configuration;
+  mutable std::atomic<const GuardFilter*> guard_filter = nullptr;  // made when a crowd needs it
   const Node* next_in_bucket = nullptr;
 
   bool interned() const { return number != no_index; }
@@ -139,7 +115,15 @@ struct Node {
   bool ignores(Index event) const {
     return event_edge(event).load(std::memory_order_relaxed) == nothing;
   }
-  Edge& edge(Index event) const { return event == no_index ? eventless : event_edge(event); }
+  /// For an event, or with no_index for the eventless transitions of a machine.
+  Edge& edge(Index event, const Instance& of) const {
+    return event != no_index ? event_edge(event) : eventless[of.wake <= of.now ? 1 : 0];
+  }
 };
+
+/// Whether a guard is nothing but a game:after.
+inline bool is_only_after(const ChartData& chart, const Expr& guard) {
+  return guard.op == Op::reached && !chart.alarms[guard.index].is_cooldown;
+}
 
 }  // namespace strata::detail::inline plan

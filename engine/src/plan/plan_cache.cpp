@@ -7,7 +7,6 @@
 #include "base/assert.hpp"
 #include "base/hash.hpp"
 #include "events/message.hpp"
-#include "plan/quick_test.hpp"
 #include "planner/legality.hpp"
 
 namespace strata::detail::inline plan {
@@ -29,6 +28,14 @@ std::size_t hash(ConstConfiguration configuration) {
   Digest digest;
   for (const Index state : configuration) digest.word(state);
   return static_cast<std::size_t>(digest.value());
+}
+
+bool invokes(const ChartData& chart, ConstConfiguration configuration) {
+  return !chart.invokes.empty() &&
+         std::any_of(configuration.begin(), configuration.begin() + chart.lane_count,
+                     [&](Index state) {
+                       return state != no_index && !chart.states[state].invokes.empty();
+                     });
 }
 
 }  // namespace
@@ -73,10 +80,10 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
   if (const Node* known = find(bucket, configuration)) return known;
   STRATA_ASSERT(is_legal(*program_.chart, configuration));
   StackArena arena(program_.memory);
-  std::pmr::vector<Test> other_tests(arena.get());
-  const GuardFilter guard_filter = make_guard_filter(program_, configuration, other_tests);
-  std::size_t needed = node_bytes() + sizeof(Shortcut) + other_tests.size() * sizeof(Test) +
-                       configuration.size_bytes() + plan_alignment;
+  std::pmr::vector<Index> alarms(arena.get());
+  program_.for_each_alarm(configuration, [&](Index word) { alarms.push_back(word); });
+  std::size_t needed = node_bytes() + alarms.size() * sizeof(Index) + configuration.size_bytes() +
+                       2 * plan_alignment;
   for (const HookKind kind : {HookKind::step, HookKind::update})
     program_.for_each_hook(configuration, kind, [&](const Hook& hook) {
       needed += sizeof hook;
@@ -95,15 +102,10 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
         return configuration[lane] != no_index &&
                program_.states[configuration[lane]].has_eventless;
       });
-  node->guard_filter = guard_filter;
-  node->filter_decides = guard_filter.used() > 0 && other_tests.empty() && chart.alarms.empty();
+  node->alarms = copy(std::span<const Index>(alarms));
   node->watches_time = program_.watches_time(configuration);
-  node->other_tests = copy(std::span<const Test>(other_tests));
-  if (!node->has_eventless) {
-    node->nothing = &idle_;
-  } else if (const std::optional<GuardFilter> key = make_key(program_, configuration)) {
-    node->shortcut = new (allocate(sizeof(Shortcut))) Shortcut{*key};
-  }
+  node->is_plain = !program_.options().check_invariants && !invokes(chart, configuration);
+  if (!node->has_eventless) node->nothing = &idle_;
   node->next_in_bucket = bucket.load(std::memory_order_relaxed);
   bucket.store(node, std::memory_order_release);
   return node;
@@ -119,19 +121,30 @@ void PlanCache::remember(Edge& edge, std::span<const Reply> replies, const Plan*
   for (const Reply& reply : replies) {
     if (at->load(std::memory_order_relaxed) == nullptr) {
       if (!reserve(sizeof(Fork))) return;
-      const Test test = make_test(program_, reply.question);
-      at->store(new (allocate(sizeof(Fork)))
-                    Fork{{test.kind}, {}, test, reply.question, parent, answer},
+      const auto depth = static_cast<std::size_t>(&reply - replies.data()) + 1;
+      const DecisionKind kind =
+          depth % forks_in_a_row == 0 ? DecisionKind::far_fork : DecisionKind::fork;
+      at->store(new (allocate(sizeof(Fork))) Fork{{kind}, reply.question, {}, parent, answer},
                 std::memory_order_release);
     }
     parent = static_cast<const Fork*>(at->load(std::memory_order_relaxed));
-    STRATA_ASSERT(parent->kind >= DecisionKind::question);
-    STRATA_ASSERT(parent->question.condition == reply.question.condition);
+    STRATA_ASSERT(parent->kind >= DecisionKind::fork && parent->question == reply.question);
     answer = reply.answer;
     at = &parent->edges[static_cast<std::size_t>(answer)];
   }
   if (at->load(std::memory_order_relaxed) == nullptr)
     at->store(make_leaf(plan), std::memory_order_release);
+}
+
+void PlanCache::remember(const Node& node, GuardFilter filter) {
+  const std::lock_guard lock(mutex_);
+  if (node.guard_filter.load(std::memory_order_relaxed) != nullptr ||
+      !reserve(sizeof filter + filter.code.size_bytes() + 2 * plan_alignment))
+    return;
+  void* const place = allocate(sizeof filter, Use::seldom);
+  node.guard_filter.store(new (place)
+                              GuardFilter{copy(filter.code, Use::seldom), filter.passes_all},
+                          std::memory_order_release);
 }
 
 const Decision* PlanCache::make_leaf(const Plan* plan) {

@@ -14,7 +14,7 @@
 namespace strata::detail::inline plan {
 
 struct Reply {
-  Question question;
+  const Instruction* question = nullptr;
   Answer answer = Answer::no;
 };
 
@@ -35,6 +35,9 @@ class PlanCache {
   /// Makes `edge` lead through `replies` to a copy of `plan`, or to nothing being taken if that is
   /// null. Does nothing once the cache is full.
   void remember(Edge& edge, std::span<const Reply> replies, const Plan* plan);
+
+  /// Gives a node a copy of its filter, unless it has one or the cache is full.
+  void remember(const Node& node, GuardFilter filter);
 
   bool full() const { return full_.load(std::memory_order_relaxed); }
   std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }

@@ -22,6 +22,7 @@ struct Call {
 struct alignas(8) Hook {
   Call call;
   HookLoop loop = nullptr;
+  Index data_word = no_index;  // where in the block its behaviour's data is
 };
 
 }  // namespace strata::detail::inline program

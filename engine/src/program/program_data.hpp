@@ -13,8 +13,10 @@
 #include <tuple>
 #include <vector>
 
+#include "events/number_field.hpp"
 #include "planner/planner.hpp"
 #include "program/hook.hpp"
+#include "program/instruction.hpp"
 #include "program/script.hpp"
 
 namespace strata::detail::inline linker {
@@ -50,13 +52,19 @@ struct VariableSlot {
 struct Layout {
   static Index stamp(const State& state) { return state.lane - 1; }
 
-  Index wake = no_index;  // no alarm stops the clock before this; a hint, and not part of the state
   Index random = no_index;  // the state of Math.random()
-  Index alarms = no_index;  // for each alarm, its deadline and its whole duration; 0 when disarmed
+  /// An alarm is two words: its deadline and its whole duration, both 0 when it is disarmed. The
+  /// game:afters of states that share a lane share their words too.
+  Index first_alarm = 0;
+  Index end_alarm = 0;
+  std::vector<Index> deadlines;           // by alarm
   std::vector<std::uint64_t> initial;     // the whole block before the start
   std::vector<std::uint64_t> value_bits;  // for each word, those that are not a behaviour's padding
 
-  Index deadline(Index alarm) const { return alarms + 2 * alarm; }
+  static Operand time_operand(Index word) {
+    return {Form::block, Storage::i64, word * Index{sizeof(std::uint64_t)}};
+  }
+  Operand alarm_operand(Index alarm) const { return time_operand(deadlines[alarm]); }
 };
 
 /// One state's copy of a behaviour's data in the block.
@@ -121,8 +129,9 @@ struct ProgramData {
   std::vector<std::uint64_t> plain_events;
   const ChartData* chart;
   bool has_timers = false;     // the chart can set one
-  bool steps_plainly = false;  // no invoked chart or invariant needs checking in each step
-  bool steps_quickly = false;  // nor does a modified member, or a guard that reads Elapsed()
+  bool steps_quickly = false;  // it has no modified member, and no guard reads Elapsed()
+  bool adopts_writes = false;  // it, or a chart that it invokes, may have modified members
+  bool polls_elapsed = false;  // likewise, a state that watches the time
   bool reads_elapsed = false;  // some state watches the time
   bool notes_changes = false;  // a microstep may release a buffered event, or affect another chart
   bool rolls = false;          // of the root: it or a chart that it invokes may use Math.random()
@@ -141,18 +150,23 @@ struct ProgramData {
   Index string_count = 0;
   std::vector<ModifiedMember> modified_members;
   std::vector<Index> need_start_values;    // variables
-  std::vector<Index> eventless_cooldowns;  // alarms
+  std::vector<Index> eventless_cooldowns;  // words of the block
+  std::set<std::string_view> field_names;  // of `known_fields`
+  /// By event. In a chart that declares none there is one list, of the fields that it reads.
+  std::vector<std::vector<KnownField>> known_fields;
   std::vector<LinkedState> states;
   std::array<std::vector<Index>, 5> hook_lanes;  // by HookKind, ascending
   std::vector<BehaviourData> behaviour_data;
   std::deque<DataHook> data_hooks;
   std::vector<const Handler*> custom_handlers;
   std::unique_ptr<ScriptProgram> script;
+  CodeBook code;
   std::shared_ptr<PlanCache> cache;
 
   // For snapshots and save files.
-  std::uint64_t structure = 0;              // a hash of the tree of states
-  std::uint64_t fingerprint = 0;            // a hash of all that gives meaning to a machine's state
+  std::uint64_t structure = 0;    // a hash of the tree of states
+  std::uint64_t fingerprint = 0;  // a hash of all that gives meaning to a machine's state
+  std::uint64_t lone_timers = 0;  // a hash of which guards are a timer alone; `wake` depends on it
   std::vector<VariableSlot> whole_numbers;  // the ints and bools of the block
 
   const LinkOptions& options() const { return linkage->options; }
@@ -165,6 +179,16 @@ struct ProgramData {
            std::any_of(
                configuration.begin(), configuration.begin() + chart->lane_count,
                [&](Index state) { return state != no_index && states[state].watches_time; });
+  }
+
+  /// Visits the words of the alarms that hold back eventless transitions of the active states.
+  template <class Visit>
+  void for_each_alarm(ConstConfiguration configuration, Visit visit) const {
+    for (const Index lane : chart->eventless_lanes) {
+      if (configuration[lane] == no_index) continue;
+      for (const Index alarm : chart->states[configuration[lane]].alarms)
+        if (chart->stops_clock(alarm)) visit(layout.deadlines[alarm]);
+    }
   }
 
   /// Visits the hooks of the active states in document order, while `visit` returns true.

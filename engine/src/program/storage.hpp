@@ -1,9 +1,11 @@
 // Numbers in the game's own types.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <string>
 
 #include "strata/detail/binding.hpp"
@@ -46,16 +48,11 @@ template <class Work>
   }
 }
 
-[[gnu::always_inline]] inline double load_number(const void* address, Storage storage) {
-  if (storage == Storage::f64) return load_as<double>(address, 0);
-  if (storage == Storage::f32) return load_as<float>(address, 0);
-  if (storage == Storage::i32) return load_as<std::int32_t>(address, 0);
-  return with_type(
-      storage, [&](auto zero) { return static_cast<double>(load_as<decltype(zero)>(address, 0)); });
+/// NaN has many bit patterns, and processors differ in which they make; a state hash needs one.
+template <class Real>
+Real as_stored(double number) {
+  return std::isnan(number) ? std::numeric_limits<Real>::quiet_NaN() : static_cast<Real>(number);
 }
-
-/// The nearest number that a C++ float holds.
-inline double to_f32(double number) { return static_cast<float>(number); }
 
 inline std::size_t size_of(Storage storage) {
   return with_type(storage, [](auto zero) { return sizeof zero; });

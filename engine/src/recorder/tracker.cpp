@@ -92,10 +92,8 @@ std::string Tracker::candidates(std::span<const Candidate> candidates, Duration 
 }
 
 std::string Tracker::timers(const View& machine) const {
-  std::vector<Timer> running = machine.timers();
-  if (running.size() > most_timers) running.resize(most_timers);
   Items list;
-  for (const Timer& timer : running) {
+  for (const Timer& timer : machine.timers(most_timers)) {
     Items members;
     members.put("kind", word_for(timer.kind, timer_kinds));
     if (timer.transition != no_index) members.put("transition", transitions_[timer.transition]);

@@ -56,11 +56,4 @@ std::int64_t time_in(const Instance& instance, Index state) {
                             instance.block[Layout::stamp(instance.program->chart->states[state])]);
 }
 
-std::int64_t deadline_of(const Instance& instance, Index alarm) {
-  STRATA_ASSERT(alarm < instance.program->chart->alarms.size());
-  const std::uint64_t* const words = instance.block + instance.program->layout.deadline(alarm);
-  const bool endless = static_cast<std::int64_t>(words[1]) == Arm::endless.nanoseconds();
-  return endless ? never : static_cast<std::int64_t>(words[0]);
-}
-
 }  // namespace strata::detail::inline run

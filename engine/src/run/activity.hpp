@@ -1,5 +1,5 @@
-// Which states are active, since when, and when their alarms are due. Callbacks ask this too, so
-// the answers are exact in the middle of a microstep.
+// Which states are active, and since when. Callbacks ask this too, so the answers are exact in the
+// middle of a microstep.
 #pragma once
 
 #include <cstdint>
@@ -15,8 +15,5 @@ bool is_active(const Instance& instance, Index state);
 /// Fills `states` in document order, leaving out the root.
 void find_active_states(const Instance& instance, std::pmr::vector<Index>& states);
 std::int64_t time_in(const Instance& instance, Index state);
-
-/// `never` for an alarm that is not to come due.
-std::int64_t deadline_of(const Instance& instance, Index alarm);
 
 }  // namespace strata::detail::inline run

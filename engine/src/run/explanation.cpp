@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "run/activity.hpp"
+#include "run/deadlines.hpp"
 
 namespace strata::detail::inline run {
 namespace {
@@ -37,7 +37,6 @@ Explanation::Explanation(Run& run)
       handlers_(arena_.get()),
       conflicts_(arena_.get()) {
   scratch_.readings.clear();
-  run.explaining = true;
 }
 
 void Explanation::guard_answered(Index transition, Answer answer, const Expr* last) {

@@ -13,7 +13,6 @@ class Explanation {
   explicit Explanation(Run& run);
   Explanation(const Explanation&) = delete;
   Explanation& operator=(const Explanation&) = delete;
-  ~Explanation() { run_.explaining = false; }
 
   /// `last` is the part of the guard that settled it.
   void guard_answered(Index transition, Answer answer, const Expr* last);

@@ -12,6 +12,7 @@
 
 #include "events/queues.hpp"
 #include "plan/plan_cache.hpp"
+#include "run/child_list.hpp"
 #include "run/failure.hpp"
 #include "run/fields.hpp"
 #include "strata/detail/core.hpp"
@@ -54,39 +55,25 @@ struct Scratch {
   std::int64_t start_time = 0;
 };
 
-/// A running <invoke>: another chart, or a service of the game. It stays until its state is left.
-struct Child : InvocationFields<std::pmr::string> {
-  Child(Index of, std::uint64_t number, std::pmr::memory_resource* memory)
-      : InvocationFields{.serial = number,
-                         .id = std::pmr::string(memory),
-                         .type = std::pmr::string(memory),
-                         .source = std::pmr::string(memory)},
-        invoke(of) {}
-
-  Index invoke;
-  std::size_t bytes = 0;  // what its session held when it last ran
-  std::optional<MachineCore> session;
-};
-
 /// What snapshots, saves and hot reload keep.
 struct SavedExtras {
-  explicit SavedExtras(std::pmr::memory_resource* memory)
-      : external(memory),
-        current(memory),
-        timers(memory),
+  explicit SavedExtras(Recycler* memory)
+      : children(memory),
         buffered(memory),
+        timers(memory),
+        external(memory),
+        current(memory),
         strings(memory),
-        configuration(memory),
-        children(memory) {}
+        configuration(memory) {}
 
+  Children children;                 // what each step looks at comes first
+  std::pmr::list<Delayed> buffered;  // oldest first; may hold some that have expired
+  Timers timers;
   MachineFields fields;
   MessageQueue external;  // empty between calls, once started
   Message current;        // the last event; part of the state only if `ChartData::keeps_event`
-  Timers timers;
-  std::pmr::list<Delayed> buffered;  // oldest first; may hold some that have expired
   std::pmr::vector<std::pmr::string> strings;
   std::pmr::vector<Index> configuration;  // while the node is `uncached` or `finished`
-  std::pmr::list<Child> children;         // in the order they started
   std::unique_ptr<ScriptSession> script;
 };
 
@@ -149,12 +136,16 @@ inline bool is_observed(const Instance& instance) {
   return instance.extras != nullptr && !instance.extras->observers.empty();
 }
 
+inline bool has_children(const Instance& instance) {
+  return instance.extras != nullptr && !instance.extras->children.empty();
+}
+
 inline bool has_kept_event(const Instance& instance) {
   return instance.program->chart->keeps_event && instance.extras->current.event != no_index;
 }
 
 inline std::size_t count_buffered(const Instance& instance) {
-  if (instance.extras == nullptr) return 0;
+  if (instance.extras == nullptr || instance.extras->buffered.empty()) return 0;
   const auto& buffered = instance.extras->buffered;
   return static_cast<std::size_t>(
       std::count_if(buffered.begin(), buffered.end(),
@@ -164,7 +155,7 @@ inline std::size_t count_buffered(const Instance& instance) {
 /// Whether Extras hold any of the state besides the configuration.
 inline bool has_growing_state(const Instance& instance) {
   const Extras* const extras = instance.extras;
-  return extras != nullptr && (!extras->external.empty() || !extras->timers.pending().empty() ||
+  return extras != nullptr && (!extras->external.empty() || !extras->timers.empty() ||
                                count_buffered(instance) > 0 || !extras->strings.empty() ||
                                !extras->children.empty() || extras->fields != MachineFields() ||
                                extras->script != nullptr || has_kept_event(instance));
@@ -185,7 +176,7 @@ void for_each_invoked_session(Extras& extras, const Visit& visit) {
 template <class AnInstance, class Visit>
 [[gnu::always_inline]] inline void for_each_session(AnInstance& instance, const Visit& visit) {
   visit(instance);
-  if (instance.extras != nullptr && !instance.extras->children.empty()) [[unlikely]]
+  if (has_children(instance)) [[unlikely]]
     for_each_invoked_session(*instance.extras, visit);
 }
 

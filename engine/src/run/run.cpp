@@ -8,17 +8,21 @@
 
 namespace strata::detail::inline run {
 
-Run::Run(Run& outer, Child& as) : Run(as.session->instance, outer.object) {
-  STRATA_ASSERT(instance != outer.instance);
-  parent = &outer;
-  child = &as;
-  instance->now = outer.instance->now;
-}
-
 Scratch& Run::scratch() {
   Scratch*& own = extras().scratch;
   if (own == nullptr) own = create<Scratch>(program().memory);
   return *own;
+}
+
+// Each has its own buffer, so that borrowing more does not move it.
+char* Run::borrow(std::size_t bytes) {
+  auto& texts = scratch().texts;
+  if (texts_used == texts.size()) texts.emplace_back();
+  std::pmr::vector<char>& buffer = texts[texts_used++];
+  const std::size_t capacity = buffer.capacity();
+  if (bytes > buffer.size()) buffer.resize(bytes);
+  scratch().text_bytes += buffer.capacity() - capacity;
+  return buffer.data();
 }
 
 bool Run::may_become(RunState next) const {
@@ -57,8 +61,8 @@ void Run::clean_up() {
 
 void clear_work(Instance& instance) {
   const Layout& layout = instance.program->layout;
-  if (layout.alarms != no_index)
-    std::fill_n(instance.block + layout.alarms, 2 * instance.program->chart->alarms.size(), 0);
+  std::fill(instance.block + layout.first_alarm, instance.block + layout.end_alarm, 0);
+  instance.wake = never;
   Extras* const extras = instance.extras;
   if (extras == nullptr) return;
   extras->internal.clear();
@@ -66,7 +70,7 @@ void clear_work(Instance& instance) {
   extras->timers.clear();
   extras->buffered.clear();
   extras->to_invoke.clear();
-  extras->children.clear();
+  extras->children.wake_all().clear();
   extras->invocation_room = extras->children_bytes = 0;
 }
 

@@ -46,7 +46,12 @@ class Run : public Context {
     running.run = this;
   }
   /// The run of an invoked chart, within that of its parent.
-  Run(Run& outer, Child& as);
+  Run(Run& outer, Child& as) : Run(as.session->instance, outer.object) {
+    STRATA_ASSERT(instance != outer.instance);
+    parent = &outer;
+    child = &as;
+    instance->now = outer.instance->now;
+  }
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
   ~Run() {
@@ -61,6 +66,8 @@ class Run : public Context {
   const ChartData& chart() const { return *program().chart; }
   Extras& extras() const { return extras_of(*instance); }
   Scratch& scratch();
+  /// Memory that lasts as long as text which is kept now.
+  char* borrow(std::size_t bytes);
   Run& root() { return parent == nullptr ? *this : parent->root(); }
 
   RunState state() const { return state_; }
@@ -69,6 +76,12 @@ class Run : public Context {
   /// Whether the present action is to go no further.
   bool aborted() const { return failure || halted(); }
   bool ran_away() { return root().budget.ran_away(); }
+
+  void set_event(Index index, const Message* of = nullptr) {
+    event_index = index;
+    message = of;
+    fields = nullptr;
+  }
 
   void become(RunState next) {
     STRATA_ASSERT(may_become(next));
@@ -87,15 +100,15 @@ class Run : public Context {
   const Plan* plan = nullptr;  // the microstep in progress
   const Call* call;            // its call in progress; set only while `plan` is
   const Message* message = nullptr;
-  Index event_index = no_index;  // the event in progress; `message` is null for a plain one
-  std::uint32_t texts_used = 0;  // of `Scratch::texts`
+  const NumberField* fields = nullptr;  // of a plain event
+  Index event_index = no_index;         // the event in progress; `message` is null for a plain one
+  std::uint32_t texts_used = 0;         // of `Scratch::texts`
 
   ToDo to_do;
   Budget budget;
   PendingFailure failure;
   Run* parent = nullptr;
-  Child* child = nullptr;   // what this machine is to `parent`
-  bool explaining = false;  // an observer is to be told what guards read
+  Child* child = nullptr;  // what this machine is to `parent`
 
  private:
   bool may_become(RunState next) const;
@@ -121,26 +134,6 @@ class TextScope {
   Run& run_;
   std::uint32_t used_;
 };
-
-/// Runs `work` on an invoked chart. False if the parent was halted meanwhile.
-template <class Work>
-bool within_child(Run& run, Child& child, const Work& work) {
-  Run inner(run, child);
-  work(inner);
-  count_child(inner);
-  inner.complete();
-  return !run.halted();
-}
-
-/// The same for each invoked chart that is running.
-template <class Work>
-void within_children(Run& run, const Work& work) {
-  if (run.halted() || run.instance->extras == nullptr) return;
-  for (Child& child : run.instance->extras->children)
-    if (child.session && child.session->instance.node->status == MachineStatus::running &&
-        !within_child(run, child, work))
-      return;
-}
 
 /// Calls a member of each observer.
 template <class... Parameters, class... Arguments>

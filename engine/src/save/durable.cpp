@@ -4,8 +4,6 @@
 
 #include <cerrno>
 
-#include "plan/guard_filter.hpp"
-
 #ifdef _WIN32
 #include <io.h>
 #else

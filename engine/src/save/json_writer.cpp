@@ -12,8 +12,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string dump(const Json& json, int indent, Json::error_handler_t bad_utf8) {
-  return json.dump(indent, ' ', false, bad_utf8);
+std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string hex(std::uint64_t number) {
@@ -93,12 +93,21 @@ class Writer {
 
 }  // namespace
 
+void append_json(NamedMember member, std::string& members) {
+  if (!members.empty()) members += ',';
+  members += dump(Writer::json_of(member));
+}
+
 // Keys are sorted, so the two that say what the file is are put first by hand.
-std::string to_json(SaveDocument document) {
-  const std::string body =
-      dump(Writer::json_of(document), document.crowd ? -1 : 1, Json::error_handler_t::replace);
-  return join(save_signature, ", \"version\": ", std::to_string(save_version), ",",
-              std::string_view(body).substr(1), "\n");
+std::string to_json(SaveDocument document, std::string members) {
+  const std::string body = dump(Writer::json_of(document), document.crowd ? -1 : 1);
+  std::string text = join(save_signature, ", \"version\": ", std::to_string(save_version), ",",
+                          std::string_view(body).substr(1), "\n");
+  if (!document.crowd) return text;
+  constexpr std::string_view key = R"("members":[)";  // no string holds it, with its bare quotes
+  const std::size_t gap = text.find(key) + key.size();
+  members.insert(0, text, 0, gap).append(text, gap);
+  return members;
 }
 
 }  // namespace strata::detail::inline save

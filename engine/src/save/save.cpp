@@ -18,13 +18,13 @@ std::vector<Diagnostic> refusal(std::string_view file, std::string_view call, co
 }
 
 Result<std::string> finish_save(SaveDocument document, const ProgramData& program,
-                                const StateCapture& capture) {
+                                const StateCapture& capture, std::string members = {}) {
   if (!capture.unsaveable.empty())
     return save_error(file_of(program), "unsaveable-data", why_unsaveable(capture.unsaveable));
   document.chart = program.chart->name;
   for (const State& state : std::span(program.chart->states).subspan(1))
     document.states.push_back(state.name);
-  std::string text = to_json(std::move(document));
+  std::string text = to_json(std::move(document), std::move(members));
   if (text.size() <= limits::save_bytes) return text;
   return save_error(file_of(program), "too-large", "the save cannot be made: " + past_the_limit());
 }
@@ -81,8 +81,12 @@ Result<std::string> save_text(const CrowdCore& core, const void* objects, std::s
   const Objects all{const_cast<void*>(objects), count};
   if (const char* why = why_unavailable(core, all)) return refusal(file_of(program), "saving", why);
   StateCapture capture(Purpose::save);
-  return finish_save({.time = core.time(), .crowd = capture_crowd(core.data(), all, capture)},
-                     program, capture);
+  std::string members;
+  capture_members(core.data(), all, capture, [&](NamedMember member) {
+    if (members.size() <= limits::save_bytes) append_json(std::move(member), members);
+  });
+  return finish_save({.time = core.time(), .crowd = capture_crowd(core.data())}, program, capture,
+                     std::move(members));
 }
 
 Result<Outcome> load_save(MachineCore& core, void* object, const Result<std::string>& text,

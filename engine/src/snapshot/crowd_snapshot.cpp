@@ -2,7 +2,10 @@
 // members that have Extras.
 #include "strata/snapshot.hpp"
 
+#include <optional>
+
 #include "crowd/crowd_call.hpp"
+#include "snapshot/packed_blocks.hpp"
 #include "snapshot/snapshot_reader.hpp"
 #include "snapshot/state.hpp"
 #include "snapshot/state_walk.hpp"
@@ -12,10 +15,6 @@ namespace {
 
 constexpr std::size_t most_groups = 3 * chunk_size;
 constexpr std::size_t most_chunks = (std::size_t{1} << 31) / chunk_size;
-
-std::size_t block_bytes(const ProgramData& program) {
-  return program.layout.initial.size() * word_bytes;
-}
 
 void walk_chunk(const Chunk& chunk, SnapshotSink& sink) {
   const std::size_t extent = chunk.extent;
@@ -30,7 +29,8 @@ void walk_chunk(const Chunk& chunk, SnapshotSink& sink) {
   sink.bytes(chunk.group_of.data(), extent * sizeof chunk.group_of[0]);
   sink.bytes(chunk.generations.data(), extent * sizeof chunk.generations[0]);
   sink.bytes(chunk.due.data(), chunk.program.has_timers ? extent * sizeof chunk.due[0] : 0);
-  sink.bytes(chunk.blocks, extent * block_bytes(chunk.program));
+  sink.word(chunk.program.lone_timers);
+  if (extent > 0) pack_blocks({chunk.blocks, extent * chunk.block_words}, extent, sink);
   for (MemberSlot slot = 0; !chunk.extras.empty() && slot < extent; ++slot) {
     if (chunk.extras[slot] == nullptr) continue;
     sink.word(slot);
@@ -64,7 +64,8 @@ class ChunkReader {
     group_of_ = in.bytes(extent_ * sizeof(std::uint16_t));
     generations_ = in.bytes(extent_ * sizeof(std::uint32_t));
     due_ = in.bytes(program.has_timers ? extent_ * sizeof(std::int64_t) : 0);
-    blocks_ = in.bytes(extent_ * block_bytes(program));
+    has_same_guards_ = in.word() == program.lone_timers;
+    if (extent_ > 0) blocks_.emplace(in, program.layout.initial.size(), extent_);
   }
 
   // `covered` is how many of its slots have objects.
@@ -75,12 +76,15 @@ class ChunkReader {
     if (!in_.check(highest < group_count_, "a member is in no group")) return;
     for (std::size_t slot = covered; slot < extent_; ++slot)
       in_.check(!occupied(slot), "the array of objects ends before the index of a member");
-    for (std::size_t slot = 0; program_.has_timers && slot < extent_; ++slot)
-      if (!occupied(slot))
-        in_.check(element<std::int64_t>(due_, slot) == never, "a vacant slot has a timer");
-    for (std::size_t slot = 0; slot < extent_; ++slot)
-      in_.check(is_sound_block(program_, block_of(slot), now_) || !occupied(slot),
-                "a time or a number is out of range");
+    bool has_bad_timer = false;
+    for (std::size_t slot = 0; program_.has_timers && slot < extent_; ++slot) {
+      const auto due = element<std::int64_t>(due_, slot);
+      has_bad_timer |= occupied(slot) ? due < 0 : due != never;
+    }
+    in_.check(!has_bad_timer, "a vacant slot has a timer, or a time is out of range");
+    const auto column = [&](std::size_t word) { return blocks_->column(word); };
+    in_.check(!blocks_ || are_sound_blocks(program_, column, extent_, now_),
+              "a time or a number is out of range");
 
     std::size_t slot = 0;
     for (std::size_t next = next_slot(); in_.ok(); next = next_slot()) {
@@ -110,11 +114,13 @@ class ChunkReader {
         next = next_slot();
       } else if (occupied(slot) && (chunk.extras_at(slot) != nullptr || !group.node->interned())) {
         MemberScope scope(chunk, slot);
-        install({group.node, group.configuration, block_of(slot)}, scope.instance);
+        install({group.node, group.configuration, nullptr, never}, scope.instance);
       }
     }
     if (!program_.has_timers) return;
     std::memcpy(chunk.due.data(), due_, extent_ * sizeof chunk.due[0]);
+    for (std::size_t slot = 0; !has_same_guards_ && slot < extent_; ++slot)
+      if (occupied(slot)) chunk.due[slot] = 0;
     std::fill(chunk.earliest.begin(), chunk.earliest.end(), 0);
   }
 
@@ -126,9 +132,6 @@ class ChunkReader {
 
   std::uint16_t group_of(std::size_t slot) const { return element<std::uint16_t>(group_of_, slot); }
   bool occupied(std::size_t slot) const { return group_of(slot) != Chunk::vacant; }
-  const std::byte* block_of(std::size_t slot) const {
-    return blocks_ + slot * block_bytes(program_);
-  }
   std::size_t next_slot() { return in_.at_most(chunk_size, "a member is out of place"); }
 
   // Frees the Extras, and so the observers, of the members that the snapshot lacks.
@@ -144,6 +147,7 @@ class ChunkReader {
     for (std::size_t slot = extent_; slot < chunk.extent; ++slot) {
       chunk.group_of[slot] = Chunk::vacant;
       chunk.generations[slot] = 0;
+      std::fill_n(chunk.blocks + slot * chunk.block_words, chunk.block_words, 0);  // no later times
       if (!chunk.due.empty()) chunk.due[slot] = never;
     }
     if (!program_.has_timers) chunk.due.clear();
@@ -152,7 +156,7 @@ class ChunkReader {
     chunk.extent = extent_;
     std::memcpy(chunk.group_of.data(), group_of_, extent_ * sizeof chunk.group_of[0]);
     std::memcpy(chunk.generations.data(), generations_, extent_ * sizeof chunk.generations[0]);
-    std::memcpy(chunk.blocks, blocks_, extent_ * block_bytes(program_));
+    if (blocks_) blocks_->unpack(chunk.blocks);
     chunk.groups.resize(group_count_);
     for (std::size_t at = 0; at < group_count_; ++at) chunk.groups[at].node = groups_[at].node;
     chunk.regroup();
@@ -166,7 +170,8 @@ class ChunkReader {
   const std::byte* group_of_;
   const std::byte* generations_;
   const std::byte* due_;
-  const std::byte* blocks_;
+  bool has_same_guards_;
+  std::optional<PackedBlocks> blocks_;
   std::array<SavedGroup, most_groups + 1> groups_;
 };
 

@@ -1,13 +1,12 @@
 #include "snapshot/snapshot_reader.hpp"
 
 #include <array>
-#include <cmath>
 
-#include "base/integers.hpp"
 #include "code/script_host.hpp"
 #include "machine/calls.hpp"
 #include "machine/invoking.hpp"
 #include "planner/legality.hpp"
+#include "snapshot/soundness.hpp"
 #include "snapshot/state.hpp"
 
 namespace strata::detail::inline snapshot {
@@ -23,40 +22,15 @@ const Node* node_of(const ProgramData& program, ConstConfiguration configuration
   return added != nullptr ? added : cache.uncached;
 }
 
-// A time that is out of range sets the top bit of one of the terms, so no loop has a branch.
-bool has_sound_times(const ProgramData& program, const std::byte* block, Word64 now) {
-  const Layout& layout = program.layout;
-  Word64 faults = 0;
-  for (std::size_t lane = 0, lanes = program.chart->lane_count - 1; lane < lanes; ++lane)
-    faults |= element<Word64>(block, lane) | (now - element<Word64>(block, lane));
-  for (std::size_t alarm = 0, alarms = program.chart->alarms.size(); alarm < alarms; ++alarm) {
-    const auto deadline = element<Word64>(block, layout.alarms + 2 * alarm);
-    const auto total = element<Word64>(block, layout.alarms + 2 * alarm + 1);
-    faults |= deadline | total | total << 1 | (now + total - deadline);
-  }
-  return faults >> 63 == 0;
-}
-
 }  // namespace
-
-bool is_sound_block(const ProgramData& program, const std::byte* block, std::int64_t now) {
-  for (const VariableSlot& slot : program.whole_numbers) {
-    const auto number = element<double>(block + slot.offset, 0);
-    const bool sound =
-        slot.type == Type::boolean
-            ? number == 0 || number == 1
-            : is_exact_integer(element<PackedNumber>(block + slot.offset, 0).value(slot.type)) &&
-                  is_wide(number) == (element<Word64>(block + slot.offset, 1) != 0);
-    if (!sound) return false;
-  }
-  return has_sound_times(program, block, static_cast<Word64>(now));
-}
 
 // Children are left for `read_extras` to reuse.
 void install(const SessionHead& head, Instance& instance) {
   STRATA_ASSERT(instance.run == nullptr && has_storage(instance));
   const ProgramData& program = *instance.program;
-  std::memcpy(instance.block, head.block, program.layout.initial.size() * word_bytes);
+  if (head.block != nullptr)
+    std::memcpy(instance.block, head.block, program.layout.initial.size() * word_bytes);
+  instance.wake = head.wake;
   instance.node =
       head.node->interned() && is_observed(instance) ? program.cache->uncached : head.node;
   if (has_configuration(instance.node->status) && !instance.node->interned()) {
@@ -78,7 +52,7 @@ void install(const SessionHead& head, Instance& instance) {
   extras->script.reset();
   if (head.grown) return;
   extras->strings.clear();
-  extras->children.clear();
+  extras->children.wake_all().clear();
 }
 
 void SnapshotReader::read_node(const ProgramData& program, Word64 status, SessionHead& head) {
@@ -105,8 +79,11 @@ SessionHead SnapshotReader::read_head(const ProgramData& program, std::int64_t n
   const Word64 first = word();
   SessionHead head{.grown = (first & 1) != 0};
   read_node(program, first >> 1, head);
+  head.wake = static_cast<std::int64_t>(word());
+  if (word() != program.lone_timers || head.wake < 0) head.wake = 0;
   head.block = bytes(program.layout.initial.size() * word_bytes);
-  check(ok() && is_sound_block(program, head.block, now), "a time or a number is out of range");
+  const auto word_at = [&](std::size_t at) { return Column{head.block + at * word_bytes}; };
+  check(ok() && are_sound_blocks(program, word_at, 1, now), "a time or a number is out of range");
   check(head.grown || !has_configuration(head.node->status) || !needs_extras(program),
         "variables are missing");
   return head;
@@ -231,7 +208,7 @@ void SnapshotReader::read_extras(const ProgramData& program, const SessionHead& 
     return;
   }
   extras->fields = fields;
-  auto& children = extras->children;
+  Children::List& children = extras->children.wake_all();
   while (children.size() > left) children.pop_back();
   while (children.size() < left) children.emplace_back(0, 0, &extras->memory);
   for (Child& child : children) read_child(program, head, now, &child, depth);

@@ -15,12 +15,10 @@ namespace strata::detail::inline snapshot {
 struct SessionHead {
   const Node* node = nullptr;
   const std::byte* configuration = nullptr;
-  const std::byte* block = nullptr;
+  const std::byte* block = nullptr;  // null if it is in place already
+  std::int64_t wake = 0;
   bool grown = false;  // the state of its Extras follows
 };
-
-/// Whether the times and the whole numbers of a block are in range.
-bool is_sound_block(const ProgramData& program, const std::byte* block, std::int64_t now);
 
 /// Whether a machine cannot run without Extras.
 inline bool needs_extras(const ProgramData& program) {

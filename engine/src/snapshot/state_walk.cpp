@@ -7,6 +7,7 @@
 #include "base/integers.hpp"
 #include "base/text.hpp"
 #include "crowd/chunk.hpp"
+#include "run/deadlines.hpp"
 #include "snapshot/state.hpp"
 
 namespace strata::detail::inline snapshot {
@@ -25,15 +26,18 @@ void HashSink::block(const Instance& instance) {
   const ConstConfiguration configuration = configuration_of(instance);
   for (Index lane = 1; lane < program.chart->lane_count && !configuration.empty(); ++lane)
     if (configuration[lane] != no_index) word(instance.block[lane - 1]);
-  for (Index at = program.chart->lane_count - 1; at < layout.initial.size(); ++at) {
-    if (at == layout.wake) continue;
-    if (at < layout.alarms || at - layout.alarms >= 2 * program.chart->alarms.size()) {
-      word(instance.block[at] & layout.value_bits[at]);
-      continue;
-    }
-    const Word64 deadline = instance.block[at - (at - layout.alarms) % 2];
-    word(static_cast<std::int64_t>(deadline) > instance.now ? instance.block[at] : 0);
+  const auto words = [&](std::size_t first, std::size_t end) {
+    for (std::size_t at = first; at < end; ++at) word(instance.block[at] & layout.value_bits[at]);
+  };
+  words(program.chart->lane_count - 1, layout.first_alarm);
+  for (Index alarm = 0; alarm < layout.deadlines.size(); ++alarm) {
+    const Index at = layout.deadlines[alarm];
+    const bool counts =
+        static_cast<std::int64_t>(instance.block[at]) > instance.now && has_alarm(instance, alarm);
+    word(counts ? instance.block[at] : 0);
+    word(counts ? instance.block[at + 1] : 0);
   }
+  words(layout.end_alarm, layout.initial.size());
 }
 
 // A place depends on how the chart's file was saved, and the bits of a NaN on the processor.

@@ -17,6 +17,8 @@ class SnapshotSink : public WordWriter {
   void program(const ProgramData& program) { word(program.fingerprint); }
   void configuration(ConstConfiguration states) { bytes(states.data(), states.size_bytes()); }
   void block(const Instance& instance) {
+    word(static_cast<Word64>(instance.wake));
+    word(instance.program->lone_timers);
     bytes(instance.block, instance.program->layout.initial.size() * word_bytes);
   }
   void message(const ChartData& /*chart*/, const Message& message) {
@@ -62,8 +64,8 @@ void walk_events(const Instance& instance, Sink& sink) {
   };
   sink.word(extras.external.messages().size());
   for (const Message& message : extras.external.messages()) sink.message(chart, message);
-  sink.word(extras.timers.pending().size());
-  for (const auto& pending : extras.timers.pending()) walk_delayed(pending.second);
+  sink.word(extras.timers.size());
+  extras.timers.for_each(walk_delayed);
   sink.word(count_buffered(instance));
   for (const Delayed& waiting : extras.buffered)
     if (waiting.due > instance.now) walk_delayed(waiting);

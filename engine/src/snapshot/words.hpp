@@ -13,7 +13,7 @@ using Word64 = std::uint64_t;
 inline constexpr std::size_t word_bytes = sizeof(Word64);
 
 /// The first word, which changes with the format.
-enum class SnapshotKind : Word64 { machine = 0x314d'6174'6172'7453, crowd = 0x3143'6174'6172'7453 };
+enum class SnapshotKind : Word64 { machine = 0x324d'6174'6172'7453, crowd = 0x3243'6174'6172'7453 };
 
 struct SnapshotHeader {
   SnapshotKind kind;
@@ -46,22 +46,28 @@ class WordWriter {
     sum_ += word;
   }
 
-  /// Pads with zeros. The sum is taken on the way, which costs next to nothing.
-  void bytes(const void* data, std::size_t count) {
-    const auto* const from = static_cast<const std::byte*>(data);
-    const std::size_t whole = count / word_bytes;
-    if (size_ + count <= buffer_.size()) {
+  /// `give(index)` gives each. The sum is taken on the way, which costs next to nothing.
+  template <class Give>
+  void words(std::size_t count, const Give& give) {
+    if (size_ + count * word_bytes <= buffer_.size()) {
       std::byte* const to = buffer_.data() + size_;
       Word64 sum = 0;
 #pragma GCC unroll 4
-      for (std::size_t at = 0; at < whole; ++at) {
-        const auto next = element<Word64>(from, at);
+      for (std::size_t at = 0; at < count; ++at) {
+        const Word64 next = give(at);
         std::memcpy(to + at * word_bytes, &next, word_bytes);
         sum += next;
       }
       sum_ += sum;
     }
-    size_ += whole * word_bytes;
+    size_ += count * word_bytes;
+  }
+
+  /// Pads with zeros.
+  void bytes(const void* data, std::size_t count) {
+    const auto* const from = static_cast<const std::byte*>(data);
+    const std::size_t whole = count / word_bytes;
+    words(whole, [from](std::size_t at) { return element<Word64>(from, at); });
     if (count % word_bytes == 0) return;
     Word64 last = 0;
     auto* const part = reinterpret_cast<std::byte*>(&last);

@@ -189,8 +189,8 @@ template <class F, class... A>
 concept Responds = Takes<F, A...> && std::is_convertible_v<ResultOf<F, A...>, Response>;
 
 /// `Call` is an empty callable that takes the closure, then whatever the game's hook takes.
-template <HookKind Kind, class T, class Closure, class Call>
-HookBinding adapt_hook(bool has_data) {
+template <HookKind Kind, class T, class Closure, class Call, bool HasData>
+HookBinding adapt_hook() {
   HookBinding hook{.kind = Kind};
   constexpr bool is_timed = Kind == HookKind::step || Kind == HookKind::update;
   constexpr bool is_plain = Kind == HookKind::enter || Kind == HookKind::exit;
@@ -222,13 +222,15 @@ HookBinding adapt_hook(bool has_data) {
       return Response::pass;
     };
     if constexpr (std::is_invocable_v<Call, Closure&, T&, float>) {
-      const HookLoop loop = [](void* closure, void* objects, std::span<const std::uint16_t> members,
-                               float dt, const bool& interrupted, std::size_t& called) {
-        for (Progress done{called}; done.count < members.size() && !interrupted;)
-          Call{}(*static_cast<Closure*>(closure), static_cast<T*>(objects)[members[done.count++]],
-                 dt);
+      hook.loop = [](HookData data, void* objects, std::span<const std::uint16_t> members, float dt,
+                     const bool& interrupted, std::size_t& called) {
+        for (Progress done{called}; done.count < members.size() && !interrupted;) {
+          const std::size_t member = members[done.count++];
+          void* const own =
+              static_cast<std::byte*>(data.first) + (HasData ? member * data.stride : 0);
+          Call{}(*static_cast<Closure*>(own), static_cast<T*>(objects)[member], dt);
+        }
       };
-      if (!has_data) hook.loop = loop;
     }
   }
   return hook;
@@ -264,15 +266,15 @@ std::vector<HookBinding> adapt_behaviour() {
   constexpr bool has_data = !std::is_empty_v<B>;
   std::vector<HookBinding> hooks;
   if constexpr (Takes<CallEnter, B&, T&> || requires { &B::enter; })
-    hooks.push_back(adapt_hook<HookKind::enter, T, B, CallEnter>(has_data));
+    hooks.push_back(adapt_hook<HookKind::enter, T, B, CallEnter, has_data>());
   if constexpr (Takes<CallExit, B&, T&> || requires { &B::exit; })
-    hooks.push_back(adapt_hook<HookKind::exit, T, B, CallExit>(has_data));
+    hooks.push_back(adapt_hook<HookKind::exit, T, B, CallExit, has_data>());
   if constexpr (Takes<CallStep, B&, T&, float> || requires { &B::step; })
-    hooks.push_back(adapt_hook<HookKind::step, T, B, CallStep>(has_data));
+    hooks.push_back(adapt_hook<HookKind::step, T, B, CallStep, has_data>());
   if constexpr (Takes<CallUpdate, B&, T&, float> || requires { &B::update; })
-    hooks.push_back(adapt_hook<HookKind::update, T, B, CallUpdate>(has_data));
+    hooks.push_back(adapt_hook<HookKind::update, T, B, CallUpdate, has_data>());
   if constexpr (Takes<CallHandle, B&, T&, const Event&> || requires { &B::handle; })
-    hooks.push_back(adapt_hook<HookKind::handle, T, B, CallHandle>(has_data));
+    hooks.push_back(adapt_hook<HookKind::handle, T, B, CallHandle, has_data>());
   return hooks;
 }
 

@@ -51,15 +51,21 @@ enum class HookKind : std::uint8_t { enter, exit, step, update, handle };
 
 using HookCall = Response (*)(void* closure, void* object, Context& context, float dt);
 
+/// A hook's closure, or the data of member 0 and the bytes from there to the next member's.
+struct HookData {
+  void* first = nullptr;
+  std::size_t stride = 0;
+};
+
 /// Calls one hook on `objects[members[i]]` for each i, until `interrupted`. It sets `called` to how
 /// many calls it began.
-using HookLoop = void (*)(void* closure, void* objects, std::span<const std::uint16_t> members,
+using HookLoop = void (*)(HookData data, void* objects, std::span<const std::uint16_t> members,
                           float dt, const bool& interrupted, std::size_t& called);
 
 struct HookBinding {
   HookKind kind = HookKind::enter;
   HookCall call = nullptr;
-  HookLoop loop = nullptr;  // null when it needs a Context or per-machine data
+  HookLoop loop = nullptr;  // null when it needs a Context
 };
 
 struct BehaviourBinding {

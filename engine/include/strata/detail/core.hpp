@@ -19,7 +19,7 @@ Outcome start(Instance& instance, void* object, Payload values);
 Outcome restart(Instance& instance, void* object, Payload values);
 void follow(Instance& instance, void* object);
 Outcome send(Instance& instance, void* object, EventId event);
-Outcome send(Instance& instance, void* object, EventRef event, Payload payload);
+Outcome send(Instance& instance, void* object, const EventRef& event, Payload payload);
 Outcome step(Instance& instance, void* object, Duration dt);
 Outcome update(Instance& instance, void* object, Duration dt);
 Outcome set(Instance& instance, void* object, VariableRef variable, Value value);
@@ -31,17 +31,29 @@ void observe(Instance& instance, Observer* observer);
 void unobserve(Instance& instance, Observer* observer);
 
 /// Takes an event that need not be kept, on a running machine that is at rest.
-Outcome send_plain(Instance& instance, void* object, Index event, const Message* message = nullptr);
+Outcome send_plain(Instance& instance, void* object, Index event);
+Outcome send_plain(Instance& instance, void* object, Index event, Payload payload);
+
+inline const EventFilter& filter_of(const Instance& instance) {
+  return *reinterpret_cast<const EventFilter*>(instance.node);
+}
+
+inline bool takes_plainly(const Instance& instance, EventId event) {
+  const EventFilter& filter = filter_of(instance);
+  return event.index() < filter.count && filter.ids[event.index()] == event.bits() &&
+         instance.run == nullptr;
+}
 
 inline Outcome send_filtered(Instance& instance, void* object, EventId event) {
-  const auto& filter = *reinterpret_cast<const EventFilter*>(instance.node);
-  const Index index = event.index();
-  if (index >= filter.count || filter.ids[index] != event.bits() || instance.run != nullptr)
-      [[unlikely]]
+  if (!takes_plainly(instance, event)) [[unlikely]]
     return send(instance, object, event);
-  const std::uint64_t ignored = filter.ignored.load(std::memory_order_relaxed);
-  return (ignored & EventFilter::bit_for(event.bits())) != 0 ? Outcome::ok
-                                                             : send_plain(instance, object, index);
+  return filter_of(instance).ignores(event.bits()) ? Outcome::ok
+                                                   : send_plain(instance, object, event.index());
+}
+
+inline Outcome send_filtered(Instance& instance, void* object, EventId event, Payload payload) {
+  return takes_plainly(instance, event) ? send_plain(instance, object, event.index(), payload)
+                                        : send(instance, object, event, payload);
 }
 
 /// Owns an Instance, and may be moved or destroyed while that runs.

@@ -25,6 +25,10 @@ struct EventFilter {
     return std::uint64_t{1} << event % bits;
   }
 
+  bool ignores(std::uint64_t event) const {
+    return (ignored.load(std::memory_order_relaxed) & bit_for(event)) != 0;
+  }
+
   /// A bit is set once its event has been seen to do nothing, unless another event shares it.
   mutable std::atomic<std::uint64_t> ignored = 0;
   const std::uint64_t* ids = nullptr;  // `ProgramData::plain_events`
@@ -40,6 +44,8 @@ struct Instance {
   std::int64_t now = 0;            // nanoseconds
   std::uint64_t* block = nullptr;  // all state of fixed size; null in a machine that was moved from
   Extras* extras = nullptr;        // all state that grows; null until some is needed
+  /// No timer of it or its children is due before this. A hint, and not part of the state.
+  std::int64_t wake = INT64_MAX;
 };
 
 }  // namespace strata::detail

@@ -8,6 +8,7 @@
 #include "base/assert.hpp"
 #include "base/integers.hpp"
 #include "base/text.hpp"
+#include "chart/arithmetic.hpp"
 
 namespace strata::detail::analysis::inline symbolic {
 namespace {
@@ -15,45 +16,6 @@ namespace {
 constexpr Index largest_term = 512;  // anything larger is unknown
 
 bool is_number(Type type) { return type == Type::integer || type == Type::real; }
-
-double apply(Op op, double left, double right) {
-  switch (op) {
-    case Op::logical_not:
-      return left == 0 ? 1 : 0;
-    case Op::logical_and:
-      return left != 0 && right != 0 ? 1 : 0;
-    case Op::less_equal:
-      return left <= right ? 1 : 0;
-    case Op::equal:
-      return left == right ? 1 : 0;
-    case Op::negate:
-      return -left;
-    case Op::add:
-      return left + right;
-    case Op::subtract:
-      return left - right;
-    case Op::multiply:
-      return left * right;
-    case Op::divide:
-      return left / right;
-    case Op::remainder:
-      return std::fmod(left, right);
-    case Op::abs:
-      return std::abs(left);
-    case Op::min:
-      return std::min(left, right);
-    case Op::max:
-      return std::max(left, right);
-    case Op::floor:
-      return std::floor(left);
-    case Op::sqrt:
-      return std::sqrt(left);
-    case Op::sign:
-      return left == 0 ? left : std::copysign(1.0, left);
-    default:
-      return 0;
-  }
-}
 
 }  // namespace
 

@@ -1,0 +1,145 @@
+#include "steps/control.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/text.hpp"
+#include "code/frame.hpp"
+#include "code/variables.hpp"
+#include "run/activity.hpp"
+
+namespace strata::detail::inline steps {
+namespace {
+
+// Makes a step of work that cannot fail, and calls no user code.
+template <void (*Work)(const Instruction&, Frame&)>
+const Decision* plain(const Instruction* at, Frame& frame, double /*last*/, void* object,
+                      std::uint64_t* block) {
+  Work(*at, frame);
+  return at[1].step(at + 1, frame, 0, object, block);
+}
+
+template <void (*Work)(const Instruction&, Frame&)>
+const Decision* fallible(const Instruction* at, Frame& frame, double /*last*/, void* /*object*/,
+                         std::uint64_t* /*block*/) {
+  Work(*at, frame);
+  return go_on(at, frame, 0);
+}
+
+template <bool Pauses>
+const Decision* leave(const Instruction* at, Frame& frame, double /*last*/, void* /*object*/,
+                      std::uint64_t* /*block*/) {
+  frame.run.budget.spend(at->target);
+  return Pauses ? stop_at(at, frame) : nullptr;
+}
+
+const Decision* jump(const Instruction* at, Frame& frame, double /*last*/, void* object,
+                     std::uint64_t* block) {
+  return take_branch(true, at, frame, object, block);
+}
+
+void grow(const Instruction& at, Frame& frame) {
+  std::size_t bytes = (at.target + std::size_t{1}) * sizeof(Register);
+  void* room = frame.run.borrow(bytes);
+  room = std::align(alignof(Register), bytes - sizeof(Register), room, bytes);
+  frame.registers = static_cast<Register*>(room);
+  std::uninitialized_default_construct_n(frame.registers, at.target);
+}
+
+const Decision* release(const Instruction* at, Frame& frame, double last, void* object,
+                        std::uint64_t* block) {
+  const double kept = Operands{at, frame, last, object, block}.read(at->left);
+  frame.release();
+  frame.registers[0].number.nearest = kept;
+  return at[1].step(at + 1, frame, kept, object, block);
+}
+
+const Decision* reached(const Instruction* at, Frame& frame, double /*last*/, void* object,
+                        std::uint64_t* block) {
+  return take_branch(load_as<std::int64_t>(block, at->left.offset) <= frame.run.instance->now, at,
+                     frame, object, block);
+}
+
+const Decision* handle(const Instruction* at, Frame& frame, double /*last*/, void* /*object*/,
+                       std::uint64_t* /*block*/) {
+  Run& run = frame.run;
+  for (const Hook& hook :
+       static_cast<const LinkedState*>(at->subject)->hooks_of(HookKind::handle)) {
+    const Response response = hook.call.function(hook.call.closure, run.object, run, 0);
+    if (run.halted()) return stop_at(at, frame);
+    if (response == Response::handled)
+      return give_answer(Answer::yes, frame, run.object, run.instance->block);
+  }
+  return give_answer(Answer::no, frame, run.object, run.instance->block);
+}
+
+void assign_value(const Instruction& at, Frame& frame) {
+  assign(frame.run, *at.expr, frame.registers[at.target].value);
+}
+
+const Action& action_of(const Instruction& at) { return *static_cast<const Action*>(at.subject); }
+
+void leave_to_machine(const Instruction& at, Frame& frame) {
+  const TextScope texts(frame.run);
+  frame.perform(frame.run, action_of(at));
+}
+
+std::uint64_t* alarm_words(const Instruction& at, const Instance& instance) {
+  return instance.block + at.left.offset / sizeof *instance.block;
+}
+
+template <bool StopsClock>
+void set_alarm(const Instruction& at, Instance& instance, Duration duration) {
+  const std::int64_t deadline = instance.now + duration.nanoseconds();
+  std::uint64_t* const words = alarm_words(at, instance);
+  words[0] = static_cast<std::uint64_t>(deadline);
+  words[1] = static_cast<std::uint64_t>(duration.nanoseconds());
+  if constexpr (StopsClock) instance.wake = std::min(instance.wake, deadline);
+}
+
+template <bool StopsClock>
+void arm(const Instruction& at, Frame& frame) {
+  set_alarm<StopsClock>(at, *frame.run.instance, std::get_if<Arm>(&action_of(at).what)->duration);
+}
+
+// Another region's transition may have left the state in this same microstep.
+void await(const Instruction& at, Frame& frame) {
+  const ChartData& chart = frame.run.chart();
+  const Alarm& alarm = chart.alarms[std::get_if<Arm>(&action_of(at).what)->alarm];
+  if (is_active(*frame.run.instance, chart.transitions[alarm.transition].source))
+    set_alarm<false>(at, *frame.run.instance, Arm::endless);
+}
+
+template <bool StopsClock>
+void arm_for(const Instruction& at, Frame& frame) {
+  const Value seconds = frame.registers[at.target].value;
+  if (const Duration duration(seconds.number()); seconds.is_number() && duration.valid())
+    return set_alarm<StopsClock>(at, *frame.run.instance, duration);
+  fail(frame.run, action_of(at).place,
+       join("game:afterexpr gave ", to_string(seconds), ", which is not a number of seconds"));
+}
+
+void disarm(const Instruction& at, Frame& frame) {
+  std::fill_n(alarm_words(at, *frame.run.instance), 2, 0);
+}
+
+}  // namespace
+
+const Step jump_step = jump;
+const Step pause_step = leave<true>;
+const Step finish_step = leave<false>;
+const Step grow_step = plain<grow>;
+const Step release_step = release;
+const Step reached_step = reached;
+const Step handle_step = handle;
+const Step assign_step = fallible<assign_value>;
+const Step perform_step = fallible<leave_to_machine>;
+const Step await_step = plain<await>;
+const Step disarm_step = plain<disarm>;
+
+Step arm_step(bool stops_clock) { return stops_clock ? plain<arm<true>> : plain<arm<false>>; }
+Step arm_for_step(bool stops_clock) {
+  return stops_clock ? fallible<arm_for<true>> : fallible<arm_for<false>>;
+}
+
+}  // namespace strata::detail::inline steps

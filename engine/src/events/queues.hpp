@@ -80,7 +80,9 @@ class Timers {
     bool has_id;
 
     bool operator<(const Entry& other) const {
-      return due != other.due ? due < other.due : pending->number < other.pending->number;
+      if (due == other.due) [[unlikely]]
+        return pending->number < other.pending->number;
+      return due < other.due;
     }
   };
 

@@ -89,8 +89,11 @@ void pass_timers(Run& run, std::int64_t end) {
 }  // namespace
 
 void poll_elapsed(Run& run) {
-  if (run.halted() || run.instance->node->status != MachineStatus::running) return;
-  if (run.program().watches_time(configuration_of(*run.instance))) poll_guards(run);
+  const Node& node = *run.instance->node;
+  if (run.halted() || node.status != MachineStatus::running) return;
+  if (node.interned() ? node.watches_time
+                      : run.program().watches_time(configuration_of(*run.instance)))
+    poll_guards(run);
   within_awake_children(
       run, [](const Instance& child) { return child.program->polls_elapsed; }, poll_elapsed);
   settle_if_needed(run);

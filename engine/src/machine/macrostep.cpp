@@ -63,8 +63,7 @@ bool take_internal(Run& run) {
 bool take_buffered(Run& run) {
   run.to_do.offer_buffered = false;
   Extras& extras = *run.instance->extras;
-  extras.buffered.remove_if(
-      [&](const Delayed& waiting) { return waiting.due <= run.instance->now; });
+  drop_expired(*run.instance);
   for (auto at = extras.buffered.begin(); at != extras.buffered.end(); ++at) {
     extras.current = at->message;
     make_current(run);

@@ -1,12 +1,6 @@
 #include "run/child_list.hpp"
 
-#include "plan/plan.hpp"
-
 namespace strata::detail::inline run {
-
-bool Child::is_running_chart() const {
-  return session && session->instance.node->status == MachineStatus::running;
-}
 
 void Children::add(List& made) {
   STRATA_ASSERT(made.size() == 1);

@@ -12,13 +12,24 @@
 #include <utility>
 
 #include "events/queues.hpp"
+#include "plan/plan.hpp"
 #include "run/fields.hpp"
 #include "strata/detail/core.hpp"
 
 namespace strata::detail::inline run {
 
+/// What each step reads of a child, which is kept together.
+struct ChildSession {
+  bool is_running_chart() const {
+    return session && session->instance.node->status == MachineStatus::running;
+  }
+
+  std::size_t bytes = 0;  // what its session held when it last ran
+  std::optional<MachineCore> session;
+};
+
 /// Another chart, or a service of the game. It stays until its state is left.
-struct Child : InvocationFields<std::pmr::string> {
+struct Child : ChildSession, InvocationFields<std::pmr::string> {
   Child(Index of, std::uint64_t number, std::pmr::memory_resource* memory)
       : InvocationFields{.serial = number,
                          .id = std::pmr::string(memory),
@@ -26,12 +37,8 @@ struct Child : InvocationFields<std::pmr::string> {
                          .source = std::pmr::string(memory)},
         invoke(of) {}
 
-  bool is_running_chart() const;
-
   Index invoke;
-  std::size_t bytes = 0;  // what its session held when it last ran
   std::optional<std::int64_t> asleep_until;
-  std::optional<MachineCore> session;
 };
 
 /// In the order they started, which is that of their serials.

@@ -54,6 +54,7 @@ std::int64_t next_due_below(const Instance& instance, std::int64_t since) {
 void refresh_wake(Instance& instance) {
   instance.wake = never;
   if (instance.node->status != MachineStatus::running) return;
+  if (instance.extras != nullptr) drop_expired(instance);
   // A cooldown runs on while its state is inactive, and that state may be entered at any time.
   instance.wake =
       std::min(next_alarm(instance, instance.now),
@@ -61,7 +62,7 @@ void refresh_wake(Instance& instance) {
   if (instance.extras == nullptr) return;
   const Children& children = instance.extras->children;
   instance.wake = std::min({instance.wake, next_send(instance), children.first_alarm_asleep()});
-  if (count_buffered(instance) > 0) instance.wake = 0;  // every step begins by offering them
+  if (!instance.extras->buffered.empty()) instance.wake = 0;  // every step begins by offering them
   for_each_awake_session(children, [&](Instance& session) {
     session.now = instance.now;
     if (session.wake <= session.now) refresh_wake(session);

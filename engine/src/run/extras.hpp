@@ -152,6 +152,11 @@ inline std::size_t count_buffered(const Instance& instance) {
                     [&](const Delayed& one) { return one.due > instance.now; }));
 }
 
+/// Forgets the buffered events whose time is up.
+inline void drop_expired(Instance& instance) {
+  instance.extras->buffered.remove_if([&](const Delayed& one) { return one.due <= instance.now; });
+}
+
 /// Whether Extras hold any of the state besides the configuration.
 inline bool has_growing_state(const Instance& instance) {
   const Extras* const extras = instance.extras;

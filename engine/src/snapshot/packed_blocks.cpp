@@ -10,15 +10,21 @@ namespace strata::detail::inline snapshot {
 namespace {
 
 constexpr std::size_t stripe_words = 64;
+constexpr std::size_t words_at_a_time = 1024;
 
 std::size_t count_bits(Word64 bits) { return static_cast<std::size_t>(std::popcount(bits)); }
 std::size_t lowest_bit(Word64 bits) { return static_cast<std::size_t>(std::countr_zero(bits)); }
 
 Word64 find_varying(const Word64* first, std::size_t words, std::size_t stride, std::size_t count) {
   std::array<Word64, stripe_words> differences{};
-  for (std::size_t block = 1; block < count; ++block)
+  for (std::size_t block = 1; block < count; block += 4) {
+    const auto row = [&](std::size_t at) {
+      return first + std::min(block + at, count - 1) * stride;
+    };
+    const std::array rows{row(0), row(1), row(2), row(3)};
     for (std::size_t word = 0; word < words; ++word)
-      differences[word] |= first[word] ^ first[block * stride + word];
+      for (const Word64* const other : rows) differences[word] |= first[word] ^ other[word];
+  }
   Word64 varying = 0;
   for (std::size_t word = 0; word < words; ++word)
     varying |= Word64{differences[word] != 0} << word;
@@ -74,21 +80,29 @@ Column PackedBlocks::column(std::size_t word) const {
   return {last_.columns + before * count_ * word_bytes, true};
 }
 
+// It goes through a few blocks at a time, which stay in the fastest cache meanwhile.
 void PackedBlocks::unpack(Word64* blocks) const {
-  const std::byte* start = start_;
-  for (std::size_t first_word = 0; first_word < block_words_; first_word += stripe_words) {
-    const Stripe stripe = stripe_at(start, first_word);
-    std::array<std::size_t, stripe_words> varying;
-    std::size_t columns = 0;
-    for (Word64 left = stripe.varying; left != 0; left &= left - 1)
-      varying[columns++] = lowest_bit(left);
-    for (std::size_t block = 0, count = count_, stride = block_words_; block < count; ++block) {
-      Word64* const words = blocks + block * stride + first_word;
-      std::memcpy(words, stripe.first_block, stripe.words * word_bytes);
-      for (std::size_t at = 0; at < columns; ++at)
-        words[varying[at]] = element<Word64>(stripe.columns, at * count + block);
+  const std::size_t stride = block_words_;
+  const std::size_t at_a_time = std::max<std::size_t>(1, words_at_a_time / (stride + 1));
+  for (std::size_t first = 0; first < count_; first += at_a_time) {
+    const std::size_t count = std::min(at_a_time, count_ - first);
+    Word64* const to = blocks + first * stride;
+    if (first > 0) std::copy_n(to - at_a_time * stride, count * stride, to);
+    const std::byte* start = start_;
+    for (std::size_t first_word = 0; first_word < stride; first_word += stripe_words) {
+      const Stripe stripe = stripe_at(start, first_word);
+      for (std::size_t block = 0; first == 0 && block < count; ++block)
+        std::memcpy(to + block * stride + first_word, stripe.first_block,
+                    stripe.words * word_bytes);
+      const std::byte* column = stripe.columns;
+      for (Word64 left = stripe.varying; left != 0; left &= left - 1) {
+        Word64* const top = to + first_word + lowest_bit(left);
+        for (std::size_t block = 0; block < count; ++block)
+          top[block * stride] = element<Word64>(column, first + block);
+        column += count_ * word_bytes;
+      }
+      start = column;
     }
-    start = end_of(stripe);
   }
 }
 

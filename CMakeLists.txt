@@ -31,6 +31,7 @@ option(STRATA_WITH_SCENARIO "Build strata::scenario" OFF)
 option(STRATA_ASSERTS "Check the engine's own invariants, as a Debug build always does" OFF)
 option(STRATA_FETCH_QUICKJS "Fetch quickjs-ng with git where no QuickJS is installed" ON)
 option(STRATA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(STRATA_PLAIN_CROWDS "Step crowds without prefetching or AVX-512, to test that way" OFF)
 option(STRATA_STRICT "Treat compiler warnings as errors" OFF)
 option(STRATA_UNITY "Compile each folder as one unit, which is quicker" ${unity_by_default})
 

@@ -79,8 +79,8 @@ class Chunk {
             .extras = extras_at(slot),
             .wake = wake_of(slot)};
   }
-  /// Records a member's node and next timer, and takes over its Extras.
-  void put(MemberSlot slot, Instance& instance) {
+  /// Records a member's node and next timer.
+  void record(MemberSlot slot, Instance& instance) {
     if (!due.empty()) {
       // It may have left the state whose timer was next, and to learn that later costs more.
       if (instance.node != &node_of(slot) && instance.wake == due[slot] &&
@@ -89,6 +89,10 @@ class Chunk {
       note_due(slot, instance.wake);
     }
     move_to(slot, instance.node);
+  }
+  /// The same, and takes over its Extras.
+  void put(MemberSlot slot, Instance& instance) {
+    record(slot, instance);
     if (instance.extras == nullptr) return;
     if (instance.extras->asked_for || spare_ != nullptr) return take_back(slot, instance);
     spare_ = instance.extras;
@@ -197,14 +201,16 @@ class MemberScope {
     }
   }
 
-  /// Moves on to another member, if the present one has changed nothing but its block. False, with
-  /// nothing done, if their nodes differ or either has Extras of its own.
+  /// Puts the member back and moves on to another. False, with nothing done, if either has Extras
+  /// of its own.
   bool pass_to(MemberSlot next) {
-    STRATA_ASSERT(!removed);
-    if (instance.node != &chunk.node_of(next) ||
-        (instance.extras != nullptr && instance.extras->asked_for) ||
+    STRATA_ASSERT(!removed && chunk.scope_of(next) == nullptr);
+    if ((instance.extras != nullptr && instance.extras->asked_for) ||
         chunk.extras_at(next) != nullptr)
       return false;
+    if (instance.node != &chunk.node_of(slot) || instance.wake != chunk.wake_of(slot))
+      chunk.record(slot, instance);
+    instance.node = &chunk.node_of(next);
     slot = next;
     instance.block = chunk.block_of(next);
     instance.wake = chunk.wake_of(next);

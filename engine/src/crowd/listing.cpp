@@ -5,7 +5,8 @@
 #include <numeric>
 
 // MinGW's g++ does not align wide vectors on the stack.
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(__MINGW32__)
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(__MINGW32__) && \
+    !defined(STRATA_PLAIN_CROWDS)
 #define STRATA_HAS_SIEVE
 #include <immintrin.h>
 #endif
@@ -33,7 +34,8 @@ void list_by_counting(Chunk& chunk) {
 
 #ifdef STRATA_HAS_SIEVE
 
-constexpr std::size_t most_groups_to_sieve = 16;  // with more, counting is quicker
+constexpr std::size_t most_groups_to_sieve = 16;    // with more, counting is quicker
+constexpr std::size_t fewest_slots_to_sieve = 256;  // and with fewer
 
 // A pass for each group, which picks its members out of 32 slots at a time.
 [[gnu::target("avx512bw,avx512vbmi2,popcnt")]] void list_by_sieving(Chunk& chunk) {
@@ -65,7 +67,8 @@ constexpr std::size_t most_groups_to_sieve = 16;  // with more, counting is quic
 
 void list_members(Chunk& chunk) {
 #ifdef STRATA_HAS_SIEVE
-  if (chunk.groups.size() <= most_groups_to_sieve && __builtin_cpu_supports("avx512vbmi2"))
+  if (chunk.groups.size() <= most_groups_to_sieve && chunk.extent >= fewest_slots_to_sieve &&
+      __builtin_cpu_supports("avx512vbmi2"))
     return list_by_sieving(chunk);
 #endif
   list_by_counting(chunk);

@@ -26,7 +26,8 @@ class ChunkStep {
   /// The whole step, for members that have children, observers or buffered events.
   void step_those_apart() {
     const auto step_alone = [&](MemberSlot slot) {
-      finish_alone(slot, [&](Run& run) {
+      if (std::exchange(done_[slot], any_done_ = true)) return;
+      run_on(slot, chunk_.before, [&](Run& run) {
         if (status_of(*run.instance) == MachineStatus::running) poll_all_guards(run);
         pass_time(run, chunk_.now);
       });
@@ -34,7 +35,9 @@ class ChunkStep {
     if (any_group(runs_alone))
       for (MemberSlot slot = 0; slot < chunk_.extent; ++slot)
         if (runs_alone(chunk_.node_of(slot))) step_alone(slot);
-    for_each_due(chunk_.before, step_alone);
+    with_due(chunk_.before, [&](std::span<const MemberSlot> due) {
+      for (const MemberSlot slot : due) step_alone(slot);
+    });
   }
 
   /// Takes eventless transitions at the time `now`, in the groups that `wanted` picks.
@@ -62,15 +65,18 @@ class ChunkStep {
       }
     const std::span<const MemberSlot> restless(passed.data(), end);
     ahead.divide(restless.size());
-    for (std::size_t at = 0; at < restless.size(); ++at) {
-      ahead.ask_for_a_share(at);
-      poll_member(restless[at], now);
-    }
+    std::size_t turn = 0;
+    run_on_each(restless, now, [&](Run& run, MemberSlot /*slot*/) {
+      ahead.ask_for_a_share(turn++);
+      if (!run.instance->node->is_plain) return;  // another member's callback has moved it
+      Frame frame(run);
+      come_to_rest(frame, decide_for(frame, no_index));
+    });
   }
 
   /// A timer splits a member's step, so that its hooks cannot be called with those of the others.
   void step_those_with_timers() {
-    for_each_due(chunk_.now, [&](MemberSlot slot) { pass_time_alone(slot); });
+    with_due(chunk_.now, [&](std::span<const MemberSlot> due) { pass_time_alone(due); });
   }
 
   void call_hooks(HookKind kind) {
@@ -90,7 +96,7 @@ class ChunkStep {
       } else if (!runs_alone(*group.node)) {
         call_with_context(kind, slots);
       } else if (kind == HookKind::step) {
-        for (const MemberSlot slot : slots) pass_time_alone(slot);
+        pass_time_alone(slots);
       } else {
         for (const MemberSlot slot : slots)
           run_on(slot, chunk_.now, [&](Run& run) { run_hooks(run, kind, dt_); });
@@ -138,9 +144,10 @@ class ChunkStep {
     return {room.data(), count};
   }
 
-  // It lists them first, without a branch on any one member, which a processor could not predict.
+  // It lists the members with a timer due by `time`, without a branch on any one member, which a
+  // processor could not predict.
   template <class Visitor>
-  void for_each_due(std::int64_t time, const Visitor& visit) {
+  void with_due(std::int64_t time, const Visitor& visit) {
     std::array<std::uint16_t, chunk_size / row_size + 1> rows;
     std::size_t row_count = 0;
     for (std::size_t row = 0; row * row_size < std::min(chunk_.extent, chunk_.due.size()); ++row) {
@@ -161,11 +168,10 @@ class ChunkStep {
       chunk_.earliest[row] =
           soonest >> 63 != 0 ? never : static_cast<std::int64_t>(soonest) + time + 1;
     }
-    for (const MemberSlot slot : std::span(due).first(count)) prefetch_block(slot);
-    for (const MemberSlot slot : std::span(due).first(count)) {
-      if (!done_[slot]) visit(slot);
-      chunk_.note_due(slot, chunk_.due[slot]);
-    }
+    const std::span<const MemberSlot> listed(due.data(), count);
+    for (const MemberSlot slot : listed) prefetch_block(slot);
+    visit(listed);
+    for (const MemberSlot slot : listed) chunk_.note_due(slot, chunk_.due[slot]);
   }
 
   template <class Work>
@@ -178,53 +184,48 @@ class ChunkStep {
     }));
   }
 
+  // Calls `work(Run&, MemberSlot)` on those that have not finished the step. One run serves member
+  // after member, until something out of the ordinary happens.
   template <class Work>
-  void finish_alone(MemberSlot slot, const Work& work) {
-    done_[slot] = any_done_ = true;
-    run_on(slot, chunk_.before, work);
+  void run_on_each(std::span<const MemberSlot> slots, std::int64_t now, const Work& work) {
+    auto next = slots.begin();
+    const auto has_more = [&] {
+      while (next != slots.end() &&
+             (done_[*next] || (chunk_.membership_changed && chunk_.skipped[*next])))
+        ++next;
+      return next != slots.end();
+    };
+    while (has_more())
+      outcome = worse(outcome, call_.attempt([&] {
+        MemberScope scope(chunk_, *next++);
+        Run run(scope.instance, nullptr);
+        for (;; ++next) {
+          scope.instance.now = now;
+          run.object = chunk_.object_of(scope.slot);
+          work(run, scope.slot);
+          if (!run.renew() || !has_more() || !scope.pass_to(*next)) return close(run);
+        }
+      }));
   }
 
-  void pass_time_alone(MemberSlot slot) {
-    finish_alone(slot, [&](Run& run) { pass_time(run, chunk_.now); });
+  void pass_time_alone(std::span<const MemberSlot> slots) {
+    run_on_each(slots, chunk_.before, [&](Run& run, MemberSlot slot) {
+      done_[slot] = any_done_ = true;
+      if (chunk_.program.adopts_writes) adopt_all_direct_writes(run);
+      pass_time(run, chunk_.now);
+    });
   }
 
-  void poll_member(MemberSlot slot, std::int64_t now) {
-    if (done_[slot] || (chunk_.membership_changed && chunk_.skipped[slot])) [[unlikely]]
-      return;
-    if (!chunk_.node_of(slot).is_plain) return;  // another member's callback has moved it
-    outcome = worse(outcome, call_.attempt([&] {
-      MemberScope scope(chunk_, slot);
-      scope.instance.now = now;
-      Run run(scope.instance, chunk_.object_of(slot));
-      Frame frame(run);
-      come_to_rest(frame, decide_for(frame, no_index));
-      return close(run);
-    }));
-  }
-
-  // Hooks that take a Context seldom use it, so one run serves member after member until one does.
   void call_with_context(HookKind kind, std::span<const MemberSlot> slots) {
     const float seconds = seconds_for_hooks(dt_);
-    for (auto next = slots.begin(); next != slots.end();) {
-      if (chunk_.skipped[*next]) {
-        ++next;
-        continue;
-      }
-      run_on(*next++, chunk_.now, [&](Run& run) {
-        MemberScope& scope = *chunk_.scopes;
-        const std::span<const Hook> hooks = hooks_of(*scope.instance.node, kind);
-        for (;;) {
-          detail::call_hooks(run, hooks, seconds);
-          if (next == slots.end() || run.to_do.any || run.halted() || chunk_.membership_changed ||
-              run.texts_used != 0 || !chunk_.program.steps_quickly || !scope.pass_to(*next))
-            break;
-          run.object = chunk_.object_of(*next++);
-        }
-        if (kind != HookKind::step) return after_hooks(run);
-        done_[scope.slot] = true;
-        finish_step(run);
-      });
-    }
+    const bool steps_quickly = chunk_.program.steps_quickly;
+    run_on_each(slots, chunk_.now, [&](Run& run, MemberSlot slot) {
+      detail::call_hooks(run, hooks_of(*run.instance->node, kind), seconds);
+      if (steps_quickly && !run.to_do.any) return;
+      if (kind != HookKind::step) return after_hooks(run);
+      done_[slot] = true;
+      finish_step(run);
+    });
   }
 
   // The hook's own loop ends early if a call adds or removes a member, and then goes one by one.

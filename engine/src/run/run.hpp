@@ -83,6 +83,16 @@ class Run : public Context {
     fields = nullptr;
   }
 
+  /// Makes it as good as new for another call. False, with nothing done, if it did not end well.
+  bool renew() {
+    if (halted() || budget.ran_away()) return false;
+    STRATA_ASSERT(plan == nullptr && !failure && !to_do.any);
+    set_event(no_index);
+    texts_used = 0;
+    budget = {};
+    return true;
+  }
+
   void become(RunState next) {
     STRATA_ASSERT(may_become(next));
     state_ = next;

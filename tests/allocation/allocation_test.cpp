@@ -159,5 +159,34 @@ TEST(Allocation, MachineOfAPlainChartNeedsOneOnceItsPlansAreCached) {
   EXPECT_EQ(actor.count, 2);
 }
 
+TEST(Allocation, PayloadsAndACrowdsStepsNeedNoneOnceTheirPlansAreCached) {
+  Bindings<Actor> bind;
+  bind.variable("count", &Actor::count);
+  bind.on_step("A", [](Actor& actor, float /*dt*/, Context& /*context*/) { ++actor.count; });
+  const Program<Actor> program = value_of(bind.link(chart_of(R"(
+    <datamodel><data id="count" expr="0"/><game:event name="hit" params="damage:int"/></datamodel>
+    <state id="A">
+      <transition event="hit" cond="_event.data.damage > 1"><script>count += _event.data.damage</script></transition>
+      <transition cond="count * count > 50" target="B"><script>count = 0</script></transition>
+    </state>
+    <state id="B"><transition game:after="150ms" target="A"/></state>)")));
+  std::vector<Actor> actors(300);
+  Crowd<Actor> crowd(program);
+  for (std::size_t at = 1; at < actors.size(); ++at) crowd.add(actors, at);
+  Machine<Actor> machine(program);
+  machine.start(actors[0]);
+  const auto play = [&] {
+    for (int frame = 0; frame < 200; ++frame) {
+      machine.send(actors[0], "hit", {{"damage", frame % 3}});
+      machine.step(actors[0], 0.1);
+      crowd.send(actors, crowd.member_at(1), "hit", {{"damage", frame % 3}});
+      crowd.step(actors, 0.1);
+    }
+  };
+  play();
+  EXPECT_EQ(allocations_in(play), 0U);
+  EXPECT_EQ(actors[0].count, actors[1].count);
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -22,8 +22,10 @@ Program<Subject> stepping_program(const Chart& chart, std::uint64_t seed, std::s
     });
     bind.on_update(name, [name](Subject& subject, float /*dt*/) { subject.trace.add('^' + name); });
     if (seed % 3 == 0 && state % 3 == 0)
-      bind.on_step(name,
-                   [](Subject& /*subject*/, float /*dt*/, Context& context) { context.send("b"); });
+      bind.on_step(name, [](Subject& subject, float /*dt*/, Context& context) {
+        subject.trace.add(std::to_string(context.view().time().nanoseconds()));
+        if (subject.questions % 3 == 0) context.send("b");
+      });
   }
   return value_of(
       bind.link(chart, {.log = [](const LogEntry& /*entry*/) {}, .cache_bytes = cache_bytes}));

@@ -74,6 +74,7 @@ TEST(WideIds, TakePartInArithmeticWithoutRounding) {
            {"1 - id", "-9223372036854775808"},
            {"Math.max(id, id + 1) - id", "1"},
            {"Math.abs(2 - id)", "9223372036854775807"},
+           {"Math.abs(id + 2)", "9223372036854775811"},
            {"id > id - 1", "true"},
            {"-1 < id", "true"},
            {"'' + id", "9223372036854775809"},

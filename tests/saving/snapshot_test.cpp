@@ -262,5 +262,68 @@ TEST(CrowdSnapshot, AGarbledOneIsRefusedOrRuns) {
   EXPECT_GT(refusals, 100);
 }
 
+TEST(Snapshot, OfACrowdHoldsWhatAllMembersShareOnlyOnce) {
+  std::string body = "<datamodel>";
+  for (std::size_t at = 0; at < 150; ++at) body += numbered("<data id='v#' expr='#.5'/>", at);
+  const auto program =
+      value_of(Bindings<Actor>().link(chart_of(body + "</datamodel><state id='A'/>")));
+  std::vector<Actor> actors(1100);
+  Crowd<Actor> crowd(program);
+  for (std::size_t at = 0; at < actors.size(); ++at) crowd.add(actors, at);
+  for (const std::size_t at : {0U, 62U, 63U, 64U, 149U})
+    crowd.set(actors, crowd.member_at(at * 7), numbered("v#", at), -1);
+  Bytes bytes;
+  EXPECT_LT(snapshot(crowd, bytes), 60 * actors.size());
+
+  Crowd<Actor> other(program);
+  ASSERT_EQ(restore(other, actors, bytes), Outcome::ok);
+  EXPECT_EQ(state_hash(other), state_hash(crowd));
+  EXPECT_EQ(other.view(actors, other.member_at(1043)).get("v149"), Value(-1));
+  EXPECT_EQ(other.view(actors, other.member_at(1044)).get("v149"), Value(149.5));
+}
+
+TEST(Snapshot, OfACrowdIsSoundWithGapsWhereLaterMembersWere) {
+  const auto program = value_of(Bindings<Actor>().link(chart_of("<state id='A'/>")));
+  std::vector<Actor> actors(3);
+  Crowd<Actor> crowd(program);
+  crowd.add(actors, 0);
+  Bytes bytes;
+  snapshot(crowd, bytes);
+  crowd.step(actors, 5.0);
+  crowd.add(actors, 1);
+  ASSERT_EQ(restore(crowd, actors, bytes), Outcome::ok);
+  crowd.add(actors, 2);
+  snapshot(crowd, bytes);
+  EXPECT_EQ(restore(crowd, actors, bytes), Outcome::ok);
+}
+
+TEST(Snapshot, TimerThatRanOutCountsOnceItsConditionIsEditedAway) {
+  const auto link = [](const std::string& cond) {
+    return value_of(
+        Bindings<Actor>().link(chart_of("<state id='A'><transition game:after='1s' " + cond +
+                                        " target='B'/></state><state id='B'/>")));
+  };
+  std::vector<Actor> actors(1);
+  Bytes lone;
+  Bytes many;
+  Machine<Actor> machine(link("cond='1 > 2'"));
+  machine.start(actors[0]);
+  machine.step(actors[0], 2.0);
+  snapshot(machine, lone);
+  Crowd<Actor> crowd(link("cond='1 > 2'"));
+  const Member member = crowd.add(actors, 0);
+  crowd.step(actors, 2.0);
+  snapshot(crowd, many);
+
+  machine = Machine<Actor>(link(""));
+  ASSERT_EQ(restore(machine, actors[0], lone), Outcome::ok);
+  machine.step(actors[0], 0.1);
+  EXPECT_TRUE(machine.active("B"));
+  crowd = Crowd<Actor>(link(""));
+  ASSERT_EQ(restore(crowd, actors, many), Outcome::ok);
+  crowd.step(actors, 0.1);
+  EXPECT_TRUE(crowd.active(member, "B"));
+}
+
 }  // namespace
 }  // namespace strata::test

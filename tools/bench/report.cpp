@@ -16,8 +16,9 @@ std::string hex(std::uint64_t checksum) {
   return text.str();
 }
 
-constexpr std::array<std::string_view, 5> plotted{"events-random", "events-periodic", "crowd-100",
-                                                  "crowd-10000", "crowd-1000000"};
+constexpr std::array<std::string_view, 7> plotted{
+    "watchman-crowd",  "watchman-machines", "watchman-events", "events-random",
+    "events-periodic", "crowd-10000",       "crowd-1000000"};
 constexpr int bar_left = 250;
 constexpr int bar_pitch = 18;
 

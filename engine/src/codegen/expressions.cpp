@@ -123,10 +123,8 @@ Number ExpressionWriter::unary(const Expr& expr, Index target) {
   if (expr.operands[0].type != Type::integer || expr.op == Op::sqrt || expr.op == Op::sign)
     return calculate({expr.op, operand}, target);
   if (expr.op == Op::floor) return operand;
-  const bool negates = expr.op == Op::negate;
-  const Number opposite =
-      calculate({Op::subtract, constant_number(0), operand, true}, negates ? target : target + 1);
-  return negates ? opposite : calculate({Op::max, operand, opposite, true}, target);
+  if (expr.op == Op::abs) return calculate({Op::abs, operand, operand, true}, target);
+  return calculate({Op::subtract, constant_number(0), operand, true}, target);
 }
 
 // Beside a C++ float, a number is rounded as storing it there would, so `x = 0.8` makes `x == 0.8`.

@@ -91,8 +91,10 @@ void pass_timers(Run& run, std::int64_t end) {
 void poll_elapsed(Run& run) {
   const Node& node = *run.instance->node;
   if (run.halted() || node.status != MachineStatus::running) return;
-  if (node.interned() ? node.watches_time
-                      : run.program().watches_time(configuration_of(*run.instance)))
+  if (node.interned()
+          ? node.watches_time
+          : run.program().reads_elapsed &&
+                run.program().any_has(&LinkedState::watches_time, configuration_of(*run.instance)))
     poll_guards(run);
   within_awake_children(
       run, [](const Instance& child) { return child.program->polls_elapsed; }, poll_elapsed);

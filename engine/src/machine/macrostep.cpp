@@ -110,8 +110,6 @@ bool run_children(Run& run) {
   return any;
 }
 
-bool any_child(const Instance& /*child*/) { return true; }
-
 void finish_chart(Run& run) {
   const Index final_state = uncache(*run.instance)[1];
   STRATA_ASSERT(run.chart().states[final_state].kind == StateKind::final);
@@ -119,8 +117,17 @@ void finish_chart(Run& run) {
   exit_all(run, *run.program().cache->finished, final_state);
 }
 
+// A child that waits only for timers takes those in its turn.
+bool heeds_other_charts(const Instance& child) {
+  const Node& node = *child.node;
+  return node.has_polled || has_children(child) || count_buffered(child) > 0 ||
+         child.program->options().check_invariants ||
+         (!node.interned() &&
+          child.program->any_has(&LinkedState::has_polled, configuration_of(child)));
+}
+
 void poll_children(Run& run, const void* except) {
-  within_awake_children(run, any_child, [&](Run& inner) {
+  within_awake_children(run, heeds_other_charts, [&](Run& inner) {
     if (inner.instance->block != except) poll_guards(inner);
     poll_children(inner, except);
   });
@@ -231,7 +238,8 @@ void poll_guards(Run& run) {
 void poll_all_guards(Run& run) {
   poll_guards(run);
   if (run.halted() || !has_children(*run.instance)) return;
-  within_awake_children(run, any_child, poll_all_guards);
+  within_awake_children(
+      run, [](const Instance& /*child*/) { return true; }, poll_all_guards);
   settle_if_needed(run);
 }
 

@@ -92,10 +92,11 @@ struct GuardFilter {
 struct Node {
   EventFilter filter;  // first, where <strata/detail/core.hpp> looks for it
   MachineStatus status = MachineStatus::running;
-  bool has_eventless = false;
-  bool watches_time = false;  // a guard that is polled reads Elapsed()
-  bool is_plain = false;      // it is interned, and a step has no child or invariant to see to
-  Index number = no_index;    // counts the interned nodes; no_index for a stand-in
+  bool has_eventless = false;  // this and the next two are as in LinkedState
+  bool has_polled = false;
+  bool watches_time = false;
+  bool is_plain = false;    // it is interned, and a step has no child or invariant to see to
+  Index number = no_index;  // counts the interned nodes; no_index for a stand-in
   const Decision* nothing = nullptr;  // an edge that leads here leaves nothing at all to do
   /// The first is for when no timer is due. It asks nothing about a game:after that stands alone.
   mutable std::array<Edge, 2> eventless{};

@@ -97,13 +97,10 @@ const Node* PlanCache::intern(ConstConfiguration configuration) {
   node->configuration = copy(configuration, Use::seldom);
   node->step_hooks = copy_hooks(configuration, HookKind::step);
   node->update_hooks = copy_hooks(configuration, HookKind::update);
-  node->has_eventless =
-      std::any_of(chart.eventless_lanes.begin(), chart.eventless_lanes.end(), [&](Index lane) {
-        return configuration[lane] != no_index &&
-               program_.states[configuration[lane]].has_eventless;
-      });
+  node->has_eventless = program_.any_has(&LinkedState::has_eventless, configuration);
+  node->has_polled = program_.any_has(&LinkedState::has_polled, configuration);
   node->alarms = copy(std::span<const Index>(alarms));
-  node->watches_time = program_.watches_time(configuration);
+  node->watches_time = program_.any_has(&LinkedState::watches_time, configuration);
   node->is_plain = !program_.options().check_invariants && !invokes(chart, configuration);
   if (!node->has_eventless) node->nothing = &idle_;
   node->next_in_bucket = bucket.load(std::memory_order_relaxed);

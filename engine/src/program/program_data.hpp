@@ -91,6 +91,7 @@ struct LinkedState {
   std::vector<Hook> hooks;  // sorted by kind
   std::array<std::uint16_t, 6> first_hook{};
   bool has_eventless = false;
+  bool has_polled = false;    // an eventless transition that is not on a game:after alone
   bool watches_time = false;  // a guard that is polled reads Elapsed()
 
   std::span<const Hook> hooks_of(HookKind kind) const {
@@ -174,11 +175,10 @@ struct ProgramData {
     return hook_lanes[static_cast<std::size_t>(kind)];
   }
 
-  bool watches_time(ConstConfiguration configuration) const {
-    return reads_elapsed &&
-           std::any_of(
-               configuration.begin(), configuration.begin() + chart->lane_count,
-               [&](Index state) { return state != no_index && states[state].watches_time; });
+  /// Whether an active state has one of the flags of LinkedState.
+  bool any_has(bool LinkedState::*flag, ConstConfiguration configuration) const {
+    return std::any_of(configuration.begin(), configuration.begin() + chart->lane_count,
+                       [&](Index state) { return state != no_index && states[state].*flag; });
   }
 
   /// Visits the words of the alarms that hold back eventless transitions of the active states.

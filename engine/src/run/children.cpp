@@ -7,10 +7,9 @@ namespace {
 
 bool only_waits(const Instance& session, std::int64_t now) {
   const Node& node = *session.node;
-  const Decision* const polled = node.eventless[0].load(std::memory_order_acquire);
   const Extras* const extras = session.extras;
-  return node.is_plain && session.wake > now && session.program->modified_members.empty() &&
-         (!node.has_eventless || (polled != nullptr && polled->kind == DecisionKind::idle)) &&
+  return node.is_plain && !node.has_polled && !node.watches_time && session.wake > now &&
+         session.program->modified_members.empty() &&
          (extras == nullptr || (extras->external.empty() && extras->internal.empty()));
 }
 

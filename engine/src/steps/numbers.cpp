@@ -30,6 +30,8 @@ bool is_narrow(double number) {
     result = compare(at->op, a, b);
   } else if (at->op == Op::only_if) {
     result = a.truth() ? b : 0;
+  } else if (at->op == Op::abs) {
+    result = a.number() < 0 ? negated(a) : a;
   } else if (at->op != Op::copy) {
     result = apply_exactly(at->op, a, b)
                  .value_or(inexact_integer(apply(at->op, a.number(), b.number())));
@@ -177,7 +179,8 @@ Step calculation_step(const Instruction& instruction) {
     case Op::beside_f32:
       return by_forms<Calculate<Op::beside_f32, false>>(instruction);
     case Op::abs:
-      return by_left_form<Calculate<Op::abs, false>>(instruction);
+      return instruction.exact ? Calculate<any_op, true>::step<any_form, any_form>
+                               : by_left_form<Calculate<Op::abs, false>>(instruction);
     case Op::sqrt:
       return by_left_form<Calculate<Op::sqrt, false>>(instruction);
     default:

@@ -65,10 +65,15 @@ Value call_value(const Instruction& at, Frame& frame) {
 }
 
 // `subject` is a binding, and linking has shown that the arguments suit it.
-Value direct_call_value(const Instruction& at, Frame& frame) {
+[[gnu::always_inline]] inline Value call_directly(const Instruction& at, Frame& frame,
+                                                  void* object) {
   const auto& binding = *static_cast<const FunctionBinding*>(at.subject);
-  return binding.call(binding.closure.get(), frame.run.object, frame.run,
+  return binding.call(binding.closure.get(), object, frame.run,
                       reinterpret_cast<const Value*>(frame.registers + at.target + 1));
+}
+
+Value direct_call_value(const Instruction& at, Frame& frame) {
+  return call_directly(at, frame, frame.run.object);
 }
 
 Value joined_value(const Instruction& at, Frame& frame) {
@@ -154,10 +159,10 @@ Step fetch_step(const Instruction& instruction) {
   }
 }
 
-const Decision* call_and_branch(const Instruction* at, Frame& frame, double /*last*/,
-                                void* /*object*/, std::uint64_t* /*block*/) {
+const Decision* call_and_branch(const Instruction* at, Frame& frame, double /*last*/, void* object,
+                                std::uint64_t* /*block*/) {
   const Run& run = frame.run;
-  const bool holds = direct_call_value(*at, frame).integer() != 0;
+  const bool holds = call_directly(*at, frame, object).integer() != 0;
   if (run.halted()) [[unlikely]]
     return stop_at(at, frame);
   return take_branch(holds, at, frame, run.object, run.instance->block);

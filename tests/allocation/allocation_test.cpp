@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "strata/snapshot.hpp"
 #include "support/fixture.hpp"
 
 namespace {
@@ -186,6 +187,15 @@ TEST(Allocation, PayloadsAndACrowdsStepsNeedNoneOnceTheirPlansAreCached) {
   play();
   EXPECT_EQ(allocations_in(play), 0U);
   EXPECT_EQ(actors[0].count, actors[1].count);
+}
+
+TEST(Allocation, SnapshotOfManyDelayedSendsNeedsNone) {
+  Rig rig(
+      R"(<state id="A"><transition event="go"><send event="late" delay="1s"/></transition></state>)");
+  rig.start();
+  for (int left = 2000; left > 0; --left) rig.send("go");
+  std::vector<std::byte> bytes(snapshot_size(rig.machine()));
+  EXPECT_EQ(allocations_in([&] { EXPECT_EQ(snapshot(rig.machine(), bytes), bytes.size()); }), 0U);
 }
 
 }  // namespace

@@ -150,5 +150,25 @@ TEST(CrowdScreening, ReadsNoObjectBeyondTheLastMember) {
   EXPECT_EQ(crowd.count("B"), 1);
 }
 
+// A filter that would need too many instructions or columns passes every member instead.
+TEST(CrowdScreening, MissesNoMoveUnderAVeryLongGuard) {
+  for (const std::size_t terms : {10U, 40U, 400U}) {
+    std::string sum = "0";
+    for (std::size_t term = 1; term <= terms; ++term) sum += numbered(" + count * #.0", term);
+    Bindings<Actor> bind;
+    bind.variable("count", &Actor::count);
+    Crowd<Actor> crowd(value_of(bind.link(chart_of(
+        "<datamodel><data id='count' expr='0'/></datamodel><state id='A'><transition cond='" + sum +
+        " > 0 and 1 + " + sum + " != 0' target='B'/></state><state id='B'/>"))));
+    std::vector<Actor> actors(100);
+    for (std::size_t at = 0; at < actors.size(); ++at) {
+      crowd.add(actors, at);
+      actors[at].count = at % 4 == 0 ? 1 : -1;
+    }
+    crowd.step(actors, 0.1);
+    EXPECT_EQ(crowd.count("B"), 25) << terms;
+  }
+}
+
 }  // namespace
 }  // namespace strata::test

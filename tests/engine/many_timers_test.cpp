@@ -39,6 +39,8 @@ TEST(ManyTimers, SendsArriveByTimeAndThenInTheOrderTheyWereMade) {
       rig.send("cancel");
       std::erase_if(waiting, [](const Expected& one) { return one.named; });
     }
+    if (std::vector<std::byte> bytes; dice.one_in(10) && snapshot(rig.machine(), bytes) > 0)
+      restore(rig.machine(), rig.actor, bytes);
     std::stable_sort(waiting.begin(), waiting.end(),
                      [](const Expected& a, const Expected& b) { return a.due < b.due; });
     const std::vector<Timer> first = rig.view().timers(5);

@@ -27,8 +27,8 @@ struct Batch {
   const MemberSlot* slots;
   std::size_t size;
   Truths passed;
-  std::array<Truths, longest_filter> truths;
-  alignas(16) std::array<Column, longest_filter> columns;
+  std::array<Truths, most_truths> truths;
+  alignas(16) std::array<Column, most_columns> columns;
 };
 
 template <class Give>
@@ -60,12 +60,14 @@ auto reader(const Batch& batch, const Operand& operand) {
 
 void load(Batch& batch, const Instruction& instruction) {
   const Operand& operand = instruction.left;
-  double* const out = batch.columns[instruction.target].data();
   if (instruction.op == Op::reached) {
     const auto deadline = reader<std::int64_t>(batch, operand);
     batch.truths[instruction.target] =
         truths_of(batch.size, [&](std::size_t at) { return deadline(at) <= batch.now; });
-  } else if (instruction.op == Op::elapsed) {
+    return;
+  }
+  double* const out = batch.columns[instruction.target].data();
+  if (instruction.op == Op::elapsed) {
     const auto entered = reader<std::int64_t>(batch, operand);
     fill(out, batch.size, [&](std::size_t at) {
       return Duration::from_nanoseconds(batch.now - entered(at)).seconds();
@@ -138,11 +140,11 @@ void calculate_all(Batch& batch, const Instruction& instruction) {
 
 // Passes the members for which doubles may have given another result than ints would.
 void pass_wide(Batch& batch, const Instruction& instruction) {
-  double* const out = batch.columns[instruction.target].data();
   batch.passed |= with_operands(batch, instruction, [&](auto a, auto b) {
     if (is_comparison(instruction.op))
       return truths_of(batch.size,
                        [=](std::size_t at) { return is_wide(a(at)) && a(at) == b(at); });
+    double* const out = batch.columns[instruction.target].data();
     return truths_of(batch.size, [=](std::size_t at) {
       out[at] += 0.0;  // ints have no -0
       return !(std::abs(a(at)) + std::abs(b(at)) + std::abs(out[at]) < 0x1p53);

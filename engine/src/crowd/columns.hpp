@@ -10,7 +10,9 @@
 
 namespace strata::detail::inline crowd {
 
-inline constexpr std::size_t longest_filter = 96;
+/// The registers of each kind, which lie on the stack.
+inline constexpr std::size_t most_truths = 256;
+inline constexpr std::size_t most_columns = 24;
 
 /// Whether its register holds truths. Logical operators read those, and so does a `copy`, to make
 /// numbers of them. All else reads numbers.

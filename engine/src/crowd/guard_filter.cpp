@@ -38,8 +38,8 @@ class FilterBuilder {
           pass_if(transition.guard.absent() ? yes : stirs(transition.guard, true).result);
       }
     }
-    if (!passes_all_) return {keep_needed()};
-    return {.passes_all = true};
+    if (passes_all_ || !give_registers()) return {.passes_all = true};
+    return {code_};
   }
 
  private:
@@ -143,7 +143,7 @@ class FilterBuilder {
     auto found = std::find_if(code_.begin(), code_.end(), [&](const Instruction& other) {
       return is_same(other, instruction);
     });
-    passes_all_ |= found == code_.end() && code_.size() == longest_filter;
+    passes_all_ |= found == code_.end() && code_.size() == most_truths;
     if (passes_all_) return yes;
     if (found == code_.end()) found = code_.insert(found, instruction);
     return {{.form = Form::scratch, .offset = static_cast<Index>(found - code_.begin())}};
@@ -160,23 +160,40 @@ class FilterBuilder {
     code_[condition.operand.offset].is_branch = true;
   }
 
-  std::span<const Instruction> keep_needed() {
-    std::array<bool, longest_filter> needed{};
-    for (std::size_t at = 0; at < code_.size(); ++at) needed[at] = code_[at].is_branch;
+  // So far an operand names the instruction that gives it. This drops those that nothing needs, and
+  // has the others share the few columns. False if there are too few.
+  bool give_registers() {
+    constexpr std::size_t unread = 0;
+    std::array<std::size_t, most_truths> last_reader{};
+    const auto is_needed = [&](std::size_t at) {
+      return code_[at].is_branch || last_reader[at] != unread;
+    };
     for (std::size_t at = code_.size(); at-- > 0;)
       for (const Operand& operand : {code_[at].left, code_[at].right})
-        if (needed[at] && operand.is_register()) needed[operand.offset] = true;
+        if (is_needed(at) && operand.is_register())
+          last_reader[operand.offset] = std::max(last_reader[operand.offset], at);
 
-    std::array<Index, longest_filter> moved_to;
+    std::array<std::size_t, most_columns> busy_until{};
+    std::array<Index, most_truths> register_of;
     Index kept = 0;
     for (std::size_t at = 0; at < code_.size(); ++at) {
-      if (!needed[at]) continue;
-      for (Operand* operand : {&code_[at].left, &code_[at].right})
-        if (operand->is_register()) operand->offset = moved_to[operand->offset];
-      code_[at].target = moved_to[at] = kept;
-      code_[kept++] = code_[at];
+      if (!is_needed(at)) continue;
+      Instruction instruction = code_[at];
+      instruction.target = kept;
+      if (!gives_truths(instruction.op)) {
+        auto* const free = std::find_if(busy_until.data(), busy_until.data() + most_columns,
+                                        [&](std::size_t until) { return until <= at; });
+        instruction.target = static_cast<Index>(free - busy_until.data());
+        if (instruction.target == most_columns) return false;
+        *free = last_reader[at] + 1;
+      }
+      for (Operand* operand : {&instruction.left, &instruction.right})
+        if (operand->is_register()) operand->offset = register_of[operand->offset];
+      register_of[at] = instruction.target;
+      code_[kept++] = instruction;
     }
-    return std::span(code_).first(kept);
+    code_.resize(kept);
+    return true;
   }
 
   const ProgramData& program_;

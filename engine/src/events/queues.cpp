@@ -63,12 +63,14 @@ void Timers::remove(std::size_t position) {
   destroy(heap_.get_allocator().resource(), pending);
 }
 
-bool Timers::add(const Message& message, std::int64_t due, std::int64_t total) {
+bool Timers::add(const Message& message, std::int64_t due, std::int64_t total,
+                 std::optional<std::uint64_t> number) {
   if (size() >= limits::timers || bytes_ + message.bytes.size() > limits::queued_bytes)
     return false;
   std::pmr::polymorphic_allocator<> allocator = heap_.get_allocator();
   auto* const pending = new (allocator.allocate_object<Pending>())
-      Pending{{Message(message, allocator), due, total}, added_++};
+      Pending{{Message(message, allocator), due, total}, number.value_or(added_)};
+  added_ = std::max(added_, pending->number + 1);
   bytes_ += message.bytes.size();
   const Value id = pending->message.find(PartKind::send_id);
   heap_.push_back({due, pending, id.is_text()});

@@ -7,6 +7,7 @@
 #include <limits>
 #include <list>
 #include <memory_resource>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -60,8 +61,15 @@ class Timers {
     if (!empty()) visit_in_order(std::cref(visit), most);
   }
 
-  /// False, with nothing added, when there are too many.
-  [[nodiscard]] bool add(const Message& message, std::int64_t due, std::int64_t total);
+  /// Visits all in no order, without allocating. Each comes with the number that settles a tie.
+  template <class Visit>
+  void for_each_numbered(const Visit& visit) const {
+    for (const Entry& entry : heap_) visit(*entry.pending, entry.pending->number);
+  }
+
+  /// False, with nothing added, when there are too many. Without a number it goes after its ties.
+  [[nodiscard]] bool add(const Message& message, std::int64_t due, std::int64_t total,
+                         std::optional<std::uint64_t> number = {});
   /// Removes the soonest.
   void pop(Message& into);
   void cancel(std::string_view id);

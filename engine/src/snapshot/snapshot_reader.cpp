@@ -123,8 +123,9 @@ void SnapshotReader::read_events(const ProgramData& program, std::int64_t now, E
   });
   read_list(limits::timers, true, [&] {
     check(has_own_place(chart, next.message), "a delayed send names an unknown file");
-    if (target != nullptr)
-      static_cast<void>(target->timers.add(next.message, next.due, next.total));
+    const Word64 number = word();
+    if (check(number <= largest_serial, "a serial is out of range") && target != nullptr)
+      static_cast<void>(target->timers.add(next.message, next.due, next.total, number));
   });
   read_list(chart.events.size(), true, [&] {
     if (target != nullptr)

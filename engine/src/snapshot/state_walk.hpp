@@ -26,6 +26,12 @@ class SnapshotSink : public WordWriter {
     word(static_cast<Word64>(message.origin));
     text(message.bytes);
   }
+  void timers(const Timers& all, const auto& walk) {
+    all.for_each_numbered([&](const Delayed& delayed, Word64 number) {
+      walk(delayed);
+      word(number);
+    });
+  }
 
   std::vector<std::string> unsaveable;
 };
@@ -39,6 +45,7 @@ class HashSink : public Digest {
   }
   void block(const Instance& instance);
   void message(const ChartData& chart, const Message& message);
+  static void timers(const Timers& all, const auto& walk) { all.for_each(walk); }
 
   std::vector<std::string> unsaveable;
 };
@@ -65,7 +72,7 @@ void walk_events(const Instance& instance, Sink& sink) {
   sink.word(extras.external.messages().size());
   for (const Message& message : extras.external.messages()) sink.message(chart, message);
   sink.word(extras.timers.size());
-  extras.timers.for_each(walk_delayed);
+  sink.timers(extras.timers, walk_delayed);
   sink.word(count_buffered(instance));
   for (const Delayed& waiting : extras.buffered)
     if (waiting.due > instance.now) walk_delayed(waiting);

@@ -72,6 +72,23 @@ class Twins {
     }
   }
 
+  /// Has two members change places, by way of an index in another part.
+  void swap(std::size_t a, std::size_t b) {
+    constexpr std::size_t aside = 1030;
+    members_.resize(aside + 1);
+    const auto move = [&](std::size_t from, std::size_t to) {
+      const Member old = crowd_.member_at(from);
+      EXPECT_EQ(crowd_.move(members_, old, to).index, to);
+      EXPECT_FALSE(crowd_.contains(old));
+    };
+    move(a, aside);
+    move(b, a);
+    move(aside, b);
+    std::swap(members_[a], members_[b]);
+    std::swap(loners_[a], loners_[b]);
+    std::swap(machines_[a], machines_[b]);
+  }
+
   testing::AssertionResult agree() {
     for (std::size_t at = 0; at < machines_.size(); ++at) {
       const std::string member =
@@ -102,6 +119,7 @@ TEST(CrowdProperty, EachMemberHasTheTraceOfALoneMachine) {
     Dice dice(seed);
     for (const Input& input : random_inputs(seed, 60)) {
       twins.apply(input, dice);
+      if (seed % 3 == 1 && dice.one_in(5)) twins.swap(0, 1 + dice.below(7));
       ASSERT_TRUE(twins.agree()) << "seed " << seed << ", after " << input.text() << '\n'
                                  << random.xml;
     }

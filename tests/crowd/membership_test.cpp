@@ -148,5 +148,37 @@ TEST(CrowdMembership, AMemberTakesAtMostTwentyBytesAndChurnTakesNoMore) {
   EXPECT_EQ(churn(), warm);
 }
 
+TEST(CrowdMove, FillsAHoleWithTheLastMemberAndRunsNoHook) {
+  Herd herd(two_states);
+  herd.grow(3);
+  Crowd<Actor>& crowd = herd.crowd();
+  crowd.send(herd.actors, herd.members[2], "go");
+  EXPECT_FALSE(crowd.move(herd.actors, herd.members[2], 0));
+  EXPECT_FALSE(crowd.move(herd.actors, herd.members[2], 3));
+  crowd.remove(herd.actors, herd.members[0]);
+  herd.traces();
+
+  herd.actors.pop_back();
+  const Member moved = crowd.move(herd.actors, herd.members[2], 0);
+  EXPECT_EQ(moved, crowd.member_at(0));
+  EXPECT_FALSE(crowd.contains(herd.members[0]));
+  EXPECT_FALSE(crowd.move(herd.actors, herd.members[2], 0));
+  EXPECT_EQ(crowd.free_index(), 2U);
+  EXPECT_EQ(herd.step(0.1), " | ");
+  crowd.send_all(herd.actors, "go");
+  EXPECT_EQ(herd.traces(), "-B +A | -A +B");
+}
+
+TEST(CrowdMove, IsRefusedInACallback) {
+  Herd herd(two_states);
+  herd.bind.on_step("A", [&](Actor& /*actor*/, float /*dt*/) {
+    EXPECT_FALSE(herd.crowd().move(herd.actors, herd.members[0], 1));
+  });
+  herd.grow(1);
+  herd.actors.emplace_back();
+  herd.step(0.1);
+  EXPECT_NE(herd.log.text().find("move was called from a callback"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -44,6 +44,13 @@ class Crowd {
     return core_.remove(erase(objects), member);
   }
 
+  /// Gives a member another index, which must have none, as when an array fills a hole with its
+  /// last element. Move the object too. Runs no user code, and is not for callbacks. Returns the
+  /// new handle, which tests false if the move was refused; the old one goes stale.
+  Member move(std::span<T> objects, Member member, std::size_t index) {
+    return core_.move(erase(objects), member, index);
+  }
+
   /// From inside a callback these queue, and the events are taken before the outer call returns.
   Outcome send(std::span<T> objects, Member member, EventRef event, Payload payload = {}) {
     return core_.send(erase(objects), member, event, payload);

@@ -101,6 +101,21 @@ void Chunk::vacate(MemberSlot slot) {
   if (!extras.empty()) destroy(program.memory, std::exchange(extras[slot], nullptr));
 }
 
+void Chunk::take_over(MemberSlot slot, Chunk& from, MemberSlot old) {
+  STRATA_ASSERT(!occupied(slot) && from.occupied(old) && from.now == now);
+  const Instance member = from.peek(old);
+  extent = std::max<std::size_t>(extent, slot + 1U);
+  std::copy_n(member.block, block_words, block_of(slot));
+  move_to(slot, member.node);
+  if (due.empty() && member.wake != never) make_room_for_timers();
+  if (!due.empty()) note_due(slot, member.wake);
+  if (member.extras != nullptr) {
+    extras.resize(chunk_size);
+    extras[slot] = std::exchange(from.extras[old], nullptr);
+  }
+  from.vacate(old);
+}
+
 MemberScope* Chunk::scope_of(MemberSlot slot) const {
   MemberScope* scope = scopes;
   while (scope != nullptr && (scope->slot != slot || scope->removed)) scope = scope->outer;

@@ -103,6 +103,8 @@ class Chunk {
   }
   /// Frees a slot, and makes its handles stale.
   void vacate(MemberSlot slot);
+  /// Moves a member at rest into a vacant slot, from this chunk or another.
+  void take_over(MemberSlot slot, Chunk& from, MemberSlot old);
   /// The scope that a member is being run in, if any.
   MemberScope* scope_of(MemberSlot slot) const;
 

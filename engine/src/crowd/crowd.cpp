@@ -19,6 +19,10 @@ Outcome refuse_objects(const CrowdData& crowd) {
   return crowd.refuse("too-few-objects", "the array of objects ends before the index of a member");
 }
 
+Outcome refuse_occupied(const CrowdData& crowd) {
+  return crowd.refuse("occupied", "that object has a member already");
+}
+
 Outcome refuse_other_part(const CrowdData& crowd) {
   return crowd.refuse(
       "busy", "while a part runs, its callbacks may touch only its own members, and add none");
@@ -147,8 +151,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
   follow(crowd, objects);
   if (index >= std::min(objects.count, most_members)) return refuse_objects(crowd), Member();
   if (crowd.in_callback() && !crowd.busy) return refuse_other_part(crowd), Member();
-  if (member_at(index))
-    return crowd.refuse("occupied", "that object has a member already"), Member();
+  if (member_at(index)) return refuse_occupied(crowd), Member();
   StackArena arena(crowd.program->memory);
   Message message(arena.get());
   if (!make_start_values({.program = crowd.program.get()}, values, message)) return {};
@@ -197,6 +200,24 @@ Outcome CrowdCore::remove(Objects objects, Member member) {
                        return Outcome::ok;
                      });
                    });
+}
+
+Member CrowdCore::move(Objects objects, Member member, std::size_t index) {
+  CrowdData& crowd = data();
+  follow(crowd, objects);
+  if (crowd.in_callback()) return crowd.refuse("busy", "move was called from a callback"), Member();
+  if (!contains(member)) return refuse_stale(crowd), Member();
+  if (index >= std::min(objects.count, most_members)) return refuse_objects(crowd), Member();
+  if (index == member.index) return member;
+  if (member_at(index)) return refuse_occupied(crowd), Member();
+  crowd.grow(index / chunk_size + 1);
+  Chunk& from = crowd.chunk_of(member.index);
+  Chunk& to = crowd.chunk_of(index);
+  if (from.now != to.now)
+    return crowd.refuse("busy", "move was called when only some parts had been stepped"), Member();
+  to.take_over(CrowdData::slot_of(index), from, CrowdData::slot_of(member.index));
+  if (member.index / chunk_size < crowd.first_with_room) crowd.first_with_room = 0;
+  return to.member_at(CrowdData::slot_of(index));
 }
 
 Outcome CrowdCore::send(Objects objects, Member member, EventRef event, Payload payload) {

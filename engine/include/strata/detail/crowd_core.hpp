@@ -43,6 +43,7 @@ class CrowdCore {
   Member add(Objects objects, std::size_t index, Payload values, std::optional<std::uint64_t> seed);
   Outcome restart(Objects objects, Member member, Payload values);
   Outcome remove(Objects objects, Member member);
+  Member move(Objects objects, Member member, std::size_t index);
   Outcome send(Objects objects, Member member, EventRef event, Payload payload);
   Outcome send_all(Objects objects, EventRef event, Payload payload);
   Outcome set(Objects objects, Member member, VariableRef variable, Value value);

@@ -166,5 +166,21 @@ TEST_F(RunCommand, WithoutQuickJsOnlyScriptsAreRefusedAndTheCureIsGiven) {
   EXPECT_EQ(strata({"header", "chart.scxml"}).status, 0);
 }
 
+TEST_F(RunCommand, StartValuesOfAFileReplaceThePlainStart) {
+  const std::string commands = "chart door.scxml\nstart strength=4\nsend kick force=4\n";
+  folder.write("weak.scenario", commands);
+  const auto changes = [](const Finished& run) {
+    EXPECT_EQ(run.status, 0) << run.err;
+    std::string all;
+    for (const Json& line : json_lines(run.out)) all += line["changes"].dump();
+    return all;
+  };
+  EXPECT_EQ(
+      changes(strata({"run", "door.scxml", "--format", "json", "--scenario", "weak.scenario"})),
+      R"([]["+Closed"]["-Closed","+Broken"])");
+  EXPECT_EQ(changes(strata({"run", "door.scxml", "--format", "json"}, commands)),
+            R"(["+Closed"][]["+Closed"]["-Closed","+Broken"])");
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -52,7 +52,10 @@ class CodeWriter {
       case 0:
         return dice_.pick<std::string>({"-(", "Math.abs("}).append(whole(depth - 1)) + ')';
       case 1:
-        return dice_.pick<std::string>({"Math.floor(", "Math.sign("}).append(number(depth - 1)) +
+        return dice_
+                   .pick<std::string>(
+                       {"Math.floor(", "Math.ceil(", "Math.round(", "Math.trunc(", "Math.sign("})
+                   .append(number(depth - 1)) +
                ')';
       case 2:
         return dice_.one_in(2) ? choice(&CodeWriter::whole, depth)
@@ -69,7 +72,9 @@ class CodeWriter {
                   "measure()");
     switch (dice_.below(6)) {
       case 0:
-        return dice_.pick<std::string>({"-(", "Math.abs(", "Math.sqrt("})
+        return dice_
+                   .pick<std::string>({"-(", "Math.abs(", "Math.sqrt(", "Math.hypot(single, ",
+                                       "Math.clamp(count, 0.8, "})
                    .append(number(depth - 1)) +
                ')';
       case 1:

@@ -153,5 +153,19 @@ TEST(ScriptExtensions, ModifyIsRefusedByName) {
   EXPECT_THAT(chart.report(), HasSubstr("game:modify"));
 }
 
+TEST(ScriptBindings, ClampGettersAndComputedCooldowns) {
+  ScriptRig rig(
+      R"x(<state id="A"><transition event="go" game:cooldownexpr="Math.clamp(level, 1, '2')">
+    <script>level += 0.5</script></transition></state>)x");
+  rig.bind.variable(
+      "level", [](const Actor& actor) { return actor.speed / 10; },
+      [](Actor& actor, double level) { actor.speed = level * 10; });
+  rig.actor.speed = 70;
+  rig.start();
+  EXPECT_EQ(rig.send("go"), "");
+  EXPECT_EQ(rig.actor.speed, 75);
+  EXPECT_EQ(rig.view().timers().at(0).total, Duration(2.0));
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -68,5 +68,36 @@ TEST(Cooldown, DoesNotStartForTheLoserOfAConflict) {
   EXPECT_TRUE(rig.view().timers().empty());
 }
 
+TEST(CooldownExpr, IsEvaluatedEachTimeBeforeTheActions) {
+  Rig rig(R"(<datamodel><data id="scale" expr="1"/></datamodel><state id="A">
+    <transition event="cast" game:cooldownexpr="_event.data.cost * scale" target="A">
+      <script>scale *= 2</script></transition></state>)");
+  rig.start();
+  EXPECT_EQ(rig.send("cast", {{"cost", 3}}), "-A +A");
+  EXPECT_EQ(rig.machine().cooldown("A").total, Duration(3.0));
+  rig.step(2.999);
+  EXPECT_EQ(rig.send("cast", {{"cost", 0.25}}), "");
+  rig.step(0.001);
+  EXPECT_EQ(rig.send("cast", {{"cost", 0.25}}), "-A +A");
+  EXPECT_EQ(rig.machine().cooldown("A").total, Duration(0.5));
+}
+
+TEST(CooldownExpr, ThatFailsSetsNoCooldown) {
+  Rig rig(R"(<state id="A">
+    <transition event="cast" game:cooldownexpr="_event.data.cost"><log label="cast"/></transition></state>)");
+  rig.start();
+  EXPECT_EQ(rig.send("cast", {{"cost", -1}}), "!error.execution");
+  EXPECT_NE(rig.log.text().find("game:cooldownexpr gave -1"), std::string::npos);
+  EXPECT_EQ(rig.send("cast", {{"cost", 1}}), "cast");
+}
+
+TEST(CooldownExpr, PacesAnEventlessTransitionWithinOneStep) {
+  Rig rig(R"(<datamodel><data id="pause" expr="1"/></datamodel><state id="A">
+    <transition game:cooldownexpr="pause"><log expr="Elapsed('A') "/><script>pause *= 2</script>
+    </transition></state>)");
+  EXPECT_EQ(rig.start(), "+A 0");
+  EXPECT_EQ(rig.step(10.0), "1 3 7");
+}
+
 }  // namespace
 }  // namespace strata::test

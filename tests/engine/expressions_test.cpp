@@ -161,5 +161,22 @@ TEST_F(Expressions, OneCompiledForAnotherChartIsRefused) {
   EXPECT_EQ(rig.actor.trace.take(), "!misuse");
 }
 
+TEST_F(Expressions, RoundingClampingAndLengths) {
+  expect_all({{"Math.round(2 + half)", "3"},
+              {"Math.round(-2 - half)", "-2"},
+              {"Math.round(0.49999999999999994 + zero)", "0"},
+              {"Math.round(4503599627370497.0 + zero)", "4503599627370497"},
+              {"Math.ceil(half)", "1"},
+              {"1 / Math.ceil(-half)", "Infinity"},
+              {"Math.trunc(-seven / two)", "-3"},
+              {"Math.round(9007199254740993 + zero)", "9007199254740993"},
+              {"Math.clamp(seven, zero, two) % 2", "0"},
+              {"Math.clamp(-seven, half, two)", "0.5"},
+              {"Math.clamp(half, zero, two)", "0.5"},
+              {"Math.clamp(zero / zero, zero, two)", "NaN"},
+              {"Math.hypot(-seven)", "7"},
+              {"Math.hypot(two, 3, 6)", "7"}});
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -72,5 +72,7 @@ void bind_wrongly(strata::Bindings<Player>& bind) {
   // error: a double or a std::string
   bind.variable("v", &Player::title);
   // error: and returns a reference
-  bind.variable("v", &Player::lives);
+  bind.variable("v", [](const Player& player) { return player.items; });
+  // error: a variable's setter takes the T& of Bindings<T> and what its getter returns
+  bind.variable("v", &Player::lives, [](Enemy&, int) {});
 }

@@ -199,5 +199,45 @@ TEST(Simulation, RefusesADataModelThatCannotRun) {
   EXPECT_FALSE(Simulation::create(chart_of(R"(<state id="A"/>)", R"(datamodel="xpath")")));
 }
 
+TEST(Simulation, StartValuesComeFirstAndReachTheFirstGuards) {
+  Simulation simulation = value_of(Simulation::create(chart_of(walker)));
+  simulation.execute("chart walker.scxml");
+  EXPECT_EQ(error_of(simulation.execute("start hp=1 hpp=2"), Ending::refused),
+            "12: no variable 'hpp'; did you mean 'hp'?");
+  EXPECT_EQ(error_of(simulation.execute("start hp=0.5"), Ending::refused),
+            "7: 'hp' is an int, but 0.5 is a float");
+  EXPECT_THAT(changes_in(simulation.execute("start name='Bo' hp=0")), testing::EndsWith("+Dead"));
+  EXPECT_EQ(simulation.view().get("name"), Value("Bo"));
+  EXPECT_THAT(error_of(simulation.execute("start hp=2"), Ending::refused),
+              HasSubstr("must be the first command"));
+
+  simulation.start();
+  EXPECT_EQ(changes_in(simulation.execute("start hp=9")), "+Alive +Move +Idle +Health");
+  EXPECT_EQ(simulation.view().get("hp"), Value(9));
+  EXPECT_EQ(to_string(value_of(parse_command("start  a=1 'b c'='d'"))), R"(start a=1 "b c"="d")");
+}
+
+TEST(Simulation, StartValueThatIsRefusedLeavesTheChartRunning) {
+  Simulation simulation =
+      started(R"(<state id="A"><datamodel><data id="late" expr="1"/></datamodel></state>)",
+              "binding='late'");
+  EXPECT_THAT(error_of(simulation.execute("start late=2"), Ending::refused), HasSubstr("late"));
+  EXPECT_EQ(simulation.execute("active A").ending, Ending::ok);
+}
+
+TEST(Simulation, RollsCanBeFixedInEveryChart) {
+  const std::string rolls = R"x(<state id="Rolls"><transition event="roll">
+    <log expr="Math.random()"/></transition></state>)x";
+  Simulation simulation = started("<parallel><invoke autoforward='true'><content>" + scxml(rolls) +
+                                  "</content></invoke>" + rolls + "</parallel>");
+  EXPECT_THAT(error_of(simulation.execute("set Math.random() = 1"), Ending::refused),
+              HasSubstr("from 0 up to 1"));
+  EXPECT_NE(simulation.execute("send roll").log.at(0).value.value(), Value(0.25));
+  simulation.execute("set Math.random() = 0.25");
+  const Report& report = simulation.execute("send roll");
+  ASSERT_EQ(report.log.size(), 2U);
+  for (const Logged& logged : report.log) EXPECT_EQ(logged.value.value(), Value(0.25));
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -55,7 +55,7 @@ TEST(Schema, AcceptsEveryExtension) {
       <game:modify location="velocity.y" scale="2" add="1"/>
       <game:modify location="velocity.y" set="0"/>
       <transition game:after="200ms" game:cooldown="1.5s" game:consume="true"/>
-      <transition game:afterexpr="1 / 2"/>
+      <transition game:afterexpr="1 / 2" game:cooldownexpr="2 * 3"/>
       <include xmlns="http://www.w3.org/2001/XInclude" href="more.xml"/>
     </state>)xml")),
             "");

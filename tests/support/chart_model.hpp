@@ -199,6 +199,13 @@ inline std::string to_xml(const Actions& actions) {
   return xml;
 }
 
+/// A transition without a target computes it, so that both ways are tried.
+inline std::string cooldown_attribute(const Transition& transition) {
+  if (transition.cooldown_ms == 0 || !transition.targets.empty())
+    return attribute("game:cooldown", ms_text(transition.cooldown_ms));
+  return attribute("game:cooldownexpr", std::to_string(transition.cooldown_ms) + " / 1000");
+}
+
 inline std::string to_xml(const Transition& transition) {
   std::string cond = to_xml(transition.guard);
   if (transition.burns_fuel) cond = cond.empty() ? "fuel > 0" : "fuel > 0 and " + cond;
@@ -208,7 +215,7 @@ inline std::string to_xml(const Transition& transition) {
                      attribute("type", transition.internal ? "internal" : "") +
                      attribute("game:consume", transition.consume ? "true" : "") +
                      attribute("game:after", ms_text(transition.after_ms)) +
-                     attribute("game:cooldown", ms_text(transition.cooldown_ms)),
+                     cooldown_attribute(transition),
                  (transition.burns_fuel ? script("fuel -= 1") : "") + to_xml(transition.actions));
 }
 

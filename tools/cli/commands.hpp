@@ -16,9 +16,10 @@ inline constexpr int exit_unusable = 2;  // wrong usage, or a file that cannot b
 inline constexpr std::string_view scenario_help =
     R"(A scenario has one command a line, and # starts a comment:
   chart player.scxml            Name the chart, for `strata test`
+  start hp=50 sight=20          Give start values; only as the first command
   send hit damage=3             Send an event, with any payload
   set on_floor = false          Set a variable
-  set can_stand() = true        Set what a declared function returns
+  set can_stand() = true        Set what a function returns, or Math.random()
   when Jump set speed = 0       Set on that state's next entry, as a hook would
   step 16ms                     Advance virtual time by one step
   active Jump Normal            Fail unless exactly these leaves are active

@@ -15,10 +15,14 @@ namespace {
 constexpr int most_failures = 20;
 
 // A failed check is reported and the run goes on; a command that cannot be carried out ends it.
-int play(Simulation& simulation, ScenarioInput& input, Transcript transcript) {
-  const Report& start = simulation.start();
-  transcript.add(nullptr, start, simulation.view());
-  int failures = start.ending == Ending::ok ? 0 : 1;
+// A program on the other end of a pipe may wait to see the start, so there nothing is read first.
+int play(Simulation& simulation, ScenarioInput& input, bool is_piped, Transcript transcript) {
+  int failures = 0;
+  if (is_piped || !input.gives_start_values()) {
+    const Report& start = simulation.start();
+    transcript.add(nullptr, start, simulation.view());
+    failures = start.ending == Ending::ok ? 0 : 1;
+  }
   while (const std::optional<Result<Command>> command = input.next()) {
     if (!*command) {
       print_problems(command->diagnostics());
@@ -109,8 +113,8 @@ int run(const RunOptions& options) {
 
   const auto text = at_prompt ? Transcript::Format::answers : Transcript::Format::text;
   const Transcript transcript(options.format == "json" ? Transcript::Format::json : text);
-  const int status =
-      at_prompt ? converse(*simulation, transcript) : play(*simulation, input, transcript);
+  const int status = at_prompt ? converse(*simulation, transcript)
+                               : play(*simulation, input, options.scenario == "-", transcript);
   if (!recorder) return status;
   recorder->flush();
   return recorder->error().empty() ? status : refuse(recorder->error());

@@ -40,6 +40,23 @@ ScenarioInput::~ScenarioInput() {
 }
 
 std::optional<Result<Command>> ScenarioInput::next() {
+  if (read_ahead_.empty()) return read_command();
+  Result<Command> first = std::move(read_ahead_.front());
+  read_ahead_.pop_front();
+  return first;
+}
+
+bool ScenarioInput::gives_start_values() {
+  for (int left = 2; left > 0; --left) {
+    std::optional<Result<Command>> command = read_command();
+    if (!command) return false;
+    const Result<Command>& read = read_ahead_.emplace_back(*std::move(command));
+    if (!read || read->kind != CommandKind::chart) return read && read->kind == CommandKind::start;
+  }
+  return false;
+}
+
+std::optional<Result<Command>> ScenarioInput::read_command() {
   std::optional<Result<Command>> command = reader_.next();
   if (!failure_.empty()) command = failure_;
   return command;

@@ -1,6 +1,7 @@
 // Where `run` and `test` get their commands.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,10 +22,14 @@ class ScenarioInput {
   const std::string& name() const { return name_; }
   /// As `ScenarioReader::next`; once the file cannot be read, always that error.
   std::optional<Result<Command>> next();
+  /// Whether the first command but `chart` is a `start`. It reads that far, and `next` loses
+  /// nothing.
+  bool gives_start_values();
   /// Empty if the file could be opened.
   const std::vector<Diagnostic>& failure() const { return failure_; }
 
  private:
+  std::optional<Result<Command>> read_command();
   std::string_view read();
   void fail(const std::string& cause);
 
@@ -33,6 +38,7 @@ class ScenarioInput {
   std::vector<Diagnostic> failure_;
   ScenarioReader reader_;
   int descriptor_;
+  std::deque<Result<Command>> read_ahead_;
 };
 
 /// The exit status for a command that ended so.

@@ -71,7 +71,7 @@ class Tester {
                                    .load = load_options(options_.root)});
     if (!note(result, status_of(simulation.diagnostics()), simulation.diagnostics())) return;
     if (options_.coverage) simulation->observe(coverage_);
-    for (bool going = note(result, simulation->start()); going;) {
+    for (bool going = input.gives_start_values() || note(result, simulation->start()); going;) {
       const std::optional<Result<Command>> command = input.next();
       if (!command) return;
       if (*command && (*command)->kind == CommandKind::chart)

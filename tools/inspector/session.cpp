@@ -86,6 +86,7 @@ class SimulatedChart final : public Session {
     const Result<Command> command = parse_command(line);
     if (!command) return command.diagnostics()[0].message;
     switch (command->kind) {
+      case CommandKind::start:
       case CommandKind::send:
       case CommandKind::set:
       case CommandKind::set_result:

@@ -23,7 +23,9 @@ class Bindings {
 
   /// Makes a member the home of a `<data>`: `variable("velocity.y", &Player::velocity, &Vec::y)`.
   template <class M, class C, class... Path>
-  Bindings& variable(std::string_view name, M C::*member, Path... path) {
+  requires(std::is_function_v<M> ? sizeof...(Path) == 0
+                                 : (std::is_member_object_pointer_v<Path>&&...))
+      Bindings& variable(std::string_view name, M C::*member, Path... path) {
     if constexpr (std::is_function_v<M>) {
       variable(name, std::mem_fn(member));
     } else if constexpr (requires(T & object) { ((object.*member).*....*path); }) {
@@ -38,7 +40,8 @@ class Bindings {
   }
 
   /// The same for a value behind a pointer; `locate` returns a reference to it. The chart cannot
-  /// write through a const reference, and its initial value is then not applied.
+  /// write through a const reference, and its initial value is then not applied. One that
+  /// returns a number, a bool or an enum by value is a getter, and is likewise only read.
   template <class F>
   Bindings& variable(std::string_view name, F locate) {
     if constexpr (detail::Locates<F, T>) {
@@ -47,9 +50,28 @@ class Bindings {
         return const_cast<std::remove_const_t<Leaf>*>(
             &std::invoke(locate, *static_cast<T*>(object)));
       };
+    } else if constexpr (detail::Gets<F, T>) {
+      add_getter(name, std::move(locate)).read_only = true;
     } else {
       static_assert(detail::fails<F>,
-                    "a variable's accessor takes the T& of Bindings<T>, and returns a reference");
+                    "a variable's accessor takes the T& of Bindings<T> and returns a reference, or "
+                    "takes a const T& and returns a number, a bool or an enum");
+    }
+    return *this;
+  }
+
+  /// A getter with `set(T&, value)`. Neither may call the machine.
+  template <detail::Gets<T> Get, class Set>
+  requires(!std::is_member_object_pointer_v<Set>) Bindings& variable(std::string_view name, Get get,
+                                                                     Set set) {
+    using M = detail::Gotten<Get, T>;
+    if constexpr (std::is_invocable_v<const Set&, T&, M>) {
+      add_getter(name, std::move(get)).set = [set](void* object, Value value) {
+        std::invoke(set, *static_cast<T*>(object), detail::from_value<M>(value));
+      };
+    } else {
+      static_assert(detail::fails<Set>,
+                    "a variable's setter takes the T& of Bindings<T> and what its getter returns");
     }
     return *this;
   }
@@ -147,6 +169,8 @@ class Bindings {
   }
 
  private:
+  friend struct detail::Access;
+
   template <class Leaf>
   detail::VariableBinding& add_variable(std::string_view name) {
     using M = std::remove_const_t<Leaf>;
@@ -157,6 +181,15 @@ class Bindings {
     binding.name = name;
     if constexpr (fits) binding.storage = detail::storage_of<M>();
     binding.read_only = std::is_const_v<Leaf>;
+    return binding;
+  }
+
+  template <class Get>
+  detail::VariableBinding& add_getter(std::string_view name, Get get) {
+    detail::VariableBinding& binding = add_variable<detail::Gotten<Get, T>>(name);
+    binding.get = [get](const void* object) {
+      return Value(std::invoke(get, *static_cast<const T*>(object)));
+    };
     return binding;
   }
 

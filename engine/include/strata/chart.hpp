@@ -72,9 +72,9 @@ struct TransitionInfo {
   // As written; empty when absent.
   std::string event;
   std::string cond;
-  std::string after;  // game:after or game:afterexpr
-  std::string cooldown;
-  std::string summary;  // its actions, such as "hp -= 1; raise hurt"
+  std::string after;     // game:after or game:afterexpr
+  std::string cooldown;  // game:cooldown or game:cooldownexpr
+  std::string summary;   // its actions, such as "hp -= 1; raise hurt"
 };
 
 struct Parameter {

@@ -40,9 +40,10 @@ enum class CommandKind : std::uint8_t {
   save,
   load,
   reload,
+  start,  // start hp=50
 };
 
-/// A field of a `send`, or a state, which has no value.
+/// A field of a `send`, a start value, or a state, which has no value.
 struct Argument {
   std::string name;
   Literal value;
@@ -53,7 +54,7 @@ struct Argument {
 struct Command {
   CommandKind kind = CommandKind::none;
   std::string subject;              // the event, variable, function, expression or path
-  std::vector<Argument> arguments;  // of a `send` or an `active`
+  std::vector<Argument> arguments;  // of a `send`, a `start` or an `active`
   Literal value;                    // of a `set`
   Duration duration;                // of a `step`
   Argument when;  // the state whose next entry a `set` waits for, if it has a name
@@ -129,7 +130,8 @@ struct Report {
 
 /// Takes the place of the game's object.
 struct StandIn {
-  /// What declared functions return, by name. The rest return the zero of their type.
+  /// What declared functions return, by name. The rest return the zero of their type. That of
+  /// "Math.random" fixes the rolls.
   std::map<std::string, Literal, std::less<>> results;
 };
 
@@ -154,7 +156,7 @@ class Simulation {
   /// The observer must outlive the simulation. Add it before `start` to see everything.
   void observe(Observer& observer) { machine().observe(observer); }
 
-  /// Call it before any command, or again to begin afresh.
+  /// Call it before any command but `start`, or again to begin afresh.
   const Report& start();
   /// A `chart` command does nothing here. `save`, `load` and `reload` reach any file, so check the
   /// kind of a command that comes from a stranger.

@@ -86,8 +86,16 @@ inline double remainder_of(double a, double b) {
       return least(a, b);
     case Op::max:
       return -least(-a, -b);
-    case Op::floor:
-      return std::floor(a) + 0.0;  // it gives an int, and the sum turns -0 into 0
+    case Op::floor:  // these give ints, and the sums turn -0 into 0
+      return std::floor(a) + 0.0;
+    case Op::ceil:
+      return std::ceil(a) + 0.0;
+    case Op::round:  // a half goes up; adding 0.5 first would round twice
+      return std::floor(a) + (a - std::floor(a) >= 0.5 ? 1.0 : 0.0);
+    case Op::trunc:
+      return std::trunc(a) + 0.0;
+    case Op::square:
+      return a * a;
     case Op::sqrt:
       return std::sqrt(a);
     case Op::sign:

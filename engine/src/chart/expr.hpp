@@ -41,6 +41,10 @@ enum class Op : std::uint8_t {
   min,
   max,
   floor,
+  ceil,
+  round,
+  trunc,
+  square,  // for Math.hypot
   sqrt,
   sign,
   // Only compiled code has the next four. `apply` says what they give.
@@ -57,6 +61,7 @@ enum class Op : std::uint8_t {
 };
 
 constexpr bool is_comparison(Op op) { return op >= Op::less && op <= Op::not_equal; }
+constexpr bool is_rounding(Op op) { return op >= Op::floor && op <= Op::trunc; }
 constexpr bool is_logical(Op op) { return op >= Op::logical_not && op <= Op::logical_or; }
 
 struct Expr {

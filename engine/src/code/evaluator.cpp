@@ -95,4 +95,11 @@ double next_random(Instance& instance) {
   return word == no_index ? 0 : roll(instance.block[word]);
 }
 
+double roll_for_chart(Run& run) {
+  const auto fixed_roll = run.program().linkage->bindings.fixed_roll;
+  const std::optional<double> fixed =
+      fixed_roll == nullptr || run.halted() ? std::nullopt : fixed_roll(run.object);
+  return fixed ? *fixed : next_random(*run.instance);
+}
+
 }  // namespace strata::detail::inline code

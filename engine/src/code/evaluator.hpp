@@ -40,6 +40,8 @@ const Decision* decide_further(Frame& frame, const Decision* decision);
 /// Asks one question that is in no cache.
 Answer ask(Run& run, const Instruction* question);
 
+/// The next number of the machine's generator, and what Math.random() gives.
 double next_random(Instance& instance);
+double roll_for_chart(Run& run);
 
 }  // namespace strata::detail::inline code

@@ -24,7 +24,7 @@ static_assert(sizeof(Register) == sizeof(Value), "a call's arguments are a run o
 struct Frame {
   static constexpr Index own_registers = 32;
 
-  explicit Frame(Run& of) : run(of), texts_used(of.texts_used) {}
+  explicit Frame(Run& of) : run(of), texts_used(of.texts_used) { registers = own.data(); }
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
 
@@ -35,7 +35,7 @@ struct Frame {
   }
 
   Run& run;
-  Register* registers = own.data();
+  Register* registers;
   const Instruction* stopped_at = nullptr;  // set if the code returned before its end
   const Fork* fork = nullptr;               // the last whose question was asked
   Answer answer;                            // to that, set if the cache knows no more

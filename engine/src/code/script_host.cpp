@@ -56,7 +56,7 @@ bool ScriptHost::spend(std::int64_t microsteps) {
   return work_done(*run_) <= work_limit;
 }
 
-double ScriptHost::random() { return next_random(*run_->instance); }
+double ScriptHost::random() { return roll_for_chart(*run_); }
 Duration ScriptHost::time() const { return Duration::from_nanoseconds(run_->instance->now); }
 const Message* ScriptHost::event() const { return current_message(*run_); }
 std::uint64_t ScriptHost::event_count() const { return run_->extras().event_count; }

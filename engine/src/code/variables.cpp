@@ -13,7 +13,7 @@ namespace strata::detail::inline code {
 namespace {
 
 void* address_of(const Instance& instance, const void* object, const VariableSlot& slot) {
-  STRATA_ASSERT(slot.home != Home::strings && slot.home != Home::script);
+  STRATA_ASSERT(slot.home <= Home::located);
   STRATA_ASSERT(slot.home != Home::block ||
                 slot.offset < instance.program->layout.initial.size() * 8);
   void* const base = slot.home == Home::block ? instance.block : const_cast<void*>(object);
@@ -47,6 +47,7 @@ Value load_slot(const Instance& instance, const void* object, const VariableSlot
                ? std::string_view()
                : std::string_view(extras->strings[slot.offset]);
   if (slot.home == Home::block ? instance.block == nullptr : object == nullptr) return {};
+  if (slot.home == Home::accessors) return slot.binding->get(object);
   const void* const address = address_of(instance, object, slot);
   if (slot.storage == Storage::string) return *static_cast<const std::string*>(address);
   if (slot.storage != Storage::f64)
@@ -75,6 +76,8 @@ void write(Run& run, Index variable, Value value, Place place) {
          join("'", name_of(run.program(), variable), "' ", why_unstorable(value, slot.type)));
   } else if (slot.binding != nullptr && slot.binding->read_only) {
     fail(run, place, join("'", slot.binding->name, "' is const in C++"));
+  } else if (slot.home == Home::accessors) {
+    slot.binding->set(run.object, value);
   } else if (slot.home == Home::strings) {
     write_string(run, run.extras().strings[slot.offset], value.text(), place);
   } else if (slot.storage == Storage::string) {

@@ -120,9 +120,9 @@ Number ExpressionWriter::fold(const Expr& expr, Index target) {
 
 Number ExpressionWriter::unary(const Expr& expr, Index target) {
   const Number operand = number(expr.operands[0], target);
-  if (expr.operands[0].type != Type::integer || expr.op == Op::sqrt || expr.op == Op::sign)
+  if (expr.operands[0].type != Type::integer || expr.op >= Op::square)
     return calculate({expr.op, operand}, target);
-  if (expr.op == Op::floor) return operand;
+  if (is_rounding(expr.op)) return operand;
   if (expr.op == Op::abs) return calculate({Op::abs, operand, operand, true}, target);
   return calculate({Op::subtract, constant_number(0), operand, true}, target);
 }

@@ -94,11 +94,13 @@ class StatementWriter {
     return must_release;
   }
 
-  // If the expression fails the alarm never comes due, where one that is not set reads as reached.
+  // An alarm that is not set reads as reached, so a game:after is set never to come due in case its
+  // expression fails.
   bool write(const Arm& arm, const Action& action) {
     const bool stops_clock = program_.chart->stops_clock(arm.alarm);
     const bool is_fixed = arm.seconds.absent() && arm.duration != Arm::endless;
-    out_.add(for_alarm(is_fixed ? arm_step(stops_clock) : await_step, arm.alarm, action));
+    if (is_fixed || !program_.chart->alarms[arm.alarm].is_cooldown)
+      out_.add(for_alarm(is_fixed ? arm_step(stops_clock) : await_step, arm.alarm, action));
     if (arm.seconds.absent()) return false;
     const bool must_release = write_value(arm.seconds);
     out_.add(for_alarm(arm_for_step(stops_clock), arm.alarm, action));

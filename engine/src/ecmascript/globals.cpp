@@ -1,8 +1,10 @@
 #include "ecmascript/globals.hpp"
 
+#include <array>
 #include <string>
 #include <vector>
 
+#include "chart/arithmetic.hpp"
 #include "code/script_host.hpp"
 #include "ecmascript/meter.hpp"
 #include "ecmascript/values.hpp"
@@ -65,6 +67,15 @@ Js ask_about_state(const NativeCall& call) {
 Js random(const NativeCall& call) {
   ScriptHost* const host = call.host();
   return Js::number(call.context, host ? host->random() : 0);
+}
+
+Js clamp_number(const NativeCall& call) {
+  std::array<double, 3> numbers{};
+  for (std::size_t at = 0; at < numbers.size(); ++at)
+    if (JS_ToFloat64(call.context, &numbers[at], call.argument(at).raw()) < 0)
+      return Js::failure(call.context);
+  const auto [number, low, high] = numbers;
+  return Js::number(call.context, apply(Op::min, apply(Op::max, number, low), high));
 }
 
 Js now(const NativeCall& call) {
@@ -138,6 +149,7 @@ bool define_globals(JSContext* context, const CompiledChart& chart) {
   if (!global.define("In", native<ask_about_state<&ScriptHost::in>>(context), built_in) ||
       !global.define("Elapsed", native<ask_about_state<&ScriptHost::elapsed>>(context), built_in) ||
       !global.get("Math").define("random", native<random>(context), built_in) ||
+      !global.get("Math").define("clamp", native<clamp_number>(context), built_in) ||
       !replace_date(global))
     return false;
   define_chart_names(context, chart);

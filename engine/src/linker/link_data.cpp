@@ -12,7 +12,8 @@ namespace strata::detail::inline linker {
 namespace {
 
 VariableSlot bound_slot(const VariableBinding& binding) {
-  return {binding.locate ? Home::located : Home::object, binding.storage, type_of(binding.storage),
+  const Home home = binding.get ? Home::accessors : binding.locate ? Home::located : Home::object;
+  return {home, binding.storage, type_of(binding.storage),
           static_cast<std::uint32_t>(binding.offset), &binding};
 }
 

@@ -29,10 +29,11 @@ class PlanCache;
 namespace strata::detail::inline program {
 
 enum class Home : std::uint8_t {
-  object,   // a bound member, at byte `offset`
-  block,    // at byte `offset`: a double, or for an int a PackedNumber
-  located,  // bound through `binding->locate`
-  strings,  // `Extras::strings[offset]`
+  object,     // a bound member, at byte `offset`
+  block,      // at byte `offset`: a double, or for an int a PackedNumber
+  located,    // bound through `binding->locate`
+  accessors,  // bound through `binding->get` and `binding->set`
+  strings,    // `Extras::strings[offset]`
   script,
 };
 

@@ -40,7 +40,7 @@ std::string to_string(const Command& command) {
     line += " = " + to_literal(command.value.value());
   for (const Argument& argument : command.arguments) {
     line += ' ' + quoted_if_needed(argument.name);
-    if (command.kind == CommandKind::send) line += '=' + to_literal(argument.value.value());
+    if (command.kind != CommandKind::active) line += '=' + to_literal(argument.value.value());
   }
   return line;
 }

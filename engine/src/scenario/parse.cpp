@@ -82,7 +82,9 @@ class LineParser {
     if (missing) return expected(join("more after '", keyword_of(command_.kind).name, "'"));
     switch (command_.kind) {
       case CommandKind::send:
-        return send();
+        return name(command_.subject, "an event", "") && fields("field");
+      case CommandKind::start:
+        return fields("variable");
       case CommandKind::set:
         return set();
       case CommandKind::step:
@@ -103,7 +105,8 @@ class LineParser {
     if (keyword.starts_with('<')) advice = "; this looks like a chart, not a scenario";
     if (keyword.find('\x1b') != npos) advice = "; it holds a terminal's colour code";
     if (advice.empty())
-      advice = "; there are chart, send, set, when, step, active, expect, save, load and reload";
+      advice =
+          "; there are chart, start, send, set, when, step, active, expect, save, load and reload";
     return fail(start, join("no command '", keyword, "'", advice));
   }
 
@@ -117,11 +120,10 @@ class LineParser {
     return operands();
   }
 
-  bool send() {
-    if (!name(command_.subject, "an event", "")) return false;
+  bool fields(std::string_view kind) {
     while (!at_end()) {
       Argument& field = command_.arguments.emplace_back();
-      if (!argument(field, "a field", "=")) return false;
+      if (!argument(field, join("a ", kind), "=")) return false;
       if (!take('=')) return expected(join("'=' and a value after '", field.name, "'"));
       if (!value(field.value)) return false;
     }
@@ -129,7 +131,7 @@ class LineParser {
     std::set<std::string_view> names;
     for (const Argument& field : command_.arguments)
       if (!names.insert(field.name).second)
-        return fail(field.offset, join("field '", field.name, "' is given twice"));
+        return fail(field.offset, join(kind, " '", field.name, "' is given twice"));
     return true;
   }
 

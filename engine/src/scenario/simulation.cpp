@@ -25,6 +25,14 @@ void list_functions(const Chart& chart, std::vector<const detail::ChartData*>& s
   for (const Chart& child : chart.children()) list_functions(child, seen, functions);
 }
 
+constexpr std::string_view roll_name = "Math.random";
+
+std::optional<double> fixed_roll(const void* game) {
+  const auto& results = static_cast<const StandIn*>(game)->results;
+  const auto set = results.find(roll_name);
+  return set == results.end() ? std::nullopt : std::optional(set->second.value().number());
+}
+
 constexpr auto result_of = [](const StandIn& game, const FunctionInfo& function,
                               std::span<const Value> /*arguments*/) {
   const auto set = game.results.find(function.name);
@@ -66,12 +74,17 @@ class Simulation::Session {
  private:
   Result<Program<StandIn>> link(const Chart& chart);
   void apply_waiting(std::string_view state, Context& context);
+  void begin(const Command* command, Payload values);
+  Payload payload_of(const Command& command);
+  void start_with(const Command& command);
   void send();
   void warn_of_misspelt_event();
   void set();
-  bool can_set_variable();
+  bool can_set_variable(const std::string& name, Value value, std::size_t offset);
+  bool can_set_roll();
   bool can_set_result();
-  bool takes_value(std::string_view verb, Type type);
+  bool takes_value(const std::string& name, std::string_view verb, Type type, Value value,
+                   std::size_t offset);
   void save();
   void load();
   void reload();
@@ -87,6 +100,7 @@ class Simulation::Session {
   std::optional<Chart> replaced_;  // holds the names of the states that a reload exited
   std::set<std::string> unknown_events_;
   std::vector<Field> payload_;
+  bool has_run_commands_ = false;                                     // since the start
   std::map<std::string, std::vector<Command>, std::less<>> waiting_;  // `when` commands, by state
 };
 
@@ -95,6 +109,7 @@ Result<Program<StandIn>> Simulation::Session::link(const Chart& chart) {
   bindings.stand_in(result_of, [this](StandIn& /*game*/, const Request& element) {
     reporter_.add_log(element.name, describe(element).value());
   });
+  detail::Access::set(bindings).fixed_roll = fixed_roll;
   for (Index state = 1; state < chart.state_count(); ++state) {
     const StateInfo& info = chart.state_info(state);
     if (info.is_history()) continue;
@@ -131,15 +146,40 @@ std::vector<Diagnostic> Simulation::Session::open(const Chart& chart) {
   return program.diagnostics();
 }
 
-const Report& Simulation::Session::start() {
+// The report has the entries, and not the exits of an earlier run.
+void Simulation::Session::begin(const Command* command, Payload values) {
   object_.results.clear();
   waiting_.clear();
+  has_run_commands_ = false;
   reporter_.begin(nullptr);
-  if (machine_->status() == MachineStatus::running) machine_->stop(object_);
-  reporter_.begin(nullptr);
+  const bool was_running = machine_->status() == MachineStatus::running;
+  if (was_running) machine_->stop(object_);
+  reporter_.begin(command);
   machine_->seed(options_.seed);
-  machine_->start(object_);
+  // Values that are refused leave it as it was, which is just started.
+  if (machine_->start(object_, values) == Outcome::refused && was_running) machine_->start(object_);
+}
+
+const Report& Simulation::Session::start() {
+  begin(nullptr, {});
   return reporter_.report();
+}
+
+Payload Simulation::Session::payload_of(const Command& command) {
+  payload_.clear();
+  for (const Argument& field : command.arguments)
+    payload_.push_back({field.name, field.value.value()});
+  return {payload_.data(), payload_.size()};
+}
+
+void Simulation::Session::start_with(const Command& command) {
+  if (has_run_commands_)
+    return reporter_.fail(
+        Ending::refused, 0, "late-start",
+        "'start' must be the first command after 'chart'; use 'set' from then on");
+  for (const auto& [name, value, offset] : command.arguments)
+    if (!can_set_variable(name, value.value(), offset)) return;
+  begin(&command, payload_of(command));
 }
 
 const Report& Simulation::Session::execute(std::string_view line) {
@@ -153,6 +193,9 @@ const Report& Simulation::Session::execute(std::string_view line) {
 const Report& Simulation::Session::execute(const Command& command) {
   reporter_.begin(&command);
   switch (command.kind) {
+    case CommandKind::start:
+      start_with(command);
+      break;
     case CommandKind::none:
     case CommandKind::chart:
       break;
@@ -182,15 +225,14 @@ const Report& Simulation::Session::execute(const Command& command) {
       reload();
       break;
   }
+  has_run_commands_ |=
+      command.kind > CommandKind::chart && reporter_.report().ending < Ending::refused;
   reporter_.end();
   return reporter_.report();
 }
 
 void Simulation::Session::send() {
-  payload_.clear();
-  for (const Argument& field : command().arguments)
-    payload_.push_back({field.name, field.value.value()});
-  const Payload payload(payload_.data(), payload_.size());
+  const Payload payload = payload_of(command());
   if (std::optional<std::string> cause = chart().check_event(command().subject, payload))
     return reporter_.fail(Ending::refused, command().offset, "refused-event", std::move(*cause));
   if (machine_->status() == MachineStatus::finished) return;
@@ -213,7 +255,9 @@ void Simulation::Session::warn_of_misspelt_event() {
 
 void Simulation::Session::set() {
   const bool is_variable = command().kind == CommandKind::set;
-  if (!(is_variable ? can_set_variable() : can_set_result())) return;
+  if (!(is_variable ? can_set_variable(command().subject, command().value.value(), command().offset)
+                    : can_set_result()))
+    return;
   if (!command().when.name.empty()) {
     if (checks_->has_state(command().when)) waiting_[command().when.name].push_back(command());
   } else if (is_variable) {
@@ -223,25 +267,37 @@ void Simulation::Session::set() {
   }
 }
 
-bool Simulation::Session::can_set_variable() {
-  const std::string& name = command().subject;
+bool Simulation::Session::can_set_variable(const std::string& name, Value value,
+                                           std::size_t offset) {
   if (const VariableId variable = chart().variable(name))
-    return takes_value("is", chart().variable_info(variable.index()).type);
+    return takes_value(name, "is", chart().variable_info(variable.index()).type, value, offset);
   std::string guess = guess_name(name, chart(), chart().variable_count(), &Chart::variable_info);
   for (Index i = 0; i < chart().function_count(); ++i)
     if (chart().function_info(i).name == name) guess = join("; did you mean '", name, "()'?");
-  reporter_.fail(Ending::refused, command().offset, "unknown-variable",
+  reporter_.fail(Ending::refused, offset, "unknown-variable",
                  join("no variable '", name, "'", guess));
   return false;
 }
 
+bool Simulation::Session::can_set_roll() {
+  const Value value = command().value.value();
+  if (value.is_number() && value.number() >= 0 && value.number() < 1) return true;
+  reporter_.fail(
+      Ending::refused, command().offset, "type-mismatch",
+      join("Math.random() gives a number from 0 up to 1, and never ", to_literal(value)));
+  return false;
+}
+
 bool Simulation::Session::can_set_result() {
+  if (command().subject == roll_name) return can_set_roll();
   std::vector<const detail::ChartData*> seen;
   std::vector<const FunctionInfo*> functions;
   list_functions(chart(), seen, functions);
-  std::vector<std::string_view> names;
+  std::vector<std::string_view> names{roll_name};
   for (const FunctionInfo* function : functions) {
-    if (function->name == command().subject) return takes_value("returns", function->result);
+    if (function->name == command().subject)
+      return takes_value(function->name, "returns", function->result, command().value.value(),
+                         command().offset);
     names.emplace_back(function->name);
   }
   reporter_.fail(
@@ -250,12 +306,12 @@ bool Simulation::Session::can_set_result() {
   return false;
 }
 
-bool Simulation::Session::takes_value(std::string_view verb, Type type) {
-  const Value value = command().value.value();
+bool Simulation::Session::takes_value(const std::string& name, std::string_view verb, Type type,
+                                      Value value, std::size_t offset) {
   if (fits(value.type(), type)) return true;
-  reporter_.fail(Ending::refused, command().offset, "type-mismatch",
-                 join("'", command().subject, "' ", verb, ' ', detail::a_type(type), ", but ",
-                      to_literal(value), " is ", detail::a_type(value.type())));
+  reporter_.fail(Ending::refused, offset, "type-mismatch",
+                 join("'", name, "' ", verb, ' ', detail::a_type(type), ", but ", to_literal(value),
+                      " is ", detail::a_type(value.type())));
   return false;
 }
 

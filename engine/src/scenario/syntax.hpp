@@ -15,7 +15,7 @@ struct Keyword {
 };
 
 /// By CommandKind.
-inline constexpr std::array<Keyword, 11> keywords{{
+inline constexpr std::array<Keyword, 12> keywords{{
     {},
     {"chart", "chart player.scxml"},
     {"send", "send hit damage=3"},
@@ -27,6 +27,7 @@ inline constexpr std::array<Keyword, 11> keywords{{
     {"save", "save slot.json"},
     {"load", "load slot.json"},
     {"reload", "reload player.scxml"},
+    {"start", "start hp=50 sight=20"},
 }};
 
 constexpr const Keyword& keyword_of(CommandKind kind) {

@@ -84,6 +84,12 @@ void leave_to_machine(const Instruction& at, Frame& frame) {
   frame.perform(frame.run, action_of(at));
 }
 
+const Arm& arm_of(const Instruction& at) { return *std::get_if<Arm>(&action_of(at).what); }
+
+const Alarm& alarm_of(const Instruction& at, const Frame& frame) {
+  return frame.run.chart().alarms[arm_of(at).alarm];
+}
+
 std::uint64_t* alarm_words(const Instruction& at, const Instance& instance) {
   return instance.block + at.left.offset / sizeof *instance.block;
 }
@@ -99,14 +105,13 @@ void set_alarm(const Instruction& at, Instance& instance, Duration duration) {
 
 template <bool StopsClock>
 void arm(const Instruction& at, Frame& frame) {
-  set_alarm<StopsClock>(at, *frame.run.instance, std::get_if<Arm>(&action_of(at).what)->duration);
+  set_alarm<StopsClock>(at, *frame.run.instance, arm_of(at).duration);
 }
 
 // Another region's transition may have left the state in this same microstep.
 void await(const Instruction& at, Frame& frame) {
-  const ChartData& chart = frame.run.chart();
-  const Alarm& alarm = chart.alarms[std::get_if<Arm>(&action_of(at).what)->alarm];
-  if (is_active(*frame.run.instance, chart.transitions[alarm.transition].source))
+  const Transition& transition = frame.run.chart().transitions[alarm_of(at, frame).transition];
+  if (is_active(*frame.run.instance, transition.source))
     set_alarm<false>(at, *frame.run.instance, Arm::endless);
 }
 
@@ -116,7 +121,8 @@ void arm_for(const Instruction& at, Frame& frame) {
   if (const Duration duration(seconds.number()); seconds.is_number() && duration.valid())
     return set_alarm<StopsClock>(at, *frame.run.instance, duration);
   fail(frame.run, action_of(at).place,
-       join("game:afterexpr gave ", to_string(seconds), ", which is not a number of seconds"));
+       join(alarm_of(at, frame).is_cooldown ? "game:cooldownexpr" : "game:afterexpr", " gave ",
+            to_string(seconds), ", which is not a number of seconds"));
 }
 
 void disarm(const Instruction& at, Frame& frame) {

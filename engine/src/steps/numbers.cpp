@@ -181,6 +181,8 @@ Step calculation_step(const Instruction& instruction) {
     case Op::abs:
       return instruction.exact ? Calculate<any_op, true>::step<any_form, any_form>
                                : by_left_form<Calculate<Op::abs, false>>(instruction);
+    case Op::square:
+      return by_left_form<Calculate<Op::square, false>>(instruction);
     case Op::sqrt:
       return by_left_form<Calculate<Op::sqrt, false>>(instruction);
     default:

@@ -95,7 +95,7 @@ Value joined_value(const Instruction& at, Frame& frame) {
 
 Value other_value(const Instruction& at, Frame& frame) {
   const Expr& expr = *at.expr;
-  Instance& instance = *frame.run.instance;
+  const Instance& instance = *frame.run.instance;
   if (is_comparison(expr.op))
     return compare(expr.op, operands_of(at, frame)[0], operands_of(at, frame)[1]);
   switch (expr.op) {
@@ -106,7 +106,7 @@ Value other_value(const Instruction& at, Frame& frame) {
     case Op::elapsed:
       return Duration::from_nanoseconds(time_in(instance, expr.index)).seconds();
     case Op::random:
-      return next_random(instance);
+      return roll_for_chart(frame.run);
     default:
       STRATA_ASSERT(!needs_code(expr));
       return evaluate(frame.run, expr);

@@ -6,6 +6,7 @@ namespace strata::detail {
 struct Access {
   static auto& core(auto& machine_or_crowd) { return machine_or_crowd.core_; }
   static const auto& data(const auto& handle) { return handle.data_; }
+  static auto& set(auto& bindings) { return bindings.set_; }
   static const auto& chart(const auto& expression) { return expression.chart_; }
 };
 

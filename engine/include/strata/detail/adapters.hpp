@@ -90,6 +90,12 @@ decltype(auto) call_with(Context& context, F&& f, Arguments&&... arguments) {
 template <class F, class T>
 concept Locates = std::is_lvalue_reference_v<std::invoke_result_t<F&, T&>>;
 
+template <class F, class T>
+using Gotten = std::decay_t<std::invoke_result_t<const F&, const T&>>;
+
+template <class F, class T>
+concept Gets = std::is_arithmetic_v<Gotten<F, T>> || std::is_enum_v<Gotten<F, T>>;
+
 template <class F, class... A>
 using ResultOf = std::decay_t<decltype(call_with(std::declval<Context&>(), std::declval<F&>(),
                                                  std::declval<A>()...))>;

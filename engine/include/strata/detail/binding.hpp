@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,8 +35,10 @@ struct VariableBinding {
   std::string name;
   Storage storage = Storage::f64;
   bool read_only = false;
-  std::size_t offset = 0;              // in the object, unless `locate` is set
+  std::size_t offset = 0;              // in the object, unless `locate` or `get` is set
   std::function<void*(void*)> locate;  // for a variable behind a pointer
+  std::function<Value(const void*)> get;
+  std::function<void(void*, Value)> set;
 };
 
 struct FunctionBinding {
@@ -94,6 +97,7 @@ struct BindingSet {
   std::vector<HandlerBinding> handlers;
   std::function<Value(void* object, const FunctionInfo&, std::span<const Value>)> any_function;
   Handler any_action;
+  std::optional<double> (*fixed_roll)(const void* object) = nullptr;  // in place of Math.random()
 };
 
 inline namespace linker {

@@ -8,11 +8,36 @@
 namespace strata::detail::inline compiler::inline expr {
 namespace {
 
-constexpr std::array<std::string_view, 9> built_in_functions{
-    "In",         "Elapsed",   "Math.abs",  "Math.min",   "Math.max",
-    "Math.floor", "Math.sqrt", "Math.sign", "Math.random"};
-constexpr std::array<Op, 9> built_in_ops{Op::in,    Op::elapsed, Op::abs,  Op::min,   Op::max,
-                                         Op::floor, Op::sqrt,    Op::sign, Op::random};
+constexpr std::size_t one_or_more = SIZE_MAX;
+
+struct BuiltIn {
+  std::string_view name;
+  Op op;  // the last that it applies
+  std::size_t arguments = 1;
+};
+
+constexpr auto built_ins = std::to_array<BuiltIn>({
+    {"In", Op::in},
+    {"Elapsed", Op::elapsed},
+    {"Math.abs", Op::abs},
+    {"Math.min", Op::min, one_or_more},
+    {"Math.max", Op::max, one_or_more},
+    {"Math.clamp", Op::min, 3},
+    {"Math.floor", Op::floor},
+    {"Math.ceil", Op::ceil},
+    {"Math.round", Op::round},
+    {"Math.trunc", Op::trunc},
+    {"Math.sqrt", Op::sqrt},
+    {"Math.hypot", Op::sqrt, one_or_more},
+    {"Math.sign", Op::sign},
+    {"Math.random", Op::random, 0},
+});
+
+constexpr auto built_in_functions = [] {
+  std::array<std::string_view, built_ins.size()> names;
+  for (std::size_t at = 0; at < names.size(); ++at) names[at] = built_ins[at].name;
+  return names;
+}();
 
 constexpr std::array<std::string_view, 18> javascript_globals{
     "Math",    "_event",     "_sessionid", "_name",    "_ioprocessors", "_x",
@@ -24,6 +49,28 @@ std::string_view first_part(std::string_view name) { return name.substr(0, name.
 template <class List>
 std::size_t position(std::string_view name, const List& list) {
   return static_cast<std::size_t>(std::find(list.begin(), list.end(), name) - list.begin());
+}
+
+std::vector<Expr> only(Expr expr) {
+  std::vector<Expr> list;
+  list.push_back(std::move(expr));
+  return list;
+}
+
+// From the arguments of Math.clamp to those of its Math.min.
+std::vector<Expr> raised_to_low(Word name, std::vector<Expr> arguments, LoadReport& report) {
+  Expr high = std::move(arguments.back());
+  arguments.pop_back();
+  std::vector<Expr> both = only(apply_math(Op::max, name, std::move(arguments), report));
+  both.push_back(std::move(high));
+  return both;
+}
+
+// From the arguments of Math.hypot to that of its Math.sqrt. Libraries' hypot differs in its last
+// bit from one platform to another.
+std::vector<Expr> sum_of_squares(Word name, std::vector<Expr> arguments, LoadReport& report) {
+  for (Expr& side : arguments) side = apply_math(Op::square, name, only(std::move(side)), report);
+  return only(chain(Op::add, Type::real, std::move(arguments)));
 }
 
 }  // namespace
@@ -82,6 +129,8 @@ Expr Names::unknown(Word name, bool is_call) {
   else if (!is_call && (functions.find(text) != no_index ||
                         position(text, built_in_functions) < built_in_functions.size()))
     hint = join("; it is a function, so call it: ", shorten(text, 100), "()");
+  else if (is_call && position(join("Math.", text), built_in_functions) < built_ins.size())
+    hint = join("; did you mean 'Math.", text, "'?");
   else
     hint = report_.suggest(text, is_call ? functions : chart_.variable_names);
 
@@ -110,11 +159,14 @@ Expr Names::call(Word name, std::vector<Expr> arguments) {
   const std::size_t built_in = position(name.text, built_in_functions);
   if (built_in == built_in_functions.size()) return unknown(name, true);
 
-  const Op op = built_in_ops[built_in];
-  const bool takes_many = (op == Op::min || op == Op::max) && !arguments.empty();
-  if (!takes_many && !check_count(name, arguments.size(), op == Op::random ? 0 : 1))
+  const Op op = built_ins[built_in].op;
+  const std::size_t wanted = built_ins[built_in].arguments;
+  if (!check_count(name, arguments.size(),
+                   wanted == one_or_more ? std::max<std::size_t>(arguments.size(), 1) : wanted))
     return mistake(name.place);
   if (op == Op::in || op == Op::elapsed) return call_on_state(op, name, arguments.front());
+  if (name.text == "Math.clamp") arguments = raised_to_low(name, std::move(arguments), report_);
+  if (name.text == "Math.hypot") arguments = sum_of_squares(name, std::move(arguments), report_);
   return apply_math(op, name, std::move(arguments), report_);
 }
 

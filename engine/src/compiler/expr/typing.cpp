@@ -162,7 +162,7 @@ Expr apply_math(Op op, Word symbol, std::vector<Expr> operands, LoadReport& repo
     expr.place = symbol.place;
     return expr;
   }
-  Expr expr = leaf(op, op == Op::floor || op == Op::sign ? Type::integer : type, symbol.place);
+  Expr expr = leaf(op, is_rounding(op) || op == Op::sign ? Type::integer : type, symbol.place);
   expr.operands = std::move(operands);
   return expr;
 }

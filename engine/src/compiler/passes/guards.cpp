@@ -19,9 +19,19 @@ Index add_alarm(ChartData& chart, Index transition, bool is_cooldown) {
   return alarm;
 }
 
+// The first of an attribute and its `expr` twin that the element has.
+const Text* either(const Element& element, std::string_view plain, std::string_view computed) {
+  const Text* const written = element.filled(plain);
+  return written != nullptr ? written : element.filled(computed);
+}
+
+const Text* cooldown_of(const Element& element) {
+  return either(element, "game:cooldown", "game:cooldownexpr");
+}
+
 // Such a transition would otherwise be taken again and again, from the moment that it is due.
 bool fires_once(const ChartData& chart, const Transition& transition, const Element& element) {
-  if (!transition.events.empty() || element.filled("game:cooldown") != nullptr) return false;
+  if (!transition.events.empty() || cooldown_of(element) != nullptr) return false;
   const auto stays_inside = [&](Index target) {
     return transition.internal && chart.states[transition.source].kind == StateKind::compound &&
            chart.contains(transition.source, target);
@@ -51,8 +61,11 @@ Expr lower_after(Unit& unit, const Element& element, Index index, const Text& wr
 Expr lower_cooldown(Unit& unit, const Element& element, Index index, const Text& written) {
   Transition& transition = unit.chart.transitions[index];
   const Index alarm = add_alarm(unit.chart, index, true);
-  transition.actions.push_back(
-      {Arm{alarm, read_duration(element, "game:cooldown", unit.report)}, written.place()});
+  Arm arm{alarm, read_duration(element, "game:cooldown", unit.report)};
+  if (const Text* seconds = element.filled("game:cooldownexpr"))
+    arm.seconds = unit.code.value(*seconds, Type::real, "'game:cooldownexpr', in seconds,",
+                                  {.events = transition.events});
+  transition.actions.push_back({std::move(arm), written.place()});
   transition.cooldown = one_line(written.str());
   return leaf(Op::reached, Type::boolean, written.place(), alarm);
 }
@@ -66,10 +79,9 @@ void compile_transition(Unit& unit, const Element& element, Index index) {
       unit.vocabulary.check_event(name, true, unit.report);
 
   std::vector<Expr> guards;
-  for (const std::string_view key : {"game:after", "game:afterexpr"})
-    if (const Text* after = element.filled(key); after != nullptr && guards.empty())
-      guards.push_back(lower_after(unit, element, index, *after));
-  if (const Text* cooldown = element.filled("game:cooldown"))
+  if (const Text* after = either(element, "game:after", "game:afterexpr"))
+    guards.push_back(lower_after(unit, element, index, *after));
+  if (const Text* cooldown = cooldown_of(element))
     guards.push_back(lower_cooldown(unit, element, index, *cooldown));
   if (const Text* cond = element.filled("cond"))
     guards.push_back(unit.code.condition(*cond, scope));

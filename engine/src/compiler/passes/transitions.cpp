@@ -75,7 +75,7 @@ class TransitionPass {
     }
     const auto has = [&](std::string_view key) { return element.filled(key) != nullptr; };
     if (!has("event") && !has("cond") && !has("target") && !has("game:after") &&
-        !has("game:afterexpr") && !has("game:cooldown"))
+        !has("game:afterexpr") && !has("game:cooldown") && !has("game:cooldownexpr"))
       report_.error(element.place, "missing-attribute",
                     "<transition> needs at least one of 'event', 'cond' and 'target'");
   }
@@ -128,8 +128,8 @@ class TransitionPass {
     if (transition == nullptr || transition->filled("target") == nullptr)
       return report_.error(transition == nullptr ? holder.place : transition->place, code,
                            join(holder.label(), " needs a <transition> with a 'target'"));
-    for (const std::string_view key :
-         {"event", "cond", "game:after", "game:afterexpr", "game:cooldown", "game:consume"})
+    for (const std::string_view key : {"event", "cond", "game:after", "game:afterexpr",
+                                       "game:cooldown", "game:cooldownexpr", "game:consume"})
       if (const Text* value = transition->filled(key))
         report_.error(value->place(), code,
                       join("the transition of ", holder.label(),

@@ -41,7 +41,9 @@ constexpr std::array<Rule, static_cast<std::size_t>(unknown)> rules{{
     {"final", "id game:behaviour", in_any_state | tags(donedata)},
     {"history", "id type", tags(transition)},
     {"initial", "", tags(transition)},
-    {"transition", "event cond target type game:after|game:afterexpr game:cooldown game:consume",
+    {"transition",
+     "event cond target type game:after|game:afterexpr game:cooldown|game:cooldownexpr "
+     "game:consume",
      action_tags},
     {"onentry", "", action_tags},
     {"onexit", "", action_tags},

@@ -156,6 +156,20 @@ TEST(Invariant, ScenarioSetsTheBaseOfAModifiedVariable) {
               ElementsAre("set speed = 601", "send e"));
 }
 
+TEST(Loop, APeriodIsNone) {
+  EXPECT_EQ(codes(R"(<datamodel><data id="wait" expr="0.5"/></datamodel>
+    <state id="A"><transition game:every="1s"/><transition game:everyexpr="wait"/></state>)"),
+            "");
+}
+
+TEST(Invariant, ScenarioWaitsForTheNextPeriod) {
+  EXPECT_THAT(counterexample(broken, R"x(<game:invariant cond="not In('C')"/>
+    <state id="Top"><transition game:every="1s" cond="In('B')" target="C"/>
+      <state id="A"><transition game:after="1500ms" target="B"/></state><state id="B"/>
+    </state><state id="C"/>)x"),
+              ElementsAre("step 2s"));
+}
+
 TEST(Invariant, ScenarioWaitsForEachKindOfTimer) {
   EXPECT_THAT(counterexample(broken, R"x(<game:invariant cond="not In('D')"/>
     <state id="A"><transition game:after="200ms" target="B"/></state>

@@ -98,9 +98,19 @@ class Reference {
     for (const std::size_t state : active_)
       for (const model::Transition& transition : at(state).transitions)
         if (transition.events.empty() &&
-            (entered_at_[state] + transition.after_ms == now_ || ready_at_[&transition] == now_))
+            (entered_at_[state] + transition.after_ms == now_ || ready_at_[&transition] == now_ ||
+             (transition.repeats && ends_period(state, transition))))
           return true;
     return false;
+  }
+
+  bool ends_period(std::size_t state, const model::Transition& transition) {
+    return now_ > entered_at_[state] && (now_ - entered_at_[state]) % transition.after_ms == 0;
+  }
+
+  bool has_waited(std::size_t state, const model::Transition& transition) {
+    if (!transition.repeats) return now_ >= entered_at_[state] + transition.after_ms;
+    return ends_period(state, transition) && std::exchange(tried_at_[&transition], now_) != now_;
   }
 
   void settle() {
@@ -139,7 +149,7 @@ class Reference {
 
   const model::Transition* first_enabled(std::size_t state, const std::string& event) {
     for (const model::Transition& transition : at(state).transitions)
-      if (matches(transition, event) && now_ >= entered_at_[state] + transition.after_ms &&
+      if (matches(transition, event) && has_waited(state, transition) &&
           !spent_.contains(&transition) && now_ >= ready_at_[&transition] &&
           (!transition.burns_fuel || data_["fuel"] > 0) && holds(transition.guard))
         return &transition;
@@ -216,7 +226,8 @@ class Reference {
 
   bool fires_once(const Move& move) const {
     const model::Transition& transition = *move.transition;
-    return transition.events.empty() && transition.after_ms != 0 && transition.cooldown_ms == 0 &&
+    return transition.events.empty() && transition.after_ms != 0 && !transition.repeats &&
+           transition.cooldown_ms == 0 &&
            (transition.targets.empty() ||
             (transition.internal && tree_.contains(move.source, transition.targets[0]) &&
              !tree_.contains(domain(move), move.source)));
@@ -416,6 +427,7 @@ class Reference {
   std::map<std::size_t, std::vector<std::size_t>> history_;
   std::map<std::size_t, int> entered_at_;
   std::map<const model::Transition*, int> ready_at_;
+  std::map<const model::Transition*, int> tried_at_;
   std::set<const model::Transition*> spent_;
   std::multimap<int, Message> delayed_;
   std::deque<Message> internal_;

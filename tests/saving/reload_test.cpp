@@ -72,6 +72,21 @@ TEST(Reload, TimersKeepTheirTimeAndNewOnesStart) {
   EXPECT_EQ(edit.step(1.0), "-A +C");
 }
 
+TEST(Reload, APeriodKeepsItsBeatUnlessItIsEdited) {
+  const std::string chart =
+      R"(<state id="A"><transition game:every="1s"><log label="beat"/></transition></state>)";
+  for (const auto& [before, after, remaining] :
+       {std::tuple{chart, edited(chart, "beat", "thump"), 0.75},
+        std::tuple{chart, edited(chart, "1s", "3s"), 3.0},
+        std::tuple{edited(chart, "every", "after"), chart, 1.0}}) {
+    Edit edit(before, after);
+    edit.start();
+    edit.step(1.25);
+    EXPECT_EQ(edit.apply(), "");
+    EXPECT_EQ(edit.machine().timer("A").remaining, Duration(remaining)) << after;
+  }
+}
+
 TEST(Reload, KeepsVariablesButAppliesEditedValuesAndOperands) {
   const std::string chart = R"(<datamodel><data id="hp" expr="3"/><data id="boost" expr="2.0"/>
       <data id="speed" expr="10.0"/></datamodel>

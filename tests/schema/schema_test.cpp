@@ -56,6 +56,8 @@ TEST(Schema, AcceptsEveryExtension) {
       <game:modify location="velocity.y" set="0"/>
       <transition game:after="200ms" game:cooldown="1.5s" game:consume="true"/>
       <transition game:afterexpr="1 / 2" game:cooldownexpr="2 * 3"/>
+      <transition game:every="250ms"/>
+      <transition game:everyexpr="1 / 4"/>
       <include xmlns="http://www.w3.org/2001/XInclude" href="more.xml"/>
     </state>)xml")),
             "");

@@ -61,6 +61,7 @@ struct Transition {
   bool internal = false;
   bool consume = false;
   int after_ms = 0;
+  bool repeats = false;  // `after_ms` is a game:every
   int cooldown_ms = 0;
 };
 
@@ -214,7 +215,8 @@ inline std::string to_xml(const Transition& transition) {
                      attribute("target", names_of(transition.targets)) +
                      attribute("type", transition.internal ? "internal" : "") +
                      attribute("game:consume", transition.consume ? "true" : "") +
-                     attribute("game:after", ms_text(transition.after_ms)) +
+                     attribute(transition.repeats ? "game:every" : "game:after",
+                               ms_text(transition.after_ms)) +
                      cooldown_attribute(transition),
                  (transition.burns_fuel ? script("fuel -= 1") : "") + to_xml(transition.actions));
 }

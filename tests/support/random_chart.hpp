@@ -29,8 +29,8 @@ struct Features {
   bool raise = true;
   bool assign = true;
   bool payloads = true;
-  bool send = true;  // with and without a delay, and <cancel>
-  bool after = true;
+  bool send = true;   // with and without a delay, and <cancel>
+  bool after = true;  // and game:every
   bool cooldown = true;
   bool buffer = true;
   bool consume = true;
@@ -199,6 +199,7 @@ class Generator {
     });
     if (maybe(use_.after, 5)) made.after_ms = some_ms();
     if (made.after_ms != 0 ? !dice_.one_in(4) : maybe(use_.eventless, 8)) {
+      made.repeats = maybe(made.after_ms != 0, 3);
       made.burns_fuel = made.after_ms == 0 || made.internal || made.targets.empty();
     } else if (maybe(use_.wildcards, 6)) {
       made.events = {dice_.pick<std::string>({"*", "a.*", "a.x.*"})};

@@ -18,7 +18,7 @@ std::string describe(const Chart& chart, const TransitionInfo& transition) {
   if (!transition.targets.empty()) text += " ->";
   for (const Index target : transition.targets) text += ' ' + chart.state_info(target).name;
   if (!transition.event.empty()) text += " on " + transition.event;
-  if (!transition.after.empty()) text += " after " + transition.after;
+  if (!transition.after.empty()) text += ' ' + transition.timing();
   if (!transition.cond.empty()) text += " [" + transition.cond + ']';
   return text;
 }

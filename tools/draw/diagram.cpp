@@ -26,7 +26,7 @@ void add_detail(Box& box, const Line& line) {
 std::vector<Line> parts_of(const TransitionInfo& transition) {
   std::vector<Line> parts;
   if (!transition.event.empty()) parts.push_back({Role::event, transition.event});
-  if (!transition.after.empty()) parts.push_back({Role::event, "after " + transition.after});
+  if (!transition.after.empty()) parts.push_back({Role::event, transition.timing()});
   if (!transition.cond.empty()) parts.push_back({Role::guard, '[' + transition.cond + ']'});
   if (!transition.cooldown.empty())
     parts.push_back({Role::guard, "{cooldown " + transition.cooldown + '}'});

@@ -81,6 +81,7 @@ json transitions_of(const Chart& chart) {
                            {"event", info.event},
                            {"cond", info.cond},
                            {"after", info.after},
+                           {"repeats", info.repeats},
                            {"cooldown", info.cooldown},
                            {"place", place_of(locate(chart, info.place))}});
   }

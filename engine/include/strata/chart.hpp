@@ -67,14 +67,20 @@ struct TransitionInfo {
   bool internal = false;
   bool consume = false;
   bool is_default = false;  // some state's `initial`; outside every state's range of transitions
+  bool repeats = false;     // `after` is the period of a game:every
   Place place;
   std::vector<Index> targets;
   // As written; empty when absent.
   std::string event;
   std::string cond;
-  std::string after;     // game:after or game:afterexpr
+  std::string after;     // game:after or game:every, or the `expr` form of either
   std::string cooldown;  // game:cooldown or game:cooldownexpr
   std::string summary;   // its actions, such as "hp -= 1; raise hurt"
+
+  /// Such as "after 200ms" or "every 1s"; empty if it has neither.
+  std::string timing() const {
+    return after.empty() ? "" : (repeats ? "every " : "after ") + after;
+  }
 };
 
 struct Parameter {

@@ -111,4 +111,9 @@ struct Action {
   Place place;
 };
 
+/// The Arm of one of a state's entry lists, if that is what the list is for.
+inline const Arm* arm_in(const ActionList& actions) {
+  return actions.empty() ? nullptr : std::get_if<Arm>(&actions.front().what);
+}
+
 }  // namespace strata::detail::inline chart

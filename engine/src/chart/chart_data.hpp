@@ -38,7 +38,8 @@ struct State : Lanes, StateInfo {
 struct Transition : TransitionInfo {
   /// The descriptors, without ".*"; event 0 for "*". Empty for an eventless transition.
   std::vector<Index> events;
-  /// Absent, or the conjunction of `reached` for game:after, `reached` for game:cooldown, and cond.
+  /// Absent, or the conjunction of `reached` for game:after or game:every, `reached` for
+  /// game:cooldown, and cond.
   Expr guard;
   ActionList actions;  // arming the cooldown comes first
 };
@@ -63,7 +64,7 @@ struct Variable : VariableInfo {
 /// or a buffered event.
 struct Alarm {
   Index transition = 0;
-  bool is_cooldown = false;  // otherwise game:after
+  bool is_cooldown = false;  // otherwise game:after or game:every
 };
 
 struct Invariant : InvariantInfo {
@@ -152,6 +153,10 @@ struct ChartData {
   /// Whether an alarm holds back an eventless transition.
   bool stops_clock(Index alarm) const {
     return transitions[alarms[alarm].transition].events.empty();
+  }
+  /// Whether an alarm is a game:every, which starts again when its guard finds it reached.
+  bool repeats(Index alarm) const {
+    return !alarms[alarm].is_cooldown && transitions[alarms[alarm].transition].repeats;
   }
 
   /// The event of this name, or else its longest prefix that the chart has, or else event 0.

@@ -260,12 +260,14 @@ void ExpressionWriter::jump_if(const Expr& condition, bool outcome, Label& label
 }
 
 void ExpressionWriter::question(const Expr& condition) {
-  if (condition.op == Op::reached)
-    return out_.add({.step = reached_step,
+  if (condition.op == Op::reached) {
+    const bool repeats = program_.chart->repeats(condition.index);
+    return out_.add({.step = repeats ? tick_step : reached_step,
                      .left = program_.layout.alarm_operand(condition.index),
                      .op = Op::reached,
-                     .pure = true,
+                     .pure = !repeats,
                      .is_branch = true});
+  }
   // What an observer is to be shown must outlast the question.
   if (prepare(condition) && !explains_)
     branch({.left = release(number(condition, 0))}, 0);

@@ -33,8 +33,8 @@ class FilterBuilder {
       const State& state = chart.states[configuration_[lane]];
       for (Index at = state.first_transition; at < state.end_transition; ++at) {
         const Transition& transition = chart.transitions[at];
-        // The clock sees to a guard that is a timer alone.
-        if (transition.events.empty() && transition.guard.op != Op::reached)
+        // The clock sees to a game:every, and to a guard that is a timer alone.
+        if (transition.events.empty() && !transition.repeats && transition.guard.op != Op::reached)
           pass_if(transition.guard.absent() ? yes : stirs(transition.guard, true).result);
       }
     }

@@ -79,7 +79,8 @@ std::string route_of(const Chart& chart, Index transition) {
 std::string label_of(const Chart& chart, const Timer& timer) {
   switch (timer.kind) {
     case TimerKind::after:
-      return "after: " + route_of(chart, timer.transition);
+      return (chart.transition_info(timer.transition).repeats ? "every: " : "after: ") +
+             route_of(chart, timer.transition);
     case TimerKind::cooldown:
       return "cooldown: " + route_of(chart, timer.transition);
     case TimerKind::send:
@@ -154,7 +155,7 @@ void Overlay::on_select(const View& machine, const Event& event,
   for (const Candidate& candidate : candidates) {
     if (candidate.verdict != Verdict::taken) continue;
     const TransitionInfo& info = machine.chart().transition_info(candidate.transition);
-    std::string cause = info.after.empty() ? info.cond : "after " + info.after;
+    std::string cause = info.after.empty() ? info.cond : info.timing();
     if (event) cause = event.name();
     recent_.push_front({machine.time(), route_of(machine.chart(), candidate.transition), cause});
     if (recent_.size() > transitions_kept) recent_.pop_back();

@@ -89,7 +89,7 @@ void find_polled_guards(ProgramData& program) {
     LinkedState& source = program.states[transition.source];
     const std::vector<Index>& events = transition.events;
     source.has_eventless |= events.empty();
-    source.has_polled |= events.empty() && !is_only_after(chart, transition.guard);
+    source.has_polled |= events.empty() && !waits_for_timer(chart, transition);
     if (events.empty() ||
         std::any_of(events.begin(), events.end(), [&](Index at) { return awaited[at]; }))
       for_each_expr(transition.guard, [&](const Expr& expr) {

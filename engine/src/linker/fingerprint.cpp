@@ -33,6 +33,7 @@ std::uint64_t fingerprint_of(const ProgramData& program) {
   for (const Alarm& alarm : chart.alarms) {
     const Transition& transition = chart.transitions[alarm.transition];
     digest.word(std::uint64_t{transition.source} << 1 | (alarm.is_cooldown ? 1U : 0U));
+    if (transition.repeats) digest.text("every");
     digest.text(transition.event);
     for (const Index target : transition.targets) digest.word(target);
   }

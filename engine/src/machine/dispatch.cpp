@@ -31,10 +31,10 @@ class LiveOracle final : public Oracle {
   }
 
   bool enabled(Index transition) override {
-    const Expr& guard = run_.chart().transitions[transition].guard;
-    if (none_is_due_ && is_only_after(run_.chart(), guard)) return false;
+    const Transition& tried = run_.chart().transitions[transition];
+    if (none_is_due_ && waits_for_timer(run_.chart(), tried)) return false;
     last_ = nullptr;
-    const Answer answer = decide(guard);
+    const Answer answer = decide(tried.guard);
     if (explanation_ != nullptr && !run_.halted())
       explanation_->guard_answered(transition, answer, last_);
     return answer == Answer::yes;

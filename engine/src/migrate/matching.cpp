@@ -161,7 +161,9 @@ NamedAlarm describe_alarm(const ChartData& chart, Index alarm) {
           transition.event,
           std::move(target),
           transition.cond,
-          cooldown ? transition.cooldown : transition.after};
+          cooldown             ? transition.cooldown
+          : transition.repeats ? transition.timing()
+                               : transition.after};
 }
 
 std::vector<Index> match_alarms(std::span<const NamedAlarm> alarms, const ChartData& chart) {

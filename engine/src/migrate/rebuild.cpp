@@ -127,9 +127,15 @@ class Rebuilder {
     return instance_.now + remaining.nanoseconds();
   }
 
+  // A game:every would keep an old period for as long as its state is active.
+  bool starts_over(const NamedAlarm& saved, Index alarm) const {
+    return alarm != no_index && chart_.repeats(alarm) &&
+           (saved.remaining == Duration() || saved.length != describe_alarm(chart_, alarm).length);
+  }
+
   void rebuild_alarms() {
     const std::vector<Index> matches = match_alarms(named_.alarms, chart_);
-    const std::set<Index> matched(matches.begin(), matches.end());
+    std::set<Index> matched(matches.begin(), matches.end());
     for (std::size_t at = 0; at < matches.size(); ++at) {
       const NamedAlarm& saved = named_.alarms[at];
       const std::int64_t deadline = due(saved.remaining, saved.total);
@@ -137,10 +143,17 @@ class Rebuilder {
       const bool applies =
           saved.cooldown ||
           (state != no_index && is_active(chart_, configuration_of(instance_), state));
+      if (starts_over(saved, matches[at])) {
+        matched.erase(matches[at]);
+        continue;
+      }
       if (saved.remaining == Duration() || !applies) continue;
       if (matches[at] == no_index) {
-        notes_.lose(join("a ", saved.cooldown ? "game:cooldown" : "game:after", " of '",
-                         saved.state,
+        notes_.lose(join("a ",
+                         saved.cooldown                       ? "game:cooldown"
+                         : saved.length.starts_with("every ") ? "game:every"
+                                                              : "game:after",
+                         " of '", saved.state,
                          "' was running, and its transition is no longer in the chart"));
         continue;
       }
@@ -150,7 +163,7 @@ class Rebuilder {
     }
     for (const Index state : kept_)
       for (const ActionList& actions : chart_.states[state].on_entry) {
-        const Arm* const arm = actions.empty() ? nullptr : std::get_if<Arm>(&actions.front().what);
+        const Arm* const arm = arm_in(actions);
         if (arm != nullptr && !matched.contains(arm->alarm)) pending_.actions.push_back(actions);
       }
   }

@@ -122,9 +122,10 @@ struct Node {
   }
 };
 
-/// Whether a guard is nothing but a game:after.
-inline bool is_only_after(const ChartData& chart, const Expr& guard) {
-  return guard.op == Op::reached && !chart.alarms[guard.index].is_cooldown;
+/// Whether only its timer can enable a transition: it has a game:every, or a game:after alone.
+inline bool waits_for_timer(const ChartData& chart, const Transition& transition) {
+  const Expr& guard = transition.guard;
+  return transition.repeats || (guard.op == Op::reached && !chart.alarms[guard.index].is_cooldown);
 }
 
 }  // namespace strata::detail::inline plan

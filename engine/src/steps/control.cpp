@@ -60,6 +60,16 @@ const Decision* reached(const Instruction* at, Frame& frame, double /*last*/, vo
                      frame, object, block);
 }
 
+// The next period begins whatever the rest of the guard says, so that each end has one try.
+const Decision* tick(const Instruction* at, Frame& frame, double /*last*/, void* object,
+                     std::uint64_t* block) {
+  const std::int64_t now = frame.run.instance->now;
+  const bool is_due = load_as<std::int64_t>(block, at->left.offset) <= now;
+  std::uint64_t* const words = block + at->left.offset / sizeof *block;
+  if (is_due) words[0] = static_cast<std::uint64_t>(now) + words[1];
+  return take_branch(is_due, at, frame, object, block);
+}
+
 const Decision* handle(const Instruction* at, Frame& frame, double /*last*/, void* /*object*/,
                        std::uint64_t* /*block*/) {
   Run& run = frame.run;
@@ -118,11 +128,16 @@ void await(const Instruction& at, Frame& frame) {
 template <bool StopsClock>
 void arm_for(const Instruction& at, Frame& frame) {
   const Value seconds = frame.registers[at.target].value;
-  if (const Duration duration(seconds.number()); seconds.is_number() && duration.valid())
+  const Duration duration(seconds.number());
+  const bool repeats = frame.run.chart().repeats(arm_of(at).alarm);
+  if (seconds.is_number() && duration.valid() && (!repeats || duration > Duration()))
     return set_alarm<StopsClock>(at, *frame.run.instance, duration);
+  const char* const kind = alarm_of(at, frame).is_cooldown ? "cooldown"
+                           : repeats                       ? "every"
+                                                           : "after";
   fail(frame.run, action_of(at).place,
-       join(alarm_of(at, frame).is_cooldown ? "game:cooldownexpr" : "game:afterexpr", " gave ",
-            to_string(seconds), ", which is not a number of seconds"));
+       join("game:", kind, "expr gave ", to_string(seconds), ", which is not a ",
+            repeats ? "positive " : "", "number of seconds"));
 }
 
 void disarm(const Instruction& at, Frame& frame) {
@@ -137,6 +152,7 @@ const Step finish_step = leave<false>;
 const Step grow_step = plain<grow>;
 const Step release_step = release;
 const Step reached_step = reached;
+const Step tick_step = tick;
 const Step handle_step = handle;
 const Step assign_step = fallible<assign_value>;
 const Step perform_step = fallible<leave_to_machine>;

@@ -19,6 +19,8 @@ extern const Step release_step;
 
 /// Branches on whether the deadline at `left` has been reached.
 extern const Step reached_step;
+/// The same for a game:every, which it also starts again if so.
+extern const Step tick_step;
 /// Answers whether the `handle` hooks of the LinkedState `subject` take the event.
 extern const Step handle_step;
 

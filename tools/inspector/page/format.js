@@ -48,8 +48,7 @@ export function arrow(chart, transition) {
 }
 
 /** @param {Transition} transition */
-export function trigger({ event, after, cond }) {
-  return (
-    [event, after && `after ${after}`, cond && `[${cond}]`].filter(Boolean).join(" ") || "always"
-  );
+export function trigger({ event, after, repeats, cond }) {
+  const timing = after && `${repeats ? "every" : "after"} ${after}`;
+  return [event, timing, cond && `[${cond}]`].filter(Boolean).join(" ") || "always";
 }

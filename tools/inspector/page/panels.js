@@ -103,13 +103,15 @@ function timers({ moment: { chart, time }, snapshot }) {
   return snapshot.timers.map(({ kind, transition, event, due, total }) => {
     const remaining = Math.max(0, due - time);
     const name = transition === undefined ? event : arrow(chart, chart.transition(transition));
+    const repeats =
+      kind === "after" && transition !== undefined && chart.transition(transition).repeats;
     return h(
       "div.timer",
       {},
       h(
         "div.row",
         {},
-        h("span", { title: name }, h("span.quiet", {}, `${kind} `), name),
+        h("span", { title: name }, h("span.quiet", {}, `${repeats ? "every" : kind} `), name),
         h("span.value", {}, span(remaining)),
       ),
       h("progress", { max: total || 1, value: remaining }),

@@ -66,6 +66,7 @@
  * @property {string} event
  * @property {string} cond
  * @property {string} after
+ * @property {boolean} repeats Whether `after` is the period of a game:every.
  * @property {string} cooldown
  * @property {string} place
  */

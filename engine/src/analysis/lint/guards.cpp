@@ -121,7 +121,8 @@ class GuardLint final : Inputs {
             index, "shadowed-transition",
             join("this transition never fires, because ", findings_.transition(deadline),
                  " leaves ", findings_.state(state), " after ", chart_.transitions[deadline].after,
-                 "; shorten this game:after or lengthen that one"));
+                 "; shorten this ", chart_.transitions[index].repeats ? "game:every" : "game:after",
+                 " or lengthen that one"));
   }
 
   const ChartData& chart_;

@@ -249,6 +249,15 @@ void Effects::arm(const Arm& action) {
     world_->stop(Clock::Kind::alarm, action.alarm);
 }
 
+void Effects::restart_period(const Transition& transition) {
+  const Expr& guard = transition.guard;
+  const Index alarm = (guard.op == Op::reached ? guard : guard.operands.front()).index;
+  if (world_->clock(Clock::Kind::alarm, alarm) != nullptr) return;
+  for (const ActionList& actions : chart_.states[transition.source].on_entry)
+    if (const Arm* const first = arm_in(actions); first != nullptr && first->alarm == alarm)
+      arm(*first);
+}
+
 void Effects::settle(World& world) {
   std::erase_if(world.values, [&](const auto& entry) {
     return context_.usage.public_variable(entry.first) != no_index;

@@ -28,6 +28,8 @@ class Effects final : Inputs {
   bool decide(Term condition);
   void run(const ActionList& actions);
   void raise(Index event);
+  /// Starts the next period of a game:every that has been tried, unless one is still running.
+  void restart_period(const Transition& transition);
 
   /// Turns a world at rest into the one that the game's next call begins with.
   void settle(World& world);

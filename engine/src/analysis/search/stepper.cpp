@@ -65,8 +65,9 @@ bool Stepper::enabled(Index transition) {
   context_.budget.spend(8);
   const Index original = slice_.transitions[transition];
   if (original == no_index) return mode_ == Mode::reachability && choices_->flip();
-  const bool holds =
-      effects_.decide(effects_.condition(context_.chart.transitions[original].guard));
+  const Transition& tried = context_.chart.transitions[original];
+  const bool holds = effects_.decide(effects_.condition(tried.guard));
+  if (tried.repeats) effects_.restart_period(tried);
   coverage_.asked[transition] = true;
   return holds;
 }

@@ -49,7 +49,7 @@ Duration read_duration(const Element& element, std::string_view key, LoadReport&
   else if (parse_duration(with_point + "s") && value.text.back() <= '9')
     hint = join("; it needs a unit, as in ", quote(with_point + "ms"), " or ",
                 quote(with_point + "s"));
-  else if (is_identifier(value.text) && (key == "delay" || key == "game:after"))
+  else if (is_identifier(value.text) && key != "buffer")
     hint = join("; for an expression, use '", key, "expr'");
   report.error(value.place, "bad-duration", join(quote(value.text), " is not a duration", hint));
   return {};

@@ -29,9 +29,30 @@ const Text* cooldown_of(const Element& element) {
   return either(element, "game:cooldown", "game:cooldownexpr");
 }
 
+// From an attribute or its `expr` twin.
+Arm read_arm(Unit& unit, const Element& element, std::string_view key, Index alarm,
+             const Scope& scope) {
+  Arm arm{alarm, read_duration(element, key, unit.report)};
+  if (const Text* seconds = element.filled(join(key, "expr")))
+    arm.seconds =
+        unit.code.value(*seconds, Type::real, join("'", key, "expr', in seconds,"), scope);
+  return arm;
+}
+
+void check_period(Unit& unit, const Element& element, const Text& written) {
+  if (element.filled("event") != nullptr)
+    unit.report.error(written.place(), "conflicting-attributes",
+                      "a transition with game:every is tried by the clock, so it cannot have an "
+                      "'event'; to limit how often an event is taken, use game:cooldown");
+  if (parse_duration(element.word("game:every").text) == Duration())
+    unit.report.error(written.place(), "bad-duration",
+                      "game:every must be longer than 0; for every step, leave it out");
+}
+
 // Such a transition would otherwise be taken again and again, from the moment that it is due.
 bool fires_once(const ChartData& chart, const Transition& transition, const Element& element) {
-  if (!transition.events.empty() || cooldown_of(element) != nullptr) return false;
+  if (!transition.events.empty() || transition.repeats || cooldown_of(element) != nullptr)
+    return false;
   const auto stays_inside = [&](Index target) {
     return transition.internal && chart.states[transition.source].kind == StateKind::compound &&
            chart.contains(transition.source, target);
@@ -46,9 +67,7 @@ Expr lower_after(Unit& unit, const Element& element, Index index, const Text& wr
   const Place place = written.place();
   unit.report.spend(place, 2 * parts_of_an_action);
   const Index alarm = add_alarm(unit.chart, index, false);
-  Arm arm{alarm, read_duration(element, "game:after", unit.report)};
-  if (const Text* seconds = element.filled("game:afterexpr"))
-    arm.seconds = unit.code.value(*seconds, Type::real, "'game:afterexpr', in seconds,", {});
+  Arm arm = read_arm(unit, element, transition.repeats ? "game:every" : "game:after", alarm, {});
   // An action list each, so that an expression that fails leaves the other alarms alone.
   source.on_entry.push_back({{std::move(arm), place}});
   source.on_exit.push_back({{Disarm{alarm}, place}});
@@ -61,10 +80,7 @@ Expr lower_after(Unit& unit, const Element& element, Index index, const Text& wr
 Expr lower_cooldown(Unit& unit, const Element& element, Index index, const Text& written) {
   Transition& transition = unit.chart.transitions[index];
   const Index alarm = add_alarm(unit.chart, index, true);
-  Arm arm{alarm, read_duration(element, "game:cooldown", unit.report)};
-  if (const Text* seconds = element.filled("game:cooldownexpr"))
-    arm.seconds = unit.code.value(*seconds, Type::real, "'game:cooldownexpr', in seconds,",
-                                  {.events = transition.events});
+  Arm arm = read_arm(unit, element, "game:cooldown", alarm, {.events = transition.events});
   transition.actions.push_back({std::move(arm), written.place()});
   transition.cooldown = one_line(written.str());
   return leaf(Op::reached, Type::boolean, written.place(), alarm);
@@ -79,7 +95,11 @@ void compile_transition(Unit& unit, const Element& element, Index index) {
       unit.vocabulary.check_event(name, true, unit.report);
 
   std::vector<Expr> guards;
-  if (const Text* after = either(element, "game:after", "game:afterexpr"))
+  const Text* const period = either(element, "game:every", "game:everyexpr");
+  transition.repeats = period != nullptr;
+  if (transition.repeats) check_period(unit, element, *period);
+  if (const Text* after =
+          transition.repeats ? period : either(element, "game:after", "game:afterexpr"))
     guards.push_back(lower_after(unit, element, index, *after));
   if (const Text* cooldown = cooldown_of(element))
     guards.push_back(lower_cooldown(unit, element, index, *cooldown));

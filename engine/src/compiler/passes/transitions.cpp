@@ -1,6 +1,7 @@
 #include "compiler/passes/transitions.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/assert.hpp"
 #include "compiler/passes/attributes.hpp"
@@ -8,6 +9,11 @@
 
 namespace strata::detail::inline compiler::inline passes {
 namespace {
+
+/// The attributes that say when a transition is taken.
+constexpr std::array<std::string_view, 8> triggers = {
+    "event",      "cond",           "game:after",    "game:afterexpr",
+    "game:every", "game:everyexpr", "game:cooldown", "game:cooldownexpr"};
 
 class TransitionPass {
  public:
@@ -74,8 +80,7 @@ class TransitionPass {
         transition.events.push_back(intern_event(name, chart_, report_));
     }
     const auto has = [&](std::string_view key) { return element.filled(key) != nullptr; };
-    if (!has("event") && !has("cond") && !has("target") && !has("game:after") &&
-        !has("game:afterexpr") && !has("game:cooldown") && !has("game:cooldownexpr"))
+    if (!has("target") && std::none_of(triggers.begin(), triggers.end(), has))
       report_.error(element.place, "missing-attribute",
                     "<transition> needs at least one of 'event', 'cond' and 'target'");
   }
@@ -128,12 +133,14 @@ class TransitionPass {
     if (transition == nullptr || transition->filled("target") == nullptr)
       return report_.error(transition == nullptr ? holder.place : transition->place, code,
                            join(holder.label(), " needs a <transition> with a 'target'"));
-    for (const std::string_view key : {"event", "cond", "game:after", "game:afterexpr",
-                                       "game:cooldown", "game:cooldownexpr", "game:consume"})
+    const auto refuse = [&](std::string_view key) {
       if (const Text* value = transition->filled(key))
         report_.error(value->place(), code,
                       join("the transition of ", holder.label(),
                            " is always taken at once, so it cannot have '", key, "'"));
+    };
+    std::for_each(triggers.begin(), triggers.end(), refuse);
+    refuse("game:consume");
     add_default(transition, source, read_targets(*transition, "target", within, code));
   }
 

@@ -42,8 +42,8 @@ constexpr std::array<Rule, static_cast<std::size_t>(unknown)> rules{{
     {"history", "id type", tags(transition)},
     {"initial", "", tags(transition)},
     {"transition",
-     "event cond target type game:after|game:afterexpr game:cooldown|game:cooldownexpr "
-     "game:consume",
+     "event cond target type game:after|game:afterexpr|game:every|game:everyexpr "
+     "game:cooldown|game:cooldownexpr game:consume",
      action_tags},
     {"onentry", "", action_tags},
     {"onexit", "", action_tags},
@@ -74,7 +74,7 @@ constexpr std::array<Rule, static_cast<std::size_t>(unknown)> rules{{
 }};
 
 // Wrong names that people guess for an attribute, and the right ones.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 17> synonyms{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 18> synonyms{{
     {"condition", "cond"},
     {"guard", "cond"},
     {"if", "cond"},
@@ -89,6 +89,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> synonyms
     {"expression", "expr"},
     {"delay", "game:after"},
     {"timeout", "game:after"},
+    {"interval", "game:every"},
     {"after", "delay"},
     {"initialstate", "initial"},
     {"return", "returns"},
@@ -253,9 +254,14 @@ class GrammarChecker {
   void check_choice(const Element& element, const AttributeRules::Choice& choice) {
     const std::string_view first = choice.keys.front();
     const std::string_view last = choice.keys.back();
-    if (first != last && element.filled(first) != nullptr && element.filled(last) != nullptr)
-      report_.error(element.word(last).place, "conflicting-attributes",
-                    join(element.label(), " takes '", first, "' or '", last, "', not both"));
+    std::string_view chosen;
+    for (const std::string_view key : choice.keys) {
+      if (element.filled(key) == nullptr) continue;
+      if (!chosen.empty())
+        report_.error(element.word(key).place, "conflicting-attributes",
+                      join(element.label(), " takes '", chosen, "' or '", key, "', not both"));
+      chosen = key;
+    }
     if (choice.required && element.find(first) == nullptr && element.find(last) == nullptr)
       report_.error(
           element.place, "missing-attribute",

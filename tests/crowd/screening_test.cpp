@@ -157,9 +157,10 @@ TEST(CrowdScreening, MissesNoMoveUnderAVeryLongGuard) {
     for (std::size_t term = 1; term <= terms; ++term) sum += numbered(" + count * #.0", term);
     Bindings<Actor> bind;
     bind.variable("count", &Actor::count);
-    Crowd<Actor> crowd(value_of(bind.link(chart_of(
-        "<datamodel><data id='count' expr='0'/></datamodel><state id='A'><transition cond='" + sum +
-        " > 0 and 1 + " + sum + " != 0' target='B'/></state><state id='B'/>"))));
+    std::string body = "<datamodel><data id='count' expr='0'/></datamodel><state id='A'>";
+    body.append("<transition cond='").append(sum).append(" > 0 and 1 + ").append(sum);
+    body.append(" != 0' target='B'/></state><state id='B'/>");
+    Crowd<Actor> crowd(value_of(bind.link(chart_of(body))));
     std::vector<Actor> actors(100);
     for (std::size_t at = 0; at < actors.size(); ++at) {
       crowd.add(actors, at);

@@ -33,8 +33,9 @@ class ChunkStep {
       });
     };
     if (any_group(runs_alone))
-      for (MemberSlot slot = 0; slot < chunk_.extent; ++slot)
-        if (runs_alone(chunk_.node_of(slot))) step_alone(slot);
+      for (std::size_t at = 0; at < chunk_.extent; ++at)
+        if (const auto slot = static_cast<MemberSlot>(at); runs_alone(chunk_.node_of(slot)))
+          step_alone(slot);
     with_due(chunk_.before, [&](std::span<const MemberSlot> due) {
       for (const MemberSlot slot : due) step_alone(slot);
     });

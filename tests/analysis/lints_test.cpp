@@ -61,6 +61,15 @@ TEST(ShadowedTransition, NotByOneThatMayBeDisabled) {
             "");
 }
 
+TEST(ShadowedTransition, ByAWeightedOneOnlyIfItHasNoWeightItself) {
+  EXPECT_EQ(lints(R"(<state id="A">
+    <transition event="e" game:weight="1" target="B"/>
+    <transition event="e" target="B"/>
+    <transition event="e" game:weight="2" target="C"/>
+    <transition event="e" game:weight="0" target="C"/></state><state id="B"/><state id="C"/>)"),
+            "shadowed-transition@3 impossible-guard@5");
+}
+
 TEST(ShadowedTransition, ByATimerThatEndsSooner) {
   EXPECT_EQ(lints(R"(<state id="A">
     <transition game:after="2s" target="B"/>

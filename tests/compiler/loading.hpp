@@ -98,6 +98,7 @@ inline std::string show(const detail::Expr& expr, const Chart& chart) {
                              "random",
                              "call",
                              "reached",
+                             "weigh",
                              "not",
                              "and",
                              "or",

@@ -153,6 +153,19 @@ TEST(ScriptExtensions, ModifyIsRefusedByName) {
   EXPECT_THAT(chart.report(), HasSubstr("game:modify"));
 }
 
+TEST(ScriptExtensions, WeightsAndPeriodsAreScripts) {
+  ScriptRig rig(R"x(<datamodel><data id="odds" expr="({slam: 0, sweep: 2})"/></datamodel>
+    <state id="A">
+      <transition game:everyexpr="odds.sweep" game:weight="odds.slam" target="B"/>
+      <transition game:everyexpr="odds.sweep" game:weight="odds.missing" target="B"/>
+      <transition game:everyexpr="odds.sweep" game:weight="'many'" target="B"/>
+      <transition game:everyexpr="odds.sweep" game:weight="odds.sweep" target="C"/>
+    </state><state id="B"/><state id="C"/>)x");
+  rig.start();
+  EXPECT_EQ(rig.step(1.5), "");
+  EXPECT_EQ(rig.step(0.5), "-A +C");
+}
+
 TEST(ScriptBindings, ClampGettersAndComputedCooldowns) {
   ScriptRig rig(
       R"x(<state id="A"><transition event="go" game:cooldownexpr="Math.clamp(level, 1, '2')">

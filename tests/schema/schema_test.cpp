@@ -57,7 +57,7 @@ TEST(Schema, AcceptsEveryExtension) {
       <transition game:after="200ms" game:cooldown="1.5s" game:consume="true"/>
       <transition game:afterexpr="1 / 2" game:cooldownexpr="2 * 3"/>
       <transition game:every="250ms"/>
-      <transition game:everyexpr="1 / 4"/>
+      <transition game:everyexpr="1 / 4" game:weight="2 + 1"/>
       <include xmlns="http://www.w3.org/2001/XInclude" href="more.xml"/>
     </state>)xml")),
             "");

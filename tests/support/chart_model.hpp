@@ -63,6 +63,7 @@ struct Transition {
   int after_ms = 0;
   bool repeats = false;  // `after_ms` is a game:every
   int cooldown_ms = 0;
+  std::string weight;
 };
 
 /// States are numbered in document order, as in a Chart; state 0 is <scxml>.
@@ -217,7 +218,7 @@ inline std::string to_xml(const Transition& transition) {
                      attribute("game:consume", transition.consume ? "true" : "") +
                      attribute(transition.repeats ? "game:every" : "game:after",
                                ms_text(transition.after_ms)) +
-                     cooldown_attribute(transition),
+                     attribute("game:weight", transition.weight) + cooldown_attribute(transition),
                  (transition.burns_fuel ? script("fuel -= 1") : "") + to_xml(transition.actions));
 }
 

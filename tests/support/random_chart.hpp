@@ -232,6 +232,8 @@ class Generator {
     made.actions = actions(2, has_payload);
     made.consume = maybe(use_.consume && !made.events.empty(), 6);
     if (maybe(use_.cooldown, 6)) made.cooldown_ms = some_ms();
+    if (maybe(use_.random, 3))
+      made.weight = dice_.pick<std::string>({"1", "2.5", "count", "flag ? 3 : 0"});
     return made;
   }
 

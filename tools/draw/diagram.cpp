@@ -30,6 +30,8 @@ std::vector<Line> parts_of(const TransitionInfo& transition) {
   if (!transition.cond.empty()) parts.push_back({Role::guard, '[' + transition.cond + ']'});
   if (!transition.cooldown.empty())
     parts.push_back({Role::guard, "{cooldown " + transition.cooldown + '}'});
+  if (!transition.weight.empty())
+    parts.push_back({Role::guard, "{weight " + transition.weight + '}'});
   if (transition.consume) parts.push_back({Role::guard, "{consume}"});
   if (!transition.summary.empty()) parts.push_back({Role::action, "/ " + transition.summary});
   return parts;

@@ -83,6 +83,7 @@ json transitions_of(const Chart& chart) {
                            {"after", info.after},
                            {"repeats", info.repeats},
                            {"cooldown", info.cooldown},
+                           {"weight", info.weight},
                            {"place", place_of(locate(chart, info.place))}});
   }
   return transitions;

@@ -75,6 +75,7 @@ struct TransitionInfo {
   std::string cond;
   std::string after;     // game:after or game:every, or the `expr` form of either
   std::string cooldown;  // game:cooldown or game:cooldownexpr
+  std::string weight;    // game:weight
   std::string summary;   // its actions, such as "hp -= 1; raise hurt"
 
   /// Such as "after 200ms" or "every 1s"; empty if it has neither.

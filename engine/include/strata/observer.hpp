@@ -15,12 +15,13 @@ enum class Verdict : std::uint8_t {
   guard_false,
   guard_failed,  // its cond raised error.execution
   spent,         // its game:after does not come due again until its state is next entered
-  too_early,     // game:after
+  too_early,     // game:after or game:every
   cooling_down,  // game:cooldown
   shadowed,      // an earlier transition of its state, or one of a deeper state, took the event
   handled,       // a `handle` hook of a deeper state took the event
   consumed,      // an earlier region took the event with game:consume
   conflict,      // it would leave a state that a transition of higher priority leaves
+  not_drawn,     // it was enabled, but the draw by game:weight fell to another
 };
 
 /// A transition of an active state that matched the event, and what became of it.

@@ -57,9 +57,9 @@ std::optional<Literal> recorded_value(std::string_view json);
 /// A recording's word for each MachineStatus, and for each Verdict.
 inline constexpr std::array<std::string_view, 4> recorded_statuses = {"unstarted", "running",
                                                                       "finished", "stopped"};
-inline constexpr std::array<std::string_view, 10> recorded_verdicts = {
-    "taken",        "guard_false", "guard_failed", "spent",    "too_early",
-    "cooling_down", "shadowed",    "handled",      "consumed", "conflict"};
+inline constexpr std::array<std::string_view, 11> recorded_verdicts = {
+    "taken",    "guard_false", "guard_failed", "spent",    "too_early", "cooling_down",
+    "shadowed", "handled",     "consumed",     "conflict", "not_drawn"};
 
 /// How a recording names a transition: its source, a slash, and its position there from 0.
 std::string transition_key(const Chart& chart, Index transition);

@@ -39,7 +39,7 @@ struct Transition : TransitionInfo {
   /// The descriptors, without ".*"; event 0 for "*". Empty for an eventless transition.
   std::vector<Index> events;
   /// Absent, or the conjunction of `reached` for game:after or game:every, `reached` for
-  /// game:cooldown, and cond.
+  /// game:cooldown, cond, and `weigh`.
   Expr guard;
   ActionList actions;  // arming the cooldown comes first
 };

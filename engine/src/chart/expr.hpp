@@ -20,6 +20,7 @@ enum class Op : std::uint8_t {
   random,
   call,     // function `index`
   reached,  // whether alarm `index` is not counting down
+  weigh,    // whether a game:weight is above 0; if so, its transition enters the draw
   logical_not,
   logical_and,  // two or more operands, as have logical_or, add, multiply, concat, min and max
   logical_or,

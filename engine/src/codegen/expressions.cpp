@@ -269,10 +269,19 @@ void ExpressionWriter::question(const Expr& condition) {
                      .is_branch = true});
   }
   // What an observer is to be shown must outlast the question.
-  if (prepare(condition) && !explains_)
+  const bool must_release = prepare(condition) && !explains_;
+  if (condition.op == Op::weigh) {
+    Number weight = number(condition.operands[0], 0);
+    if (must_release) weight = release(weight);
+    out_.add({.step = weigh_step,
+              .left = weight.operand,
+              .constant = weight.constant,
+              .is_branch = true});
+  } else if (must_release) {
     branch({.left = release(number(condition, 0))}, 0);
-  else
+  } else {
     branch_on(condition, 0);
+  }
 }
 
 }  // namespace strata::detail::inline codegen

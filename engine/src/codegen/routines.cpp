@@ -55,6 +55,11 @@ class BookWriter {
     }
   }
 
+  void add_draw(const Transition& transition) {
+    if (!transition.weight.empty())
+      begin(book.starts, &transition.weight).push_back({.step = draw_step});
+  }
+
   void add_handlers(const LinkedState& state) {
     if (!state.hooks_of(HookKind::handle).empty())
       begin(book.starts, &state).push_back({.step = handle_step, .subject = &state});
@@ -76,8 +81,10 @@ class BookWriter {
 CodeBook compile_chart(const ProgramData& program) {
   const ChartData& chart = *program.chart;
   BookWriter writer(program);
-  for (const Transition& transition : chart.transitions)
+  for (const Transition& transition : chart.transitions) {
     if (!transition.guard.absent()) writer.add_questions(transition.guard);
+    writer.add_draw(transition);
+  }
   for (const LinkedState& state : program.states) writer.add_handlers(state);
   for_each_list(chart, [&](const ActionList& actions) { writer.add_list(actions); });
   for_each_action(chart, [&](const Action& action) { writer.add_parts(action); });

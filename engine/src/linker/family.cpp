@@ -182,7 +182,9 @@ void note_relatives(const std::deque<ProgramData*>& members) {
 
 bool may_roll(const ChartData& chart) {
   bool found = loads_charts_later(chart);
-  for_each_expr(chart, [&](const Expr& expr) { found |= uses(expr, Op::random, "random"); });
+  for_each_expr(chart, [&](const Expr& expr) {
+    found |= expr.op == Op::weigh || uses(expr, Op::random, "random");
+  });
   return found;
 }
 

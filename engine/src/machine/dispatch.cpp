@@ -40,6 +40,16 @@ class LiveOracle final : public Oracle {
     return answer == Answer::yes;
   }
 
+  Index draw(std::span<const Index> enabled) override {
+    const auto winner = std::find_if(enabled.begin(), enabled.end(), [&](Index transition) {
+      const std::string& weight = run_.chart().transitions[transition].weight;
+      return reply(run_.program().code.find(&weight)) != Answer::no;
+    });
+    STRATA_ASSERT(winner != enabled.end());
+    if (explanation_ != nullptr && !run_.halted()) explanation_->drawn(enabled, *winner);
+    return *winner;
+  }
+
   bool handles(Index state) override {
     const LinkedState& linked = run_.program().states[state];
     if (linked.hooks_of(HookKind::handle).empty()) return false;

@@ -120,6 +120,7 @@ Outcome close_slowly(Run& run) {
          count_microstep(run, nullptr)) {
     run.become(RunState::going);
     run.to_do = {};
+    run.lottery().clear();
     run.failure.take();
     run.instance->node = run.program().cache->unstarted;
     run.instance->now = run.scratch().start_time;

@@ -9,6 +9,7 @@
 #include "code/variables.hpp"
 #include "crowd/chunk.hpp"
 #include "migrate/matching.hpp"
+#include "program/storage.hpp"
 #include "run/activity.hpp"
 #include "strata/detail/adapters.hpp"
 

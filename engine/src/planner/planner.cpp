@@ -1,10 +1,12 @@
 #include "planner/planner.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 
 #include "base/assert.hpp"
+#include "strata/limits.hpp"
 
 namespace strata::detail::inline planner {
 
@@ -65,11 +67,24 @@ class Planner::Selection {
       const Transition& transition = chart_.transitions[index];
       if (!chart_.matches(transition, event_)) continue;
       if (!transition.guard.absent() && !oracle_.enabled(index)) continue;
-      consumed_ = transition.consume;
-      admit(index);
+      const Index chosen = transition.weight.empty() ? index : draw(index, state.end_transition);
+      consumed_ = chart_.transitions[chosen].consume;
+      admit(chosen);
       return true;
     }
     return event_ != no_index && oracle_.handles(source);
+  }
+
+  // Among a weighted transition that is enabled, and those like it that come later in its state.
+  Index draw(Index first, Index end) {
+    std::array<Index, limits::weighted_transitions> enabled{first};
+    std::size_t count = 1;
+    for (Index index = first + 1; index < end; ++index) {
+      const Transition& other = chart_.transitions[index];
+      if (!other.weight.empty() && chart_.matches(other, event_) && oracle_.enabled(index))
+        enabled[count++] = index;
+    }
+    return oracle_.draw(std::span(enabled).first(count));
   }
 
   // removeConflictingTransitions. Two exit sets meet when one domain contains the other, and the

@@ -31,6 +31,8 @@ class Oracle {
  public:
   /// Whether the guard of a transition that has one holds.
   virtual bool enabled(Index transition) = 0;
+  /// Picks one of the weighted transitions that it has just found enabled.
+  virtual Index draw(std::span<const Index> enabled) = 0;
   /// Whether a hook of this state takes an event that none of its transitions took.
   virtual bool handles(Index /*state*/) { return false; }
   /// Told when `loser` was selected but conflicts with `winner`.

@@ -57,6 +57,14 @@ void Explanation::guard_answered(Index transition, Answer answer, const Expr* la
   reading_ends_.push_back(scratch_.readings.size());
 }
 
+void Explanation::drawn(std::span<const Index> enabled, Index winner) {
+  auto known = known_.rbegin();  // their guards were the last to be asked
+  for (auto transition = enabled.rbegin(); transition != enabled.rend(); ++transition) {
+    while (known->transition != *transition) ++known;
+    if (*transition != winner) *known = {*transition, Verdict::not_drawn, winner};
+  }
+}
+
 void Explanation::handled(Index state) { handlers_.push_back(state); }
 void Explanation::preempted(Index loser, Index winner) { conflicts_.emplace_back(loser, winner); }
 

@@ -16,6 +16,7 @@ class Explanation {
 
   /// `last` is the part of the guard that settled it.
   void guard_answered(Index transition, Answer answer, const Expr* last);
+  void drawn(std::span<const Index> enabled, Index winner);
   void handled(Index state);
   void preempted(Index loser, Index winner);
   void report(Index event, std::span<const Index> selected);

@@ -9,6 +9,7 @@
 
 #include "run/budget.hpp"
 #include "run/extras.hpp"
+#include "run/lottery.hpp"
 
 // g++ cannot see that ~Run clears `Instance::run`, since a callback may have moved the Instance.
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
@@ -66,6 +67,7 @@ class Run : public Context {
   const ChartData& chart() const { return *program().chart; }
   Extras& extras() const { return extras_of(*instance); }
   Scratch& scratch();
+  Lottery& lottery() { return lottery_; }
   /// Memory that lasts as long as text which is kept now.
   char* borrow(std::size_t bytes);
   Run& root() { return parent == nullptr ? *this : parent->root(); }
@@ -127,6 +129,7 @@ class Run : public Context {
   RunState state_ = RunState::going;
   bool completed_ = false;
   MachineCore* deferred_delete_;  // set only when destroyed
+  Lottery lottery_;               // last, as it is large
 };
 
 inline Run& run_of(Context& context) { return static_cast<Run&>(context); }

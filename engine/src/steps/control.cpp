@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/text.hpp"
+#include "code/evaluator.hpp"
 #include "code/frame.hpp"
 #include "code/variables.hpp"
 #include "run/activity.hpp"
@@ -68,6 +69,20 @@ const Decision* tick(const Instruction* at, Frame& frame, double /*last*/, void*
   std::uint64_t* const words = block + at->left.offset / sizeof *block;
   if (is_due) words[0] = static_cast<std::uint64_t>(now) + words[1];
   return take_branch(is_due, at, frame, object, block);
+}
+
+const Decision* weigh(const Instruction* at, Frame& frame, double last, void* object,
+                      std::uint64_t* block) {
+  const double weight = Operands{at, frame, last, object, block}.read(at->left);
+  if (weight > 0) frame.run.lottery().enter(weight);
+  return take_branch(weight > 0, at, frame, object, block);
+}
+
+const Decision* draw(const Instruction* /*at*/, Frame& frame, double /*last*/, void* object,
+                     std::uint64_t* block) {
+  Lottery& lottery = frame.run.lottery();
+  if (lottery.awaits_roll()) lottery.draw(roll_for_chart(frame.run));
+  return give_answer(lottery.next_wins() ? Answer::yes : Answer::no, frame, object, block);
 }
 
 const Decision* handle(const Instruction* at, Frame& frame, double /*last*/, void* /*object*/,
@@ -153,6 +168,8 @@ const Step grow_step = plain<grow>;
 const Step release_step = release;
 const Step reached_step = reached;
 const Step tick_step = tick;
+const Step weigh_step = weigh;
+const Step draw_step = draw;
 const Step handle_step = handle;
 const Step assign_step = fallible<assign_value>;
 const Step perform_step = fallible<leave_to_machine>;

@@ -21,6 +21,10 @@ extern const Step release_step;
 extern const Step reached_step;
 /// The same for a game:every, which it also starts again if so.
 extern const Step tick_step;
+/// Branches on whether the weight `left` is above 0, and if so enters it in the run's lottery.
+extern const Step weigh_step;
+/// Answers whether the next of those that entered has won.
+extern const Step draw_step;
 /// Answers whether the `handle` hooks of the LinkedState `subject` take the event.
 extern const Step handle_step;
 

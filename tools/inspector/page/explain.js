@@ -45,6 +45,7 @@ function outranked(chart, { transition, verdict, by = "" }) {
   const link = h("button.link", { "data-transition": by }, arrow(chart, winner));
   if (verdict === "conflict")
     return ["Conflict", [link, " comes first, and they would leave the same state."]];
+  if (verdict === "not_drawn") return ["Not drawn", ["It was enabled, but the draw fell to ", link, "."]];
   if (verdict === "consumed") {
     const region = chart.regionOf(source);
     return [
@@ -59,7 +60,7 @@ function outranked(chart, { transition, verdict, by = "" }) {
     ];
   }
   if (winner.source === chart.transition(transition).source)
-    return ["Outranked", [link, " stands before it, and was chosen."]];
+    return ["Outranked", [link, winner.weight ? " was drawn, and a weighted transition stands before this one." : " stands before it, and was chosen."]];
   return [
     "Deeper state",
     ["The deeper state ", stateLink(source.name), " took it with ", link, "."],

@@ -68,6 +68,7 @@
  * @property {string} after
  * @property {boolean} repeats Whether `after` is the period of a game:every.
  * @property {string} cooldown
+ * @property {string} weight
  * @property {string} place
  */
 

@@ -21,6 +21,7 @@ class GuardLint final : Inputs {
   void check(Index state) {
     source_ = state;
     earlier_.clear();
+    bool has_weight = false;
     const State& source = chart_.states[state];
     for (Index index = source.first_transition; index < source.end_transition; ++index) {
       const Transition& transition = chart_.transitions[index];
@@ -34,7 +35,8 @@ class GuardLint final : Inputs {
                                " is active; correct it or remove the transition"));
         continue;
       }
-      check_shadow(guard);
+      // A draw that an earlier transition begins passes over all that stands between.
+      if (transition.weight.empty() || !std::exchange(has_weight, true)) check_shadow(guard);
       for (const Index event : descriptors(transition)) remember(earlier_[event], guard);
     }
     check_timers(state);

@@ -72,6 +72,11 @@ bool Stepper::enabled(Index transition) {
   return holds;
 }
 
+Index Stepper::draw(std::span<const Index> enabled) {
+  return *std::find_if(enabled.begin(), enabled.end() - 1,
+                       [&](Index /*transition*/) { return choices_->flip(); });
+}
+
 bool Stepper::advance(World& world, Choices& choices) {
   STRATA_ASSERT(world.configuration.size() == shape_.configuration_size);
   world_ = &world;

@@ -53,6 +53,7 @@ class Stepper final : Oracle {
 
  private:
   bool enabled(Index transition) override;
+  Index draw(std::span<const Index> enabled) override;
   void preempted(Index loser, Index winner) override { coverage_.lost_to[loser] = winner; }
 
   void start();

@@ -105,6 +105,7 @@ class SliceBuilder {
     copy.consume = original.consume;
     copy.is_default = original.is_default;
     copy.events = original.events;
+    copy.weight = original.weight;
     if (!original.guard.absent()) copy.guard.type = Type::boolean;
   }
 

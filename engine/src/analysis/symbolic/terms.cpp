@@ -192,6 +192,8 @@ Term Terms::translate(const Expr& expr, Inputs& inputs) {
 
   Term result = translate(expr.operands[0], inputs);
   if (expr.op == Op::logical_not) return negation(result);
+  if (expr.op == Op::weigh)
+    return combine(Op::greater, Type::boolean, result, constant(expr.operands[0].type, 0));
   if (expr.op == Op::negate || (expr.op >= Op::abs && expr.op != Op::min && expr.op != Op::max))
     return arithmetic(expr.op, expr.type, result, no_index);
   for (std::size_t index = 1; index < expr.operands.size(); ++index)

@@ -8,6 +8,7 @@
 #include "compiler/passes/attributes.hpp"
 #include "compiler/passes/declarations.hpp"
 #include "compiler/passes/summary.hpp"
+#include "strata/limits.hpp"
 
 namespace strata::detail::inline compiler::inline passes {
 namespace {
@@ -86,6 +87,23 @@ Expr lower_cooldown(Unit& unit, const Element& element, Index index, const Text&
   return leaf(Op::reached, Type::boolean, written.place(), alarm);
 }
 
+Expr lower_weight(Unit& unit, Transition& transition, const Text& written, const Scope& scope) {
+  Expr weigh = leaf(Op::weigh, Type::boolean, written.place());
+  weigh.operands.push_back(unit.code.value(written, Type::real, "'game:weight'", scope));
+  transition.weight = one_line(written.str());
+  return weigh;
+}
+
+void count_weights(Unit& unit, const State& state) {
+  std::size_t count = 0;
+  for (Index index = state.first_transition; index < state.end_transition; ++index) {
+    const Transition& transition = unit.chart.transitions[index];
+    if (!transition.weight.empty() && ++count > limits::weighted_transitions)
+      return unit.report.halt(transition.place, limits::weighted_transitions,
+                              join("weighted transitions of ", quote(state.name)));
+  }
+}
+
 void compile_transition(Unit& unit, const Element& element, Index index) {
   Transition& transition = unit.chart.transitions[index];
   const Scope scope{.events = transition.events};
@@ -105,6 +123,8 @@ void compile_transition(Unit& unit, const Element& element, Index index) {
     guards.push_back(lower_cooldown(unit, element, index, *cooldown));
   if (const Text* cond = element.filled("cond"))
     guards.push_back(unit.code.condition(*cond, scope));
+  if (const Text* weight = element.filled("game:weight"))
+    guards.push_back(lower_weight(unit, transition, *weight, scope));
   transition.guard = chain(Op::logical_and, Type::boolean, std::move(guards));
   compile_actions(unit, element, scope, transition.actions);
   transition.event = one_line(element.word("event").text);
@@ -119,6 +139,8 @@ void compile_transitions(Unit& unit) {
   for (Index index = 0; index < unit.chart.transitions.size() && !unit.report.halted(); ++index)
     if (const Element* element = unit.elements.transitions[index])
       compile_transition(unit, *element, index);
+  for (const State& state : unit.chart.states)
+    if (!unit.report.halted()) count_weights(unit, state);
 }
 
 }  // namespace strata::detail::inline compiler::inline passes

@@ -140,6 +140,7 @@ class TransitionPass {
                            " is always taken at once, so it cannot have '", key, "'"));
     };
     std::for_each(triggers.begin(), triggers.end(), refuse);
+    refuse("game:weight");
     refuse("game:consume");
     add_default(transition, source, read_targets(*transition, "target", within, code));
   }

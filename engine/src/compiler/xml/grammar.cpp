@@ -43,7 +43,7 @@ constexpr std::array<Rule, static_cast<std::size_t>(unknown)> rules{{
     {"initial", "", tags(transition)},
     {"transition",
      "event cond target type game:after|game:afterexpr|game:every|game:everyexpr "
-     "game:cooldown|game:cooldownexpr game:consume",
+     "game:cooldown|game:cooldownexpr game:weight game:consume",
      action_tags},
     {"onentry", "", action_tags},
     {"onexit", "", action_tags},

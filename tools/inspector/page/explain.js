@@ -25,7 +25,8 @@ const code = (text) => h("code", {}, text);
  * A name that asks about its state when clicked.
  * @param {string} name
  */
-export const stateLink = (name) => h("button.link", { "data-state": name }, name);
+export const stateLink = (name) =>
+  h("button.link", { "data-state": name }, name);
 
 /** @param {Candidate} candidate */
 function readings(candidate) {
@@ -42,10 +43,18 @@ function readings(candidate) {
 function outranked(chart, { transition, verdict, by = "" }) {
   const winner = chart.transition(by);
   const source = chart.states[winner.source];
-  const link = h("button.link", { "data-transition": by }, arrow(chart, winner));
+  const link = h(
+    "button.link",
+    { "data-transition": by },
+    arrow(chart, winner),
+  );
   if (verdict === "conflict")
-    return ["Conflict", [link, " comes first, and they would leave the same state."]];
-  if (verdict === "not_drawn") return ["Not drawn", ["It was enabled, but the draw fell to ", link, "."]];
+    return [
+      "Conflict",
+      [link, " comes first, and they would leave the same state."],
+    ];
+  if (verdict === "not_drawn")
+    return ["Not drawn", ["It was enabled, but the draw fell to ", link, "."]];
   if (verdict === "consumed") {
     const region = chart.regionOf(source);
     return [
@@ -60,7 +69,15 @@ function outranked(chart, { transition, verdict, by = "" }) {
     ];
   }
   if (winner.source === chart.transition(transition).source)
-    return ["Outranked", [link, winner.weight ? " was drawn, and a weighted transition stands before this one." : " stands before it, and was chosen."]];
+    return [
+      "Outranked",
+      [
+        link,
+        winner.weight
+          ? " was drawn, and a weighted transition stands before this one."
+          : " stands before it, and was chosen.",
+      ],
+    ];
   return [
     "Deeper state",
     ["The deeper state ", stateLink(source.name), " took it with ", link, "."],
@@ -82,17 +99,32 @@ function verdictWords(chart, candidate, time) {
     case "guard_false":
       return ["Guard false", readings(candidate)];
     case "guard_failed":
-      return ["Guard failed", ["It raised ", code("error.execution"), ".", readings(candidate)]];
+      return [
+        "Guard failed",
+        ["It raised ", code("error.execution"), ".", readings(candidate)],
+      ];
     case "spent":
-      return ["Spent", ["Its wait of ", code(after), " does not end again in this visit."]];
+      return [
+        "Spent",
+        ["Its wait of ", code(after), " does not end again in this visit."],
+      ];
     case "too_early":
       return ["Too early", [remaining, " left to wait, of ", code(after), "."]];
     case "cooling_down":
-      return ["Cooling down", [remaining, " left of its cooldown of ", code(cooldown), "."]];
+      return [
+        "Cooling down",
+        [remaining, " left of its cooldown of ", code(cooldown), "."],
+      ];
     case "handled":
       return [
         "Handled",
-        ["The ", code("handle"), " hook of ", stateLink(candidate.by ?? ""), " took the event."],
+        [
+          "The ",
+          code("handle"),
+          " hook of ",
+          stateLink(candidate.by ?? ""),
+          " took the event.",
+        ],
       ];
     default:
       return outranked(chart, candidate);
@@ -108,7 +140,9 @@ function verdictWords(chart, candidate, time) {
  */
 export function reasonAt(moment, transition, time = moment.time) {
   const { chart, select } = moment;
-  const candidate = select?.candidates.find((one) => one.transition === transition.key);
+  const candidate = select?.candidates.find(
+    (one) => one.transition === transition.key,
+  );
   if (!candidate) {
     const words = [
       stateLink(chart.states[transition.source].name),
@@ -119,7 +153,12 @@ export function reasonAt(moment, transition, time = moment.time) {
     return { tone: "idle", label: "Not active", words, moment };
   }
   const [label, words] = verdictWords(chart, candidate, time);
-  return { tone: candidate.verdict === "taken" ? "taken" : "stopped", label, words, moment };
+  return {
+    tone: candidate.verdict === "taken" ? "taken" : "stopped",
+    label,
+    words,
+    moment,
+  };
 }
 
 /**
@@ -129,7 +168,11 @@ export function reasonAt(moment, transition, time = moment.time) {
  * @param {string} [held] An active state that it would leave. What came before that does not count.
  * @returns {Reason}
  */
-export function reasonNow({ recording, moment: now, snapshot }, transition, held) {
+export function reasonNow(
+  { recording, moment: now, snapshot },
+  transition,
+  held,
+) {
   const source = now.chart.states[transition.source].name;
   const entry = snapshot.active.get(source);
   /** @type {Reason} */
@@ -140,11 +183,20 @@ export function reasonNow({ recording, moment: now, snapshot }, transition, held
   };
 
   if (!transition.event) {
-    const checked = latest(recording.checks.get(transition.key) ?? [], now.index);
-    if (!entry) return checked === now.index ? reasonAt(now, transition) : inactive;
+    const checked = latest(
+      recording.checks.get(transition.key) ?? [],
+      now.index,
+    );
+    if (!entry)
+      return checked === now.index ? reasonAt(now, transition) : inactive;
     // A verdict is recorded only when it changes, so the last one still stands.
-    if (checked > entry.index) return reasonAt(recording.moments[checked], transition, now.time);
-    return { tone: "idle", label: "Not checked", words: "It has not been checked yet." };
+    if (checked > entry.index)
+      return reasonAt(recording.moments[checked], transition, now.time);
+    return {
+      tone: "idle",
+      label: "Not checked",
+      words: "It has not been checked yet.",
+    };
   }
 
   const arrival = recording.lastArrival(
@@ -158,7 +210,12 @@ export function reasonNow({ recording, moment: now, snapshot }, transition, held
     return reasonAt(arrival, transition);
   const waiter = held && heldSince > entry.index ? held : source;
   const words = [
-    [code(transition.event), " has not arrived since ", stateLink(waiter), " was entered."],
+    [
+      code(transition.event),
+      " has not arrived since ",
+      stateLink(waiter),
+      " was entered.",
+    ],
     arrival &&
       arrival.index !== Math.max(entry.index, heldSince) &&
       ` It last came at ${clock(arrival.time)}.`,

@@ -58,10 +58,11 @@ void Explanation::guard_answered(Index transition, Answer answer, const Expr* la
 }
 
 void Explanation::drawn(std::span<const Index> enabled, Index winner) {
-  auto known = known_.rbegin();  // their guards were the last to be asked
-  for (auto transition = enabled.rbegin(); transition != enabled.rend(); ++transition) {
-    while (known->transition != *transition) ++known;
-    if (*transition != winner) *known = {*transition, Verdict::not_drawn, winner};
+  for (const Index transition : enabled) {
+    const auto is_it = [&](const Candidate& known) { return known.transition == transition; };
+    if (transition != winner)  // its guard was among the last to be asked
+      *std::find_if(known_.rbegin(), known_.rend(), is_it) = {transition, Verdict::not_drawn,
+                                                              winner};
   }
 }
 

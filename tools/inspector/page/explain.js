@@ -25,8 +25,7 @@ const code = (text) => h("code", {}, text);
  * A name that asks about its state when clicked.
  * @param {string} name
  */
-export const stateLink = (name) =>
-  h("button.link", { "data-state": name }, name);
+export const stateLink = (name) => h("button.link", { "data-state": name }, name);
 
 /** @param {Candidate} candidate */
 function readings(candidate) {
@@ -43,16 +42,9 @@ function readings(candidate) {
 function outranked(chart, { transition, verdict, by = "" }) {
   const winner = chart.transition(by);
   const source = chart.states[winner.source];
-  const link = h(
-    "button.link",
-    { "data-transition": by },
-    arrow(chart, winner),
-  );
+  const link = h("button.link", { "data-transition": by }, arrow(chart, winner));
   if (verdict === "conflict")
-    return [
-      "Conflict",
-      [link, " comes first, and they would leave the same state."],
-    ];
+    return ["Conflict", [link, " comes first, and they would leave the same state."]];
   if (verdict === "not_drawn")
     return ["Not drawn", ["It was enabled, but the draw fell to ", link, "."]];
   if (verdict === "consumed") {
@@ -99,32 +91,17 @@ function verdictWords(chart, candidate, time) {
     case "guard_false":
       return ["Guard false", readings(candidate)];
     case "guard_failed":
-      return [
-        "Guard failed",
-        ["It raised ", code("error.execution"), ".", readings(candidate)],
-      ];
+      return ["Guard failed", ["It raised ", code("error.execution"), ".", readings(candidate)]];
     case "spent":
-      return [
-        "Spent",
-        ["Its wait of ", code(after), " does not end again in this visit."],
-      ];
+      return ["Spent", ["Its wait of ", code(after), " does not end again in this visit."]];
     case "too_early":
       return ["Too early", [remaining, " left to wait, of ", code(after), "."]];
     case "cooling_down":
-      return [
-        "Cooling down",
-        [remaining, " left of its cooldown of ", code(cooldown), "."],
-      ];
+      return ["Cooling down", [remaining, " left of its cooldown of ", code(cooldown), "."]];
     case "handled":
       return [
         "Handled",
-        [
-          "The ",
-          code("handle"),
-          " hook of ",
-          stateLink(candidate.by ?? ""),
-          " took the event.",
-        ],
+        ["The ", code("handle"), " hook of ", stateLink(candidate.by ?? ""), " took the event."],
       ];
     default:
       return outranked(chart, candidate);
@@ -140,9 +117,7 @@ function verdictWords(chart, candidate, time) {
  */
 export function reasonAt(moment, transition, time = moment.time) {
   const { chart, select } = moment;
-  const candidate = select?.candidates.find(
-    (one) => one.transition === transition.key,
-  );
+  const candidate = select?.candidates.find((one) => one.transition === transition.key);
   if (!candidate) {
     const words = [
       stateLink(chart.states[transition.source].name),
@@ -168,11 +143,7 @@ export function reasonAt(moment, transition, time = moment.time) {
  * @param {string} [held] An active state that it would leave. What came before that does not count.
  * @returns {Reason}
  */
-export function reasonNow(
-  { recording, moment: now, snapshot },
-  transition,
-  held,
-) {
+export function reasonNow({ recording, moment: now, snapshot }, transition, held) {
   const source = now.chart.states[transition.source].name;
   const entry = snapshot.active.get(source);
   /** @type {Reason} */
@@ -183,15 +154,10 @@ export function reasonNow(
   };
 
   if (!transition.event) {
-    const checked = latest(
-      recording.checks.get(transition.key) ?? [],
-      now.index,
-    );
-    if (!entry)
-      return checked === now.index ? reasonAt(now, transition) : inactive;
+    const checked = latest(recording.checks.get(transition.key) ?? [], now.index);
+    if (!entry) return checked === now.index ? reasonAt(now, transition) : inactive;
     // A verdict is recorded only when it changes, so the last one still stands.
-    if (checked > entry.index)
-      return reasonAt(recording.moments[checked], transition, now.time);
+    if (checked > entry.index) return reasonAt(recording.moments[checked], transition, now.time);
     return {
       tone: "idle",
       label: "Not checked",
@@ -210,12 +176,7 @@ export function reasonNow(
     return reasonAt(arrival, transition);
   const waiter = held && heldSince > entry.index ? held : source;
   const words = [
-    [
-      code(transition.event),
-      " has not arrived since ",
-      stateLink(waiter),
-      " was entered.",
-    ],
+    [code(transition.event), " has not arrived since ", stateLink(waiter), " was entered."],
     arrival &&
       arrival.index !== Math.max(entry.index, heldSince) &&
       ` It last came at ${clock(arrival.time)}.`,

@@ -22,15 +22,9 @@ export function show(value) {
   if (value === null || value === undefined) return "undefined";
   if (typeof value === "object") {
     const inside = Object.values(value)[0];
-    return typeof inside === "string" && !("bytes" in value)
-      ? inside
-      : JSON.stringify(value);
+    return typeof inside === "string" && !("bytes" in value) ? inside : JSON.stringify(value);
   }
-  if (
-    typeof value === "number" &&
-    !Number.isInteger(value) &&
-    Math.fround(value) === value
-  ) {
+  if (typeof value === "number" && !Number.isInteger(value) && Math.fround(value) === value) {
     return `${Number(value.toPrecision(7))}`;
   }
   return JSON.stringify(value);
@@ -56,7 +50,5 @@ export function arrow(chart, transition) {
 /** @param {Transition} transition */
 export function trigger({ event, after, repeats, cond }) {
   const timing = after && `${repeats ? "every" : "after"} ${after}`;
-  return (
-    [event, timing, cond && `[${cond}]`].filter(Boolean).join(" ") || "always"
-  );
+  return [event, timing, cond && `[${cond}]`].filter(Boolean).join(" ") || "always";
 }

@@ -29,11 +29,7 @@ function activeStates({ moment: { chart, time }, snapshot }) {
         "div.row",
         {},
         stateLink(name),
-        h(
-          "span.value.quiet",
-          {},
-          entry.time === null ? "" : span(time - entry.time),
-        ),
+        h("span.value.quiet", {}, entry.time === null ? "" : span(time - entry.time)),
       ),
     );
 }
@@ -79,10 +75,7 @@ function editor({ name, type }, value) {
     });
   return h("input", {
     ...common,
-    value:
-      type === "string"
-        ? `${value ?? ""}`
-        : show(value ?? (type === "any" ? null : 0)),
+    value: type === "string" ? `${value ?? ""}` : show(value ?? (type === "any" ? null : 0)),
   });
 }
 
@@ -103,9 +96,7 @@ function variables({ moment, snapshot, status }) {
     );
   const functions = status.simulated ? moment.chart.functions : [];
   return [
-    ...moment.chart.variables.map((variable) =>
-      row(variable, snapshot.values.get(variable.name)),
-    ),
+    ...moment.chart.variables.map((variable) => row(variable, snapshot.values.get(variable.name))),
     ...functions.map(({ name, type }) =>
       row({ name: `${name}()`, type }, status.results[`${name}()`]),
     ),
@@ -116,26 +107,16 @@ function variables({ moment, snapshot, status }) {
 function timers({ moment: { chart, time }, snapshot }) {
   return snapshot.timers.map(({ kind, transition, event, due, total }) => {
     const remaining = Math.max(0, due - time);
-    const name =
-      transition === undefined
-        ? event
-        : arrow(chart, chart.transition(transition));
+    const name = transition === undefined ? event : arrow(chart, chart.transition(transition));
     const repeats =
-      kind === "after" &&
-      transition !== undefined &&
-      chart.transition(transition).repeats;
+      kind === "after" && transition !== undefined && chart.transition(transition).repeats;
     return h(
       "div.timer",
       {},
       h(
         "div.row",
         {},
-        h(
-          "span",
-          { title: name },
-          h("span.quiet", {}, `${repeats ? "every" : kind} `),
-          name,
-        ),
+        h("span", { title: name }, h("span.quiet", {}, `${repeats ? "every" : kind} `), name),
         h("span.value", {}, span(remaining)),
       ),
       h("progress", { max: total || 1, value: remaining }),
@@ -146,12 +127,7 @@ function timers({ moment: { chart, time }, snapshot }) {
 /** @param {Scene} scene */
 function remembered({ snapshot }) {
   return [...snapshot.history].map(([name, states]) =>
-    h(
-      "div.row",
-      {},
-      h("span", {}, name),
-      h("span.value", {}, states.join(", ")),
-    ),
+    h("div.row", {}, h("span", {}, name), h("span.value", {}, states.join(", "))),
   );
 }
 
@@ -160,11 +136,7 @@ function remembered({ snapshot }) {
  * @param {Finding} finding
  * @param {number} index
  */
-function findingCard(
-  { status },
-  { severity, code, message, place, scenario },
-  index,
-) {
+function findingCard({ status }, { severity, code, message, place, scenario }, index) {
   return h(
     `article.card.${severity}`,
     { "data-finding": index },
@@ -175,19 +147,14 @@ function findingCard(
       h("span", {}, `${place} ${code}`),
       status.simulated &&
         scenario.length > 0 &&
-        h(
-          "button.link",
-          { "data-reproduce": index, title: scenario.join("\n") },
-          "Reproduce",
-        ),
+        h("button.link", { "data-reproduce": index, title: scenario.join("\n") }, "Reproduce"),
     ),
   );
 }
 
 /** @param {Scene} scene */
 export function renderPanels(scene) {
-  byId("clock-panel").hidden = byId("other-event").hidden =
-    !scene.status.simulated;
+  byId("clock-panel").hidden = byId("other-event").hidden = !scene.status.simulated;
   fill("active", activeStates(scene));
   fill("events", events(scene));
   fill("variables", variables(scene));
@@ -195,8 +162,6 @@ export function renderPanels(scene) {
   fill("remembered", remembered(scene));
   fill(
     "findings",
-    scene.moment.chart.findings.map((finding, index) =>
-      findingCard(scene, finding, index),
-    ),
+    scene.moment.chart.findings.map((finding, index) => findingCard(scene, finding, index)),
   );
 }

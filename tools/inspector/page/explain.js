@@ -128,12 +128,7 @@ export function reasonAt(moment, transition, time = moment.time) {
     return { tone: "idle", label: "Not active", words, moment };
   }
   const [label, words] = verdictWords(chart, candidate, time);
-  return {
-    tone: candidate.verdict === "taken" ? "taken" : "stopped",
-    label,
-    words,
-    moment,
-  };
+  return { tone: candidate.verdict === "taken" ? "taken" : "stopped", label, words, moment };
 }
 
 /**
@@ -158,11 +153,7 @@ export function reasonNow({ recording, moment: now, snapshot }, transition, held
     if (!entry) return checked === now.index ? reasonAt(now, transition) : inactive;
     // A verdict is recorded only when it changes, so the last one still stands.
     if (checked > entry.index) return reasonAt(recording.moments[checked], transition, now.time);
-    return {
-      tone: "idle",
-      label: "Not checked",
-      words: "It has not been checked yet.",
-    };
+    return { tone: "idle", label: "Not checked", words: "It has not been checked yet." };
   }
 
   const arrival = recording.lastArrival(

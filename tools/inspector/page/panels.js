@@ -67,12 +67,7 @@ function events({ moment, status, subject }) {
 function editor({ name, type }, value) {
   const common = { "data-set": name, "data-type": type, "aria-label": name };
   if (type === "bool")
-    return h("input", {
-      ...common,
-      type: "checkbox",
-      value: "on",
-      checked: value === true,
-    });
+    return h("input", { ...common, type: "checkbox", value: "on", checked: value === true });
   return h("input", {
     ...common,
     value: type === "string" ? `${value ?? ""}` : show(value ?? (type === "any" ? null : 0)),

@@ -163,7 +163,8 @@ TEST(ScriptExtensions, WeightsAndPeriodsAreScripts) {
     </state><state id="B"/><state id="C"/>)x");
   rig.start();
   EXPECT_EQ(rig.step(1.5), "");
-  EXPECT_EQ(rig.step(0.5), "-A +C");
+  EXPECT_EQ(rig.step(0.5), "-A +C !error.execution !error.execution");
+  EXPECT_THAT(rig.log.text(), HasSubstr("game:weight gave a string, not a number"));
 }
 
 TEST(ScriptBindings, ClampGettersAndComputedCooldowns) {

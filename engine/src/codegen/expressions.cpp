@@ -259,6 +259,14 @@ void ExpressionWriter::jump_if(const Expr& condition, bool outcome, Label& label
   out_.place(past);
 }
 
+// A script may give anything, such as `undefined` for a misspelt property.
+Number ExpressionWriter::weight_of(const Expr& expr) {
+  if (!expr.is_script()) return number(expr, 0);
+  value(expr, 0);
+  out_.add({.step = check_weight_step, .expr = &expr});
+  return {out_.add_number({.step = unbox_step})};
+}
+
 void ExpressionWriter::question(const Expr& condition) {
   if (condition.op == Op::reached) {
     const bool repeats = program_.chart->repeats(condition.index);
@@ -271,7 +279,7 @@ void ExpressionWriter::question(const Expr& condition) {
   // What an observer is to be shown must outlast the question.
   const bool must_release = prepare(condition) && !explains_;
   if (condition.op == Op::weigh) {
-    Number weight = number(condition.operands[0], 0);
+    Number weight = weight_of(condition.operands[0]);
     if (must_release) weight = release(weight);
     out_.add({.step = weigh_step,
               .left = weight.operand,

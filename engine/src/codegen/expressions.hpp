@@ -55,6 +55,7 @@ class ExpressionWriter {
                 Index target);
   Number select(const Expr& choice, Index target);
   Number short_circuit(const Expr& condition, Index target);
+  Number weight_of(const Expr& expr);
   void choose(const Expr& choice, bool as_value, Index target);
 
   const ProgramData& program_;

@@ -78,6 +78,12 @@ const Decision* weigh(const Instruction* at, Frame& frame, double last, void* ob
   return take_branch(weight > 0, at, frame, object, block);
 }
 
+void check_weight(const Instruction& at, Frame& frame) {
+  if (const Value weight = frame.registers[at.target].value; !weight.is_number())
+    fail(frame.run, at.expr->place,
+         join("game:weight gave ", a_type(weight.type()), ", not a number"));
+}
+
 const Decision* draw(const Instruction* /*at*/, Frame& frame, double /*last*/, void* object,
                      std::uint64_t* block) {
   Lottery& lottery = frame.run.lottery();
@@ -169,6 +175,7 @@ const Step release_step = release;
 const Step reached_step = reached;
 const Step tick_step = tick;
 const Step weigh_step = weigh;
+const Step check_weight_step = fallible<check_weight>;
 const Step draw_step = draw;
 const Step handle_step = handle;
 const Step assign_step = fallible<assign_value>;

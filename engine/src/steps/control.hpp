@@ -23,6 +23,8 @@ extern const Step reached_step;
 extern const Step tick_step;
 /// Branches on whether the weight `left` is above 0, and if so enters it in the run's lottery.
 extern const Step weigh_step;
+/// Fails unless the target register holds a number, which the script `expr` gave as a weight.
+extern const Step check_weight_step;
 /// Answers whether the next of those that entered has won.
 extern const Step draw_step;
 /// Answers whether the `handle` hooks of the LinkedState `subject` take the event.

@@ -11,7 +11,7 @@ namespace strata::detail::inline chart {
 struct ChartData;
 }
 namespace strata::detail::inline events {
-class Message;
+class PackedEvent;
 struct NumberField;
 }  // namespace strata::detail::inline events
 
@@ -21,7 +21,7 @@ namespace strata {
 class Event {
  public:
   Event() = default;
-  Event(const detail::ChartData& chart, Index index, const detail::Message* message,
+  Event(const detail::ChartData& chart, Index index, const detail::PackedEvent* message,
         const detail::NumberField* fields = nullptr)
       : chart_(&chart), message_(message), fields_(fields), index_(index) {}
 
@@ -40,7 +40,7 @@ class Event {
 
  private:
   const detail::ChartData* chart_ = nullptr;
-  const detail::Message* message_ = nullptr;
+  const detail::PackedEvent* message_ = nullptr;
   const detail::NumberField* fields_ = nullptr;  // of one that has no message
   Index index_ = no_index;
 };

@@ -58,7 +58,7 @@ bool ScriptHost::spend(std::int64_t microsteps) {
 
 double ScriptHost::random() { return roll_for_chart(*run_); }
 Duration ScriptHost::time() const { return Duration::from_nanoseconds(run_->instance->now); }
-const Message* ScriptHost::event() const { return current_message(*run_); }
+const PackedEvent* ScriptHost::event() const { return current_message(*run_); }
 std::uint64_t ScriptHost::event_count() const { return run_->extras().event_count; }
 std::string ScriptHost::session_id() const { return detail::session_id(*run_); }
 void ScriptHost::fail(std::string_view cause) { detail::fail(*run_, place_, cause); }

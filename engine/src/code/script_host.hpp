@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "events/message.hpp"
+#include "events/packed_event.hpp"
 #include "strata/detail/instance.hpp"
 
 namespace strata::detail::inline code {
@@ -30,7 +30,7 @@ class ScriptHost {
   Duration time() const;
 
   /// Null before the first event.
-  const Message* event() const;
+  const PackedEvent* event() const;
   /// Changes whenever `event()` does, so that `_event` need only be built when it is read.
   std::uint64_t event_count() const;
   /// `_sessionid`. The session's address is "#_scxml_" and this.

@@ -36,7 +36,7 @@ struct QueuedEvent {
   std::uint32_t generation = 0;
   std::size_t broadcasts_before = 0;  // in this call, which puts the two kinds in one order
   Invocation finishes;
-  Message message;
+  PackedEvent message;
 };
 using QueuedEvents = std::pmr::list<QueuedEvent>;
 

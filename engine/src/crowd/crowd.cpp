@@ -62,7 +62,7 @@ Instance* running(const Chunk& chunk, MemberSlot slot) {
 }
 
 // A member that starts during a step has the time at its end, and so takes no part in it.
-Outcome start_member(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const Message& values) {
+Outcome start_member(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const PackedEvent& values) {
   skip_member(crowd, chunk, slot);
   return with_member(chunk, slot, [&](Instance& instance, void* object) {
     return restart(instance, object, values, chunk.now);
@@ -153,7 +153,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
   if (crowd.in_callback() && !crowd.busy) return refuse_other_part(crowd), Member();
   if (member_at(index)) return refuse_occupied(crowd), Member();
   StackArena arena(crowd.program->memory);
-  Message message(arena.get());
+  PackedEvent message(arena.get());
   if (!make_start_values({.program = crowd.program.get()}, values, message)) return {};
 
   crowd.grow(index / chunk_size + 1);
@@ -168,7 +168,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
   detail::seed(unstarted, seed.value_or(default_seed(crowd, member)));
   if (crowd.leaving) {
     skip_member(crowd, chunk, slot);
-    crowd.late_starts.push_back({member, Message(message, &crowd.memory)});
+    crowd.late_starts.push_back({member, PackedEvent(message, &crowd.memory)});
   } else {
     call.close(call.attempt([&] { return start_member(crowd, chunk, slot, message); }));
   }
@@ -178,7 +178,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
 Outcome CrowdCore::restart(Objects objects, Member member, Payload values) {
   return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, MemberSlot slot) {
     if (crowd.moving) return refuse_moving(crowd);
-    Message message(&chunk.memory);
+    PackedEvent message(&chunk.memory);
     return make_start_values(chunk.peek(slot), values, message)
                ? start_member(crowd, chunk, slot, message)
                : Outcome::refused;
@@ -227,7 +227,7 @@ Outcome CrowdCore::send(Objects objects, Member member, EventRef event, Payload 
       return with_member(chunk, slot, [&](Instance& instance, void* object) {
         return detail::send(instance, object, event, payload);
       });
-    Message message(&chunk.memory);
+    PackedEvent message(&chunk.memory);
     if (!make_message(chunk.peek(slot), event, payload, message)) return Outcome::refused;
     Instance* const itself = running(chunk, slot);
     return itself != nullptr ? detail::send(*itself, nullptr, message)
@@ -243,7 +243,7 @@ Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {
   for (const Chunk* chunk : crowd.chunks)
     if (!covers(objects, *chunk)) return refuse_objects(crowd);
   StackArena arena(crowd.program->memory);
-  Message message(arena.get());
+  PackedEvent message(arena.get());
   if (!make_message({.program = crowd.program.get()}, event, payload, message))
     return Outcome::refused;
   if (queues) return post_to_all(crowd, message);
@@ -280,7 +280,7 @@ Outcome CrowdCore::finish(Objects objects, Member member, Invocation invocation,
   return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, MemberSlot slot) {
     if (crowd.moving) return refuse_moving(crowd);
     if (queues && running(chunk, slot) == nullptr && invocation.serial != 0) {
-      Message fields(&chunk.memory);
+      PackedEvent fields(&chunk.memory);
       fields.add(payload);
       return post(crowd, chunk, slot, fields, invocation);
     }

@@ -22,7 +22,7 @@ using Broadcasts = std::pmr::list<Broadcast>;
 /// A member that was added while a reload was exiting states. It starts on the new chart.
 struct LateStart {
   Member member;
-  Message values;
+  PackedEvent values;
 };
 
 struct CrowdData {

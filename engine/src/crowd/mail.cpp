@@ -129,7 +129,7 @@ class Delivery {
 }  // namespace
 
 // Each queue takes one more than its limit, which tells the delivery that it has overflowed.
-Outcome post(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const Message& message,
+Outcome post(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const PackedEvent& message,
              Invocation finishes) {
   if (chunk.inbox.size() > limits::crowd_events) return Outcome::runaway;
   if (crowd.busy) {
@@ -137,16 +137,16 @@ Outcome post(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const Message& mes
     ++crowd.posted;
   }
   chunk.inbox.push_back({slot, chunk.generations[slot], crowd.broadcast_count, finishes,
-                         Message(message, &chunk.memory)});
+                         PackedEvent(message, &chunk.memory)});
   touch(crowd, chunk);
   return Outcome::ok;
 }
 
-Outcome post_to_all(CrowdData& crowd, const Message& message) {
+Outcome post_to_all(CrowdData& crowd, const PackedEvent& message) {
   if (crowd.broadcasts.size() > limits::queued_events) return Outcome::runaway;
-  crowd.broadcasts.push_back(
-      {{.broadcasts_before = crowd.broadcast_count++, .message = Message(message, &crowd.memory)},
-       std::pmr::vector<std::size_t>(&crowd.memory)});
+  crowd.broadcasts.push_back({{.broadcasts_before = crowd.broadcast_count++,
+                               .message = PackedEvent(message, &crowd.memory)},
+                              std::pmr::vector<std::size_t>(&crowd.memory)});
   Outcome outcome = Outcome::ok;
   for (const Chunk* chunk : crowd.chunks) {
     crowd.posted += chunk->extent;

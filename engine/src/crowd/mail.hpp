@@ -9,9 +9,9 @@
 namespace strata::detail::inline crowd {
 
 /// Queues an event for a member, or with `finishes` the end of an invocation and its fields.
-Outcome post(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const Message& message,
+Outcome post(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const PackedEvent& message,
              Invocation finishes = {});
-Outcome post_to_all(CrowdData& crowd, const Message& message);
+Outcome post_to_all(CrowdData& crowd, const PackedEvent& message);
 
 /// Delivers all that waits in the crowd, or in one part of it.
 Outcome deliver_mail(CrowdCall& call, CrowdData& crowd, Chunk* part);

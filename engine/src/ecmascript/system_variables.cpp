@@ -46,7 +46,7 @@ std::string_view type_of(Origin origin) {
 
 /// An object of the fields, else the content, else the cause of an error. Of fields that share a
 /// name the first counts, as in a Payload.
-Js data_of(JSContext* context, const Message& message) {
+Js data_of(JSContext* context, const PackedEvent& message) {
   Js data;
   Part part;
   for (std::size_t position = 0; message.next(position, part);) {
@@ -61,7 +61,7 @@ Js data_of(JSContext* context, const Message& message) {
 }
 
 /// The name, then the content or every field, as in "hit damage=3 damage=4".
-std::string raw_text(std::string_view name, const Message& message) {
+std::string raw_text(std::string_view name, const PackedEvent& message) {
   std::string text(name);
   NumberBuffer buffer;
   Part part;
@@ -100,14 +100,14 @@ Js SystemVariables::read(const NativeCall& call) {
 
 Js SystemVariables::event(JSContext* context, const ScriptHost& host) {
   if (event_count_ != host.event_count() || event_.failed()) {
-    const Message* const message = host.event();
+    const PackedEvent* const message = host.event();
     event_ = message ? build_event(context, *message) : Js();
     event_count_ = host.event_count();
   }
   return event_;
 }
 
-Js SystemVariables::build_event(JSContext* context, const Message& message) {
+Js SystemVariables::build_event(JSContext* context, const PackedEvent& message) {
   while (field_getters_.size() < field_names.size()) {
     Js getter = native<read_field>(context, static_cast<Index>(field_getters_.size()));
     if (getter.failed()) return getter;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ecmascript/sandbox.hpp"
-#include "events/message.hpp"
+#include "events/packed_event.hpp"
 
 namespace strata::detail::ecmascript {
 
@@ -23,7 +23,7 @@ class SystemVariables {
  private:
   static Js read(const NativeCall& call);
   Js event(JSContext* context, const ScriptHost& host);
-  Js build_event(JSContext* context, const Message& message);
+  Js build_event(JSContext* context, const PackedEvent& message);
   Js io_processors(JSContext* context, const ScriptHost& host);
 
   const ChartData& chart_;

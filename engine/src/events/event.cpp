@@ -1,7 +1,7 @@
 #include "strata/event.hpp"
 
-#include "events/message.hpp"
 #include "events/number_field.hpp"
+#include "events/packed_event.hpp"
 #include "strata/detail/adapters.hpp"
 
 namespace strata {

@@ -1,5 +1,5 @@
 // Most events of a game carry a few numbers and are over when the call returns. Such an event gets
-// no Message: its fields are checked once, and lie on the stack in the form that code reads.
+// no PackedEvent: its fields are checked once, and lie on the stack in the form that code reads.
 #pragma once
 
 #include <string_view>

@@ -7,7 +7,7 @@
 
 namespace strata::detail::inline events {
 
-bool MessageQueue::push(const Message& message) {
+bool EventQueue::push(const PackedEvent& message) {
   if (messages_.size() >= limits::queued_events ||
       bytes_ + message.bytes.size() > limits::queued_bytes)
     return false;
@@ -16,7 +16,7 @@ bool MessageQueue::push(const Message& message) {
   return true;
 }
 
-void MessageQueue::pop(Message& into) {
+void EventQueue::pop(PackedEvent& into) {
   STRATA_ASSERT(!messages_.empty());
   STRATA_ASSERT(messages_.front().bytes.size() <= bytes_);
   bytes_ -= messages_.front().bytes.size();
@@ -24,7 +24,7 @@ void MessageQueue::pop(Message& into) {
   messages_.pop_front();
 }
 
-void MessageQueue::clear() {
+void EventQueue::clear() {
   messages_.clear();
   bytes_ = 0;
 }
@@ -63,13 +63,13 @@ void Timers::remove(std::size_t position) {
   destroy(heap_.get_allocator().resource(), pending);
 }
 
-bool Timers::add(const Message& message, std::int64_t due, std::int64_t total,
+bool Timers::add(const PackedEvent& message, std::int64_t due, std::int64_t total,
                  std::optional<std::uint64_t> number) {
   if (size() >= limits::timers || bytes_ + message.bytes.size() > limits::queued_bytes)
     return false;
   std::pmr::polymorphic_allocator<> allocator = heap_.get_allocator();
   auto* const pending = new (allocator.allocate_object<Pending>())
-      Pending{{Message(message, allocator), due, total}, number.value_or(added_)};
+      Pending{{PackedEvent(message, allocator), due, total}, number.value_or(added_)};
   added_ = std::max(added_, pending->number + 1);
   bytes_ += message.bytes.size();
   const Value id = pending->message.find(PartKind::send_id);
@@ -79,7 +79,7 @@ bool Timers::add(const Message& message, std::int64_t due, std::int64_t total,
   return true;
 }
 
-void Timers::pop(Message& into) {
+void Timers::pop(PackedEvent& into) {
   STRATA_ASSERT(!empty());
   const Entry soonest = heap_.front();
   into = soonest.pending->message;

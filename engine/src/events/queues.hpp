@@ -13,32 +13,32 @@
 #include <utility>
 #include <vector>
 
-#include "events/message.hpp"
+#include "events/packed_event.hpp"
 
 namespace strata::detail::inline events {
 
 inline constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
-class MessageQueue {
+class EventQueue {
  public:
-  explicit MessageQueue(std::pmr::memory_resource* memory) : messages_(memory) {}
+  explicit EventQueue(std::pmr::memory_resource* memory) : messages_(memory) {}
 
   bool empty() const { return messages_.empty(); }
-  const std::pmr::list<Message>& messages() const { return messages_; }
+  const std::pmr::list<PackedEvent>& messages() const { return messages_; }
 
   /// False, with nothing added, when the queue is at a limit.
-  [[nodiscard]] bool push(const Message& message);
-  void pop(Message& into);
+  [[nodiscard]] bool push(const PackedEvent& message);
+  void pop(PackedEvent& into);
   void clear();
 
  private:
-  std::pmr::list<Message> messages_;
+  std::pmr::list<PackedEvent> messages_;
   std::size_t bytes_ = 0;
 };
 
 /// A message with a deadline: a delayed <send>, or a buffered event.
 struct Delayed {
-  Message message;
+  PackedEvent message;
   std::int64_t due = 0;
   std::int64_t total = 0;  // its whole delay
 };
@@ -68,10 +68,10 @@ class Timers {
   }
 
   /// False, with nothing added, when there are too many. Without a number it goes after its ties.
-  [[nodiscard]] bool add(const Message& message, std::int64_t due, std::int64_t total,
+  [[nodiscard]] bool add(const PackedEvent& message, std::int64_t due, std::int64_t total,
                          std::optional<std::uint64_t> number = {});
   /// Removes the soonest.
-  void pop(Message& into);
+  void pop(PackedEvent& into);
   void cancel(std::string_view id);
   void clear();
 

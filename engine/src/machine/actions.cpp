@@ -19,7 +19,7 @@ struct Performer {
   const Place& place;
 
   void operator()(const Raise& raise) const {
-    Message message(&run.extras().memory);
+    PackedEvent message(&run.extras().memory);
     message.reset(raise.event, Origin::internal);
     enqueue(run, run.extras().internal, message);
   }
@@ -57,7 +57,7 @@ struct Performer {
   void operator()(const Custom& custom) const {
     const CustomElement& element = run.chart().custom_elements[custom.element];
     StackArena arena(run.program().memory);
-    Message message(arena.get());
+    PackedEvent message(arena.get());
     for (const auto& [name, text] : element.attributes) message.add(PartKind::field, text, name);
     if (!element.text.empty()) message.add(PartKind::content, element.text);
     call_handler(run, *run.program().custom_handlers[custom.element], {.name = element.name},
@@ -98,14 +98,14 @@ void run_actions(Run& run, const ActionList& actions) {
   if (!actions.empty() && !run.halted()) run_actions(run, *run.program().code.find(&actions));
 }
 
-void add_data(Run& run, const Data& data, Message& message) {
+void add_data(Run& run, const Data& data, PackedEvent& message) {
   run.budget.spend(std::ssize(data.arguments));
   for (const PassedValue& argument : data.arguments)
     message.add(PartKind::field, evaluate(run, argument.value), argument.name);
   if (!data.content.absent()) message.add(PartKind::content, evaluate(run, data.content));
 }
 
-void add_done_data(Run& run, const Data& data, Message& message) {
+void add_done_data(Run& run, const Data& data, PackedEvent& message) {
   const TextScope texts(run);
   const auto add = [&](PartKind tag, const Expr& expr, std::string_view name) {
     const Value value = evaluate(run, expr);
@@ -117,7 +117,7 @@ void add_done_data(Run& run, const Data& data, Message& message) {
   if (!data.content.absent()) add(PartKind::content, data.content, {});
 }
 
-void call_handler(Run& run, const Handler& handler, Request request, const Message& message) {
+void call_handler(Run& run, const Handler& handler, Request request, const PackedEvent& message) {
   StackArena arena(run.program().memory);
   std::pmr::vector<Field> fields(arena.get());
   message.append_fields(fields);

@@ -11,10 +11,10 @@ void run_actions(Run& run, const ActionList& actions);
 /// The first as a HookCall, whose closure is the code.
 Response call_actions(void* code, void* object, Context& context, float dt);
 /// Adds `namelist`, <param> and <content> to a message.
-void add_data(Run& run, const Data& data, Message& message);
+void add_data(Run& run, const Data& data, PackedEvent& message);
 /// The same for <donedata>, where a failure is raised and the event is sent all the same.
-void add_done_data(Run& run, const Data& data, Message& message);
+void add_done_data(Run& run, const Data& data, PackedEvent& message);
 /// Hands a message's payload to a handler of the game.
-void call_handler(Run& run, const Handler& handler, Request request, const Message& message);
+void call_handler(Run& run, const Handler& handler, Request request, const PackedEvent& message);
 
 }  // namespace strata::detail::inline machine

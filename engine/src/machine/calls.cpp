@@ -96,7 +96,7 @@ void cancel_invoked(Run& run, const State& /*state*/) { cancel_invocations(run, 
 void raise_done(Run& run, const State& completed, const Data* data) {
   StackArena arena(&run.extras().memory);
   std::pmr::string name("done.state.", arena.get());
-  Message message(arena.get());
+  PackedEvent message(arena.get());
   message.reset(run.chart(), name += completed.name, Origin::platform);
   if (data != nullptr) add_done_data(run, *data, message);
   if (!run.halted()) enqueue(run, run.extras().internal, message);

@@ -18,7 +18,7 @@ void take_timer(Run& run) {
   STRATA_ASSERT(next_send(*run.instance) <= run.instance->now);
   Extras& extras = *run.instance->extras;
   StackArena arena(&extras.memory);
-  Message message(arena.get());
+  PackedEvent message(arena.get());
   extras.timers.pop(message);
   deliver(run, message, place_of(message));
   raise_failure(run);

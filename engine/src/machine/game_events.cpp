@@ -34,7 +34,7 @@ void note_ignored(const EventFilter& filter, Index event) {
 
 // Takes an event that is not needed after this call, as most are not.
 [[gnu::always_inline]] inline Outcome take_plain(Instance& instance, void* object, Index event,
-                                                 const Message* message,
+                                                 const PackedEvent* message,
                                                  const NumberField* fields) {
   STRATA_ASSERT(instance.node->status == MachineStatus::running);
   STRATA_ASSERT(event < instance.program->chart->events.size());
@@ -107,7 +107,7 @@ Outcome take_kept(Instance& instance, void* object, Index event, const Write& wr
 [[gnu::noinline]] Outcome send_as_message(Instance& instance, void* object, EventRef event,
                                           Payload payload) {
   StackArena arena(instance.program->memory);
-  Message message(arena.get());
+  PackedEvent message(arena.get());
   return make_message(instance, event, payload, message) ? send(instance, object, message)
                                                          : Outcome::refused;
 }
@@ -119,12 +119,12 @@ Outcome take_kept(Instance& instance, void* object, Index event, const Write& wr
       !instance.program->chart->is_sendable(index))
     return send_as_message(instance, object, event, payload);
   return take_kept(instance, object, index,
-                   [&](Message& current) { current.reset(index, Origin::game); });
+                   [&](PackedEvent& current) { current.reset(index, Origin::game); });
 }
 
 }  // namespace
 
-bool make_message(const Instance& instance, EventRef event, Payload payload, Message& message) {
+bool make_message(const Instance& instance, EventRef event, Payload payload, PackedEvent& message) {
   const ProgramData& program = *instance.program;
   const ChartData& chart = *program.chart;
   const Index index = chart.event_names.find(event);
@@ -148,7 +148,7 @@ bool make_message(const Instance& instance, EventRef event, Payload payload, Mes
   return true;
 }
 
-Outcome send(Instance& instance, void* object, const Message& message) {
+Outcome send(Instance& instance, void* object, const PackedEvent& message) {
   Run* const busy = instance.run;
   const RunState state = busy == nullptr ? RunState::going : busy->state();
   const bool will_start =
@@ -165,7 +165,8 @@ Outcome send(Instance& instance, void* object, const Message& message) {
   }
   if (is_plain(*instance.program, message.event))
     return take_plain(instance, object, message.event, &message, nullptr);
-  return take_kept(instance, object, message.event, [&](Message& current) { current = message; });
+  return take_kept(instance, object, message.event,
+                   [&](PackedEvent& current) { current = message; });
 }
 
 Outcome send_plain(Instance& instance, void* object, Index event) {

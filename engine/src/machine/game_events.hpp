@@ -1,7 +1,7 @@
 // The events that the game sends to a machine: checked, and then taken at once or queued.
 #pragma once
 
-#include "events/message.hpp"
+#include "events/packed_event.hpp"
 #include "program/program_data.hpp"
 
 namespace strata::detail::inline machine {
@@ -12,8 +12,8 @@ inline bool is_plain(const ProgramData& program, Index event) {
 }
 
 /// Makes the message for an event of the game. False, with the cause logged, if it is refused.
-bool make_message(const Instance& instance, EventRef event, Payload payload, Message& message);
+bool make_message(const Instance& instance, EventRef event, Payload payload, PackedEvent& message);
 /// Takes the message of an event, or queues it if the machine is busy or has not started.
-Outcome send(Instance& instance, void* object, const Message& message);
+Outcome send(Instance& instance, void* object, const PackedEvent& message);
 
 }  // namespace strata::detail::inline machine

@@ -64,7 +64,7 @@ std::shared_ptr<const ProgramData> find_program(Run& run, const Invoke& invoke,
 }
 
 // Evaluates all that the <invoke> says, without starting anything.
-void prepare(Run& run, const Invoke& invoke, Child& child, Message& arguments) {
+void prepare(Run& run, const Invoke& invoke, Child& child, PackedEvent& arguments) {
   child.id = invoke.id.empty()
                  ? run.chart().states[invoke.state].name + '.' + std::to_string(child.serial)
                  : invoke.id;
@@ -87,13 +87,13 @@ void prepare(Run& run, const Invoke& invoke, Child& child, Message& arguments) {
   if (auto program = find_program(run, invoke, child)) child.session.emplace(std::move(program));
 }
 
-bool has_field_for(const ActionList& implied, const Message& message) {
+bool has_field_for(const ActionList& implied, const PackedEvent& message) {
   const auto* assignment = std::get_if<Assign>(&implied.front().what);
   return assignment == nullptr ||
          message.find(PartKind::field, assignment->value.text).type() != Type::none;
 }
 
-void make_done_event(const ChartData& chart, const Child& child, Message& message) {
+void make_done_event(const ChartData& chart, const Child& child, PackedEvent& message) {
   std::pmr::string name("done.invoke.", message.bytes.get_allocator());
   message.reset(chart, name += child.id, Origin::platform);
 }
@@ -113,7 +113,7 @@ void start_invocation(Run& run, Index index) {
   const TextScope texts(run);
   Extras& extras = run.extras();
   StackArena arena(run.program().memory);
-  Message arguments(arena.get());
+  PackedEvent arguments(arena.get());
   Children::List made(&extras.memory);
   Child& child = made.emplace_back(index, ++run.root().extras().fields.serial, &extras.memory);
   prepare(run, run.chart().invokes[index], child, arguments);
@@ -128,7 +128,8 @@ void start_invocation(Run& run, Index index) {
 void cancel_invocation(Run& run, Child& child) {
   const bool was_running = !std::exchange(child.ended, true);
   if (!child.session) {
-    if (was_running) call_service(run, HandlerKind::cancel, child, Message(run.program().memory));
+    if (was_running)
+      call_service(run, HandlerKind::cancel, child, PackedEvent(run.program().memory));
     return;
   }
   Instance& session = child.session->instance;
@@ -167,7 +168,7 @@ void cancel_invocations(Run& run, Index state) {
   }
 }
 
-void preview_event(Run& run, const Message& message) {
+void preview_event(Run& run, const PackedEvent& message) {
   const auto sender = static_cast<std::uint64_t>(message.find(PartKind::invocation).integer());
   run.extras().children.wake(sender);
   for_each_awake(run.extras().children, [&](Child& child) {
@@ -183,7 +184,7 @@ void preview_event(Run& run, const Message& message) {
 
 void report_done(Run& run, const State& final_state) {
   StackArena arena(run.program().memory);
-  Message message(arena.get());
+  PackedEvent message(arena.get());
   make_done_event(run.chart(), *run.child, message);
   if (final_state.done_data) add_done_data(run, *final_state.done_data, message);
   if (run.halted()) return;
@@ -191,7 +192,7 @@ void report_done(Run& run, const State& final_state) {
   run.child->ended = true;
 }
 
-void call_service(Run& run, HandlerKind kind, const Child& child, const Message& message) {
+void call_service(Run& run, HandlerKind kind, const Child& child, const PackedEvent& message) {
   const Handler* const handler = run.program().linkage->handler(kind, child.type);
   if (handler == nullptr) return;
   // The handler may stop the machine, which frees `child`, and read the request afterwards.
@@ -211,7 +212,7 @@ Outcome finish_service(Run& root, Invocation invocation, Payload payload) {
       if (child.serial != invocation.serial || child.session || std::exchange(child.ended, true))
         continue;
       StackArena arena(root.program().memory);
-      Message message(arena.get());
+      PackedEvent message(arena.get());
       make_done_event(*session.program->chart, child, message);
       message.add(payload);
       message.add(PartKind::invoke_id, std::string_view(child.id));

@@ -17,10 +17,10 @@ void start_invocations(Run& run);
 
 void cancel_invocations(Run& run, Index state);
 /// Applies <finalize> and autoforward to an external event.
-void preview_event(Run& run, const Message& message);
+void preview_event(Run& run, const PackedEvent& message);
 /// Tells the parent that this chart has reached a top-level final state.
 void report_done(Run& run, const State& final_state);
-void call_service(Run& run, HandlerKind kind, const Child& child, const Message& message);
+void call_service(Run& run, HandlerKind kind, const Child& child, const PackedEvent& message);
 Outcome finish_service(Run& root, Invocation invocation, Payload payload);
 
 }  // namespace strata::detail::inline machine

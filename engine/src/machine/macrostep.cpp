@@ -16,7 +16,7 @@ namespace {
 
 // Offers `Extras::current` to the chart. Returns whether a transition or a hook took it.
 bool offer(Run& run) {
-  const Message& message = run.instance->extras->current;
+  const PackedEvent& message = run.instance->extras->current;
   const Plan* const plan = microstep(run, message.event);
   if (plan == nullptr && !run.halted() && message.origin == Origin::platform)
     log_unhandled(run, message);
@@ -35,7 +35,7 @@ bool offer_new(Run& run) {
   extras.buffered.remove_if([&](const Delayed& older) { return older.message.event == event; });
   if (taken) return true;
   extras.buffered.push_back(
-      {Message(extras.current, &extras.memory), run.instance->now + buffer, buffer});
+      {PackedEvent(extras.current, &extras.memory), run.instance->now + buffer, buffer});
   run.instance->wake = 0;
   Origin& origin = extras.buffered.back().message.origin;
   origin = std::min(origin, Origin::chart);  // the game does not send it again
@@ -187,7 +187,7 @@ void reset(Run& run) {
 
 }  // namespace
 
-void begin(Run& run, const Message* arguments) {
+void begin(Run& run, const PackedEvent* arguments) {
   STRATA_ASSERT(!run.halted() && run.plan == nullptr);
   reset(run);
   if (run.program().script != nullptr && run.extras().script == nullptr) {

@@ -7,7 +7,7 @@
 namespace strata::detail::inline machine {
 
 /// Starts the machine; `arguments` override the initial values of its data.
-void begin(Run& run, const Message* arguments = nullptr);
+void begin(Run& run, const PackedEvent* arguments = nullptr);
 /// Takes `Extras::current` as an external event, up to the end of its microstep.
 void take_external(Run& run);
 /// Runs to completion; with `poll`, beginning with the eventless transitions.

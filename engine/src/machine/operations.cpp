@@ -97,7 +97,7 @@ std::string start_value_problem(const ProgramData& program, Index index, Value v
 
 Outcome start_with(Instance& instance, void* object, Payload values, bool stops_first) {
   StackArena arena(instance.program->memory);
-  Message message(arena.get());
+  PackedEvent message(arena.get());
   if (!make_start_values(instance, values, message)) return Outcome::refused;
   return stops_first ? restart(instance, object, message, 0) : start(instance, object, message, 0);
 }
@@ -124,7 +124,7 @@ Outcome close_slowly(Run& run) {
     run.failure.take();
     run.instance->node = run.program().cache->unstarted;
     run.instance->now = run.scratch().start_time;
-    const Message values(run.scratch().start_values, run.program().memory);
+    const PackedEvent values(run.scratch().start_values, run.program().memory);
     begin(run, &values);
   }
   if (run.destroyed()) return Outcome::ok;
@@ -138,7 +138,7 @@ Outcome close_slowly(Run& run) {
   return run.budget.ran_away() ? Outcome::runaway : Outcome::ok;
 }
 
-bool make_start_values(const Instance& instance, Payload values, Message& message) {
+bool make_start_values(const Instance& instance, Payload values, PackedEvent& message) {
   const ProgramData& program = *instance.program;
   for (const auto& [name, value] : values) {
     const Index index =
@@ -159,7 +159,7 @@ bool make_start_values(const Instance& instance, Payload values, Message& messag
   return true;
 }
 
-Outcome start(Instance& instance, void* object, const Message& values, std::int64_t time) {
+Outcome start(Instance& instance, void* object, const PackedEvent& values, std::int64_t time) {
   if (!has_storage(instance))
     return refuse(instance, "moved", "start was called on a machine that was moved from");
   if (Run* const run = instance.run;
@@ -178,7 +178,7 @@ Outcome start(Instance& instance, void* object, const Message& values, std::int6
 }
 
 // One call, since an exit hook may move the machine or destroy it.
-Outcome restart(Instance& instance, void* object, const Message& values, std::int64_t time) {
+Outcome restart(Instance& instance, void* object, const PackedEvent& values, std::int64_t time) {
   if (status_of(instance) != MachineStatus::running && instance.run == nullptr)
     return start(instance, object, values, time);
   const auto stop_then_start = [&](Run& run) {

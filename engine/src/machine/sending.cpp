@@ -50,9 +50,9 @@ void check_route(Run& run, std::string_view name, std::string_view type, std::st
   }
 }
 
-void queue_for(Run& run, Instance& receiver, const Message& message) {
+void queue_for(Run& run, Instance& receiver, const PackedEvent& message) {
   StackArena arena(run.program().memory);
-  Message translated(arena.get());
+  PackedEvent translated(arena.get());
   translated.translate(*receiver.program->chart, run.chart(), message);
   if (receiver.node->status <= MachineStatus::running)
     enqueue(run, extras_of(receiver).external, translated);
@@ -78,7 +78,7 @@ Instance* find_session(Instance& instance, std::uint64_t serial, std::string_vie
   return nullptr;
 }
 
-bool deliver_to_session(Run& run, std::string_view id, const Message& message) {
+bool deliver_to_session(Run& run, std::string_view id, const PackedEvent& message) {
   Instance* const receiver = find_session(*run.root().instance, 0, id);
   if (receiver == nullptr) return false;
   if (run.parent != nullptr && receiver == run.parent->instance) {
@@ -89,7 +89,7 @@ bool deliver_to_session(Run& run, std::string_view id, const Message& message) {
   return true;
 }
 
-bool deliver_to_target(Run& run, std::string_view target, const Message& message) {
+bool deliver_to_target(Run& run, std::string_view target, const PackedEvent& message) {
   if (target.empty() || target == "#_internal") {
     enqueue(run, target.empty() ? run.extras().external : run.extras().internal, message);
   } else if (target == "#_parent") {
@@ -105,7 +105,7 @@ bool deliver_to_target(Run& run, std::string_view target, const Message& message
 }
 
 void address(Run& run, std::string_view type, std::string_view target, Place place,
-             Message& message) {
+             PackedEvent& message) {
   const bool standard = is_scxml_send_type(type);
   if (!standard) message.add(PartKind::send_type, type);
   if (!target.empty()) {
@@ -137,7 +137,7 @@ void run_send(Run& run, const Send& send, Place place) {
   check_route(run, name, type, target, place);
 
   StackArena arena(&run.extras().memory);
-  Message message(arena.get());
+  PackedEvent message(arena.get());
   const Origin origin = target == "#_internal" ? Origin::internal : Origin::chart;
   if (send.event == no_index) {
     message.reset(chart, name, origin);
@@ -165,7 +165,7 @@ void run_send(Run& run, const Send& send, Place place) {
            &place);
 }
 
-void deliver(Run& run, const Message& message, Place place) {
+void deliver(Run& run, const PackedEvent& message, Place place) {
   const std::string_view target = message.find(PartKind::target).text();
   const std::string_view id = message.find(PartKind::send_id).text();
   if (const Value type = message.find(PartKind::send_type); type.is_text()) {
@@ -183,16 +183,16 @@ void deliver(Run& run, const Message& message, Place place) {
   if (run.failure) run.failure->send_id = id;
 }
 
-void send_to_child(Run& run, Child& child, const Message& message) {
+void send_to_child(Run& run, Child& child, const PackedEvent& message) {
   run.extras().children.wake(child);
   if (child.session) return queue_for(run, child.session->instance, message);
   call_service(run, HandlerKind::receive, child, message);
 }
 
-void send_to_parent(Run& run, const Message& message) {
+void send_to_parent(Run& run, const PackedEvent& message) {
   if (run.child->ended) return;
   StackArena arena(run.program().memory);
-  Message marked(message, arena.get());
+  PackedEvent marked(message, arena.get());
   marked.add(PartKind::invoke_id, std::string_view(run.child->id));
   marked.add(PartKind::invocation, run.child->serial);
   queue_for(run, *run.parent->instance, marked);

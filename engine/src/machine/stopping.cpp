@@ -46,7 +46,7 @@ void append_remaining_exit(const Run& run, Index state, std::pmr::vector<Call>& 
 void discard_events(Run& run) {
   Extras* const extras = run.instance->extras;
   if (extras == nullptr) return;
-  for (const Message& message : extras->internal.messages()) log_unhandled(run, message);
+  for (const PackedEvent& message : extras->internal.messages()) log_unhandled(run, message);
   extras->internal.clear();
   extras->external.clear();
 }

@@ -82,9 +82,9 @@ void capture_events(const Instance& instance, NamedState& named) {
     added.remaining = span_of(delayed.due - instance.now);
     added.total = span_of(delayed.total);
   };
-  for (const Message& message : extras.internal.messages())
+  for (const PackedEvent& message : extras.internal.messages())
     named.raised.push_back(capture_event(chart, message));
-  for (const Message& message : extras.external.messages())
+  for (const PackedEvent& message : extras.external.messages())
     named.queued.push_back(capture_event(chart, message));
   extras.timers.for_each([&](const Delayed& pending) { add(named.delayed, pending); });
   for (const Delayed& waiting : extras.buffered)
@@ -139,7 +139,7 @@ std::optional<bool> is_initial(Instance instance, const void* object, Index inde
 
 }  // namespace
 
-NamedEvent capture_event(const ChartData& chart, const Message& message) {
+NamedEvent capture_event(const ChartData& chart, const PackedEvent& message) {
   NamedEvent event{std::string(message.name(chart)), message.origin};
   Part part;
   for (std::size_t position = 0; message.next(position, part);)

@@ -25,6 +25,6 @@ class StateCapture {
   Purpose purpose_;
 };
 
-NamedEvent capture_event(const ChartData& chart, const Message& message);
+NamedEvent capture_event(const ChartData& chart, const PackedEvent& message);
 
 }  // namespace strata::detail::inline migrate

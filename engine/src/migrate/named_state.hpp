@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "events/message.hpp"
+#include "events/packed_event.hpp"
 #include "program/script.hpp"
 #include "run/fields.hpp"
 #include "strata/detail/instance.hpp"

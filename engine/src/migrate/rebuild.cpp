@@ -168,8 +168,8 @@ class Rebuilder {
       }
   }
 
-  Message message_for(const NamedEvent& event) {
-    Message message(&extras().memory);
+  PackedEvent message_for(const NamedEvent& event) {
+    PackedEvent message(&extras().memory);
     message.reset(chart_, event.name, event.origin);
     const std::size_t files = chart_.sources->sources().size();
     for (const NamedPart& saved : event.parts) {
@@ -197,7 +197,7 @@ class Rebuilder {
                                 event.total.nanoseconds()));
     std::set<Index> waiting;
     for (const NamedEvent& event : named_.buffered) {
-      Message message = message_for(event);
+      PackedEvent message = message_for(event);
       if (chart_.events[message.event].buffer > Duration() && waiting.insert(message.event).second)
         extras().buffered.push_back(
             {std::move(message), due(event.remaining, event.total), event.total.nanoseconds()});

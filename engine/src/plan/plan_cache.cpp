@@ -6,7 +6,7 @@
 
 #include "base/assert.hpp"
 #include "base/hash.hpp"
-#include "events/message.hpp"
+#include "events/packed_event.hpp"
 #include "planner/legality.hpp"
 
 namespace strata::detail::inline plan {

@@ -51,7 +51,7 @@ struct Scratch {
   std::pmr::vector<std::pair<const ChartData*, Index>> cycle;
 
   // Of a start that waits for a callback to return.
-  Message start_values;
+  PackedEvent start_values;
   std::int64_t start_time = 0;
 };
 
@@ -70,8 +70,8 @@ struct SavedExtras {
   std::pmr::list<Delayed> buffered;  // oldest first; may hold some that have expired
   Timers timers;
   MachineFields fields;
-  MessageQueue external;  // empty between calls, once started
-  Message current;        // the last event; part of the state only if `ChartData::keeps_event`
+  EventQueue external;  // empty between calls, once started
+  PackedEvent current;  // the last event; part of the state only if `ChartData::keeps_event`
   std::pmr::vector<std::pmr::string> strings;
   std::pmr::vector<Index> configuration;  // while the node is `uncached` or `finished`
   std::unique_ptr<ScriptSession> script;
@@ -86,7 +86,7 @@ struct ObservingExtras {
 struct WorkingExtras {
   explicit WorkingExtras(std::pmr::memory_resource* memory) : internal(memory), to_invoke(memory) {}
 
-  MessageQueue internal;              // empty between calls
+  EventQueue internal;                // empty between calls
   std::pmr::vector<Index> to_invoke;  // likewise
   std::uint64_t event_count = 0;      // changes with `current`, so that scripts rebuild `_event`
   std::size_t rejoin_wait = 0;        // microsteps until a full plan cache is searched again

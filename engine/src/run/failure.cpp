@@ -17,7 +17,7 @@ void fail(Run& run, Place place, std::string_view cause, std::string_view event)
 void raise_failure(Run& run) {
   const PendingFailure failure = run.failure.take();
   if (!failure || run.halted()) return;
-  Message message(&run.extras().memory);
+  PackedEvent message(&run.extras().memory);
   message.reset(run.chart(), failure->event, Origin::platform);
   message.add(PartKind::error, std::string_view(failure->cause));
   add_place(message, failure->place);

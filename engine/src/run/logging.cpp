@@ -30,7 +30,7 @@ void write_log(Run& run, LogKind kind, std::string_view label, Value value, cons
   if (!run.halted()) notify(run.root(), &Observer::on_log, entry);
 }
 
-void log_unhandled(Run& run, const Message& error) {
+void log_unhandled(Run& run, const PackedEvent& error) {
   const Value cause = error.find(PartKind::error);
   if (!cause.is_text()) return;
   const Place place = place_of(error);

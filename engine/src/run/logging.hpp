@@ -4,14 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "events/message.hpp"
+#include "events/packed_event.hpp"
 #include "program/program_data.hpp"
 
 namespace strata::detail::inline run {
 
 void write_log(Run& run, LogKind kind, std::string_view label, Value value, const Place* place);
 /// Logs an event that nothing took, if it is an error.
-void log_unhandled(Run& run, const Message& error);
+void log_unhandled(Run& run, const PackedEvent& error);
 /// Logs a call that was wrong.
 Outcome refuse(const Instance& instance, std::string_view code, std::string_view why);
 void log_unknown_name(const ProgramData& program, const NameTable& names, std::string_view kind,

@@ -74,7 +74,7 @@ void clear_work(Instance& instance) {
   extras->invocation_room = extras->children_bytes = 0;
 }
 
-void enqueue(Run& run, MessageQueue& queue, const Message& message) {
+void enqueue(Run& run, EventQueue& queue, const PackedEvent& message) {
   for (Run* outer = &run; outer != nullptr; outer = outer->parent) outer->to_do.any = true;
   run.budget.spend(work_of_copying(message.bytes.size()));
   if (queue.push(message)) return;
@@ -91,7 +91,7 @@ std::string session_id(const Run& run) {
   return session_id(run.child == nullptr ? 0 : run.child->serial);
 }
 
-const Message* current_message(const Run& run) {
+const PackedEvent* current_message(const Run& run) {
   if (run.event_index != no_index) return run.message;
   const Extras* const extras = run.instance->extras;
   return run.chart().keeps_event && extras != nullptr && extras->current.event != no_index

@@ -79,7 +79,7 @@ class Run : public Context {
   bool aborted() const { return failure || halted(); }
   bool ran_away() { return root().budget.ran_away(); }
 
-  void set_event(Index index, const Message* of = nullptr) {
+  void set_event(Index index, const PackedEvent* of = nullptr) {
     event_index = index;
     message = of;
     fields = nullptr;
@@ -111,7 +111,7 @@ class Run : public Context {
   void* object;
   const Plan* plan = nullptr;  // the microstep in progress
   const Call* call;            // its call in progress; set only while `plan` is
-  const Message* message = nullptr;
+  const PackedEvent* message = nullptr;
   const NumberField* fields = nullptr;  // of a plain event
   Index event_index = no_index;         // the event in progress; `message` is null for a plain one
   std::uint32_t texts_used = 0;         // of `Scratch::texts`
@@ -162,9 +162,9 @@ std::string session_id(std::uint64_t serial);
 std::string session_id(const Run& run);
 
 /// Queues an event, or ends in a runaway if the queue is full.
-void enqueue(Run& run, MessageQueue& queue, const Message& message);
+void enqueue(Run& run, EventQueue& queue, const PackedEvent& message);
 /// The message that `_event` refers to; null for a plain event or none.
-const Message* current_message(const Run& run);
+const PackedEvent* current_message(const Run& run);
 /// Frees all that a machine holds only while it runs. Calls no user code.
 void clear_work(Instance& instance);
 

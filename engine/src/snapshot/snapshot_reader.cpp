@@ -89,7 +89,7 @@ SessionHead SnapshotReader::read_head(const ProgramData& program, std::int64_t n
   return head;
 }
 
-void SnapshotReader::read_message(const ChartData& chart, Message& message) {
+void SnapshotReader::read_message(const ChartData& chart, PackedEvent& message) {
   const std::size_t event = at_most(chart.events.size() - 1, "an event is unknown");
   const std::size_t origin = at_most(static_cast<std::size_t>(Origin::game), "an event is damaged");
   message.reset(static_cast<Index>(event), static_cast<Origin>(origin));
@@ -104,7 +104,7 @@ void SnapshotReader::read_message(const ChartData& chart, Message& message) {
 void SnapshotReader::read_events(const ProgramData& program, std::int64_t now, Extras* target) {
   const ChartData& chart = *program.chart;
   StackArena arena(program.memory);
-  Delayed next{Message(arena.get())};
+  Delayed next{PackedEvent(arena.get())};
   const auto read_list = [&](std::size_t most, bool delayed, const auto& add) {
     std::size_t total_bytes = 0;
     for (std::size_t left = at_most(most, "too many events wait"); left > 0 && ok(); --left) {
@@ -129,7 +129,8 @@ void SnapshotReader::read_events(const ProgramData& program, std::int64_t now, E
   });
   read_list(chart.events.size(), true, [&] {
     if (target != nullptr)
-      target->buffered.push_back({Message(next.message, &target->memory), next.due, next.total});
+      target->buffered.push_back(
+          {PackedEvent(next.message, &target->memory), next.due, next.total});
   });
   if (flag()) read_message(chart, target != nullptr ? target->current : next.message);
 }

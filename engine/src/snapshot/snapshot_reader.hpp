@@ -67,7 +67,7 @@ class SnapshotReader : public WordReader {
         record);
     return record;
   }
-  void read_message(const ChartData& chart, Message& message);
+  void read_message(const ChartData& chart, PackedEvent& message);
   void read_events(const ProgramData& program, std::int64_t now, Extras* target);
   void read_data(const ProgramData& program, bool started, Extras* target);
   void read_child(const ProgramData& program, const SessionHead& head, std::int64_t now,

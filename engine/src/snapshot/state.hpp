@@ -32,7 +32,7 @@ inline bool is_sound(const Part& part) {
 }
 
 /// Whether a message of sound parts names no place, or one in the chart's own files.
-inline bool has_own_place(const ChartData& chart, const Message& message) {
+inline bool has_own_place(const ChartData& chart, const PackedEvent& message) {
   return place_of(message).source < chart.sources->sources().size();
 }
 

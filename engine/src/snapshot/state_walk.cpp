@@ -41,7 +41,7 @@ void HashSink::block(const Instance& instance) {
 }
 
 // A place depends on how the chart's file was saved, and the bits of a NaN on the processor.
-void HashSink::message(const ChartData& chart, const Message& message) {
+void HashSink::message(const ChartData& chart, const PackedEvent& message) {
   text(message.name(chart));
   word(static_cast<Word64>(message.origin));
   Part part;

@@ -21,7 +21,7 @@ class SnapshotSink : public WordWriter {
     word(instance.program->lone_timers);
     bytes(instance.block, instance.program->layout.initial.size() * word_bytes);
   }
-  void message(const ChartData& /*chart*/, const Message& message) {
+  void message(const ChartData& /*chart*/, const PackedEvent& message) {
     word(message.event);
     word(static_cast<Word64>(message.origin));
     text(message.bytes);
@@ -44,7 +44,7 @@ class HashSink : public Digest {
     for (const Index state : states) word(state);
   }
   void block(const Instance& instance);
-  void message(const ChartData& chart, const Message& message);
+  void message(const ChartData& chart, const PackedEvent& message);
   static void timers(const Timers& all, const auto& walk) { all.for_each(walk); }
 
   std::vector<std::string> unsaveable;
@@ -70,7 +70,7 @@ void walk_events(const Instance& instance, Sink& sink) {
     sink.message(chart, delayed.message);
   };
   sink.word(extras.external.messages().size());
-  for (const Message& message : extras.external.messages()) sink.message(chart, message);
+  for (const PackedEvent& message : extras.external.messages()) sink.message(chart, message);
   sink.word(extras.timers.size());
   sink.timers(extras.timers, walk_delayed);
   sink.word(count_buffered(instance));

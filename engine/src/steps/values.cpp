@@ -29,7 +29,7 @@ Value variable_value(const Instruction& at, Frame& frame) {
 }
 
 std::string_view name_of_event(const Run& run) {
-  if (const Message* message = current_message(run)) return message->name(run.chart());
+  if (const PackedEvent* message = current_message(run)) return message->name(run.chart());
   return run.event().name();
 }
 
@@ -50,7 +50,7 @@ Value payload_value(const Instruction& at, Frame& frame) {
   const Expr& expr = *at.expr;
   const bool is_field = expr.op == Op::event_field;
   Value value = is_field ? find_field(frame.run.fields, expr.text) : Value();
-  if (const Message* const message = current_message(frame.run))
+  if (const PackedEvent* const message = current_message(frame.run))
     value = is_field ? message->find(PartKind::field, expr.text) : message->find(PartKind::content);
   if (value.type() != Type::none && fits(value.type(), expr.type)) return value;
   if (expr.type == Type::integer && value.is_number() &&

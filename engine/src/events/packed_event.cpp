@@ -1,4 +1,4 @@
-#include "events/message.hpp"
+#include "events/packed_event.hpp"
 
 #include <cstring>
 
@@ -18,19 +18,20 @@ static_assert(sizeof(Header) == 8);
 
 }  // namespace
 
-void Message::reset(const ChartData& chart, std::string_view event_name, Origin new_origin) {
+void PackedEvent::reset(const ChartData& chart, std::string_view event_name, Origin new_origin) {
   reset(chart.closest_event(event_name), new_origin);
   if (chart.events[event].name.size() != event_name.size()) add(PartKind::name, event_name);
 }
 
-void Message::translate(const ChartData& chart, const ChartData& from, const Message& other) {
+void PackedEvent::translate(const ChartData& chart, const ChartData& from,
+                            const PackedEvent& other) {
   reset(chart, other.name(from), other.origin);
   Part part;
   for (std::size_t position = 0; other.next(position, part);)
     if (part.tag != PartKind::name) add(part.tag, part.value, part.name);
 }
 
-void Message::add(PartKind tag, Value value, std::string_view field_name) {
+void PackedEvent::add(PartKind tag, Value value, std::string_view field_name) {
   const PackedNumber number(value);
   const std::string_view contents =
       value.is_text() ? value.text()
@@ -46,11 +47,11 @@ void Message::add(PartKind tag, Value value, std::string_view field_name) {
   contents.copy(out + sizeof header + header.name_bytes, header.value_bytes);
 }
 
-void Message::add(Payload payload) {
+void PackedEvent::add(Payload payload) {
   for (const Field& field : payload) add(PartKind::field, field.value, field.name);
 }
 
-bool Message::next(std::size_t& position, Part& part) const {
+bool PackedEvent::next(std::size_t& position, Part& part) const {
   Header header;
   if (bytes.size() - position < sizeof header) return false;
   std::memcpy(&header, bytes.data() + position, sizeof header);
@@ -76,24 +77,24 @@ bool Message::next(std::size_t& position, Part& part) const {
   return true;
 }
 
-Value Message::find(PartKind tag, std::string_view field_name) const {
+Value PackedEvent::find(PartKind tag, std::string_view field_name) const {
   Part part;
   for (std::size_t position = 0; next(position, part);)
     if (part.tag == tag && part.name == field_name) return part.value;
   return {};
 }
 
-std::string_view Message::name(const ChartData& chart) const {
+std::string_view PackedEvent::name(const ChartData& chart) const {
   const Value own = find(PartKind::name);
   return own.is_text() ? own.text() : chart.events[event].name;
 }
 
-void add_place(Message& message, Place place) {
+void add_place(PackedEvent& message, Place place) {
   message.add(PartKind::source, place.source);
   message.add(PartKind::offset, place.offset);
 }
 
-Place place_of(const Message& message) {
+Place place_of(const PackedEvent& message) {
   return {static_cast<Index>(message.find(PartKind::source).number()),
           static_cast<std::uint32_t>(message.find(PartKind::offset).number())};
 }

@@ -37,14 +37,14 @@ struct Part {
   Value value;
 };
 
-class Message {
+class PackedEvent {
  public:
   using allocator_type = std::pmr::polymorphic_allocator<>;
 
-  explicit Message(const allocator_type& allocator) : bytes(allocator) {}
-  Message(const Message& other, const allocator_type& allocator)
+  explicit PackedEvent(const allocator_type& allocator) : bytes(allocator) {}
+  PackedEvent(const PackedEvent& other, const allocator_type& allocator)
       : event(other.event), origin(other.origin), bytes(other.bytes, allocator) {}
-  Message(Message&& other, const allocator_type& allocator)
+  PackedEvent(PackedEvent&& other, const allocator_type& allocator)
       : event(other.event), origin(other.origin), bytes(std::move(other.bytes), allocator) {}
 
   /// Makes it a new event with no parts.
@@ -55,7 +55,7 @@ class Message {
   }
   void reset(const ChartData& chart, std::string_view event_name, Origin new_origin);
   /// Makes it a copy of an event of another chart.
-  void translate(const ChartData& chart, const ChartData& from, const Message& other);
+  void translate(const ChartData& chart, const ChartData& from, const PackedEvent& other);
 
   /// Text must not point into this message.
   void add(PartKind tag, Value value, std::string_view field_name = {});
@@ -81,7 +81,7 @@ class Message {
 };
 
 /// Records where an error or a delayed send came from, and reads it back.
-void add_place(Message& message, Place place);
-Place place_of(const Message& message);
+void add_place(PackedEvent& message, Place place);
+Place place_of(const PackedEvent& message);
 
 }  // namespace strata::detail::inline events

@@ -209,5 +209,20 @@ TEST(Invariant, UnderScriptsIsFoundByRunning) {
               ElementsAre("send e"));
 }
 
+TEST(Counterexamples, NameEnumsAndHandlesAndSetNothingThatIsPrivate) {
+  EXPECT_THAT(
+      counterexample("broken-invariant", R"x(
+    <datamodel><game:enum name="Mood" values="wary calm angry"/>
+      <data id="mood" game:type="Mood"/><data id="door" game:type="handle"/>
+      <data id="most" expr="2" game:kind="constant"/><data id="hits" expr="0" game:kind="private"/>
+      <game:event name="hit" params="how:Mood"/><game:event name="die" game:kind="private"/></datamodel>
+    <game:invariant cond="not In('B')"/>
+    <state id="A">
+      <transition event="hit" cond="_event.data.how == Mood.calm and mood == Mood.angry and door != null"><script>hits += 1</script></transition>
+      <transition cond="hits == most" target="B"/><transition event="die" target="B"/>
+    </state><state id="B"/>)x"),
+      ElementsAre("set mood = angry", "set door = 0", "send hit how=calm", "send hit how=calm"));
+}
+
 }  // namespace
 }  // namespace strata::test

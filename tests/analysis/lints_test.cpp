@@ -165,5 +165,13 @@ TEST(Scripts, SyntaxIsCheckedWithAnEngine) {
   EXPECT_EQ(summary(validate(chart_of(body, scripted))), "");
 }
 
+TEST(Lints, ATimerThatResumesMayOutlastItsParents) {
+  EXPECT_EQ(codes(R"(<state id="Awake"><transition game:after="1s" target="Asleep"/>
+    <history id="H" game:timers="resume"><transition target="Slow"/></history>
+    <state id="Slow"><transition game:after="3s" target="Done"/></state><state id="Done"/></state>
+    <state id="Asleep"><transition game:after="1s" target="H"/></state>)"),
+            "");
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -38,7 +38,7 @@ Payload payload_of(const Input& input, const Field& damage) {
 class Twins {
  public:
   Twins(const Program<Subject>& program, std::size_t count)
-      : crowd_(program), members_(count), loners_(count) {
+      : crowd_(program), members_(count), loners_(count), scales_(count, 1) {
     for (std::size_t at = 0; at < count; ++at) {
       crowd_.add(members_, at, at);
       machines_.emplace_back(program).seed(at);
@@ -59,8 +59,14 @@ class Twins {
     for (std::size_t at = 0; at < machines_.size(); ++at) {
       if (!to_all && dice.one_in(2)) continue;
       if (input.kind == Input::step) {
-        machines_[at].step(loners_[at], input.dt());
-        machines_[at].update(loners_[at], input.dt());
+        const Duration dt = input.number * scales_[at] / 1000;
+        if (scales_[at] > 0) machines_[at].step(loners_[at], dt);
+        machines_[at].update(loners_[at], dt);
+      } else if (input.kind == Input::go_to) {
+        machines_[at].go_to(loners_[at], input.name);
+        crowd_.go_to(members_, crowd_.member_at(at), input.name);
+        scales_[at] = dice.pick<double>({0, 0.25, 1, 1, 3});
+        crowd_.set_time_scale(crowd_.member_at(at), scales_[at]);
       } else if (input.kind == Input::set) {
         machines_[at].set(loners_[at], input.name, input.value());
         crowd_.set(members_, crowd_.member_at(at), input.name, input.value());
@@ -87,6 +93,7 @@ class Twins {
     std::swap(members_[a], members_[b]);
     std::swap(loners_[a], loners_[b]);
     std::swap(machines_[a], machines_[b]);
+    std::swap(scales_[a], scales_[b]);
   }
 
   testing::AssertionResult agree() {
@@ -105,19 +112,23 @@ class Twins {
   Crowd<Subject> crowd_;
   std::vector<Subject> members_;
   std::vector<Subject> loners_;
+  std::vector<double> scales_;
   std::vector<Machine<Subject>> machines_;
 };
 
 TEST(CrowdProperty, EachMemberHasTheTraceOfALoneMachine) {
   for (std::uint64_t seed = 0; seed < seed_count(60); ++seed) {
-    const RandomChart random = random_chart(seed, {.function_guards = seed % 2 == 0,
-                                                   .invoke = seed % 4 == 1,
-                                                   .exact = true,
-                                                   .elapsed = seed % 5 < 2});
+    const Features features{.function_guards = seed % 2 == 0,
+                            .invoke = seed % 4 == 1,
+                            .exact = true,
+                            .elapsed = seed % 5 < 2,
+                            .typed = seed % 7 < 3,
+                            .resume = seed % 7 > 1};
+    const RandomChart random = random_chart(seed, features);
     const std::size_t cache_bytes = seed % 10 == 9 ? 4096 : LinkOptions().cache_bytes;
     Twins twins(stepping_program(value_of(load_text(random.xml)), seed, cache_bytes), 8);
     Dice dice(seed);
-    for (const Input& input : random_inputs(seed, 60)) {
+    for (const Input& input : random_inputs(seed, 60, features)) {
       twins.apply(input, dice);
       if (seed % 3 == 1 && dice.one_in(5)) twins.swap(0, 1 + dice.below(7));
       ASSERT_TRUE(twins.agree()) << "seed " << seed << ", after " << input.text() << '\n'

@@ -1,6 +1,7 @@
 // Adding, removing, sending and asking, from outside callbacks.
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <limits>
 
 #include "crowd/herd.hpp"
@@ -178,6 +179,32 @@ TEST(CrowdMove, IsRefusedInACallback) {
   herd.actors.emplace_back();
   herd.step(0.1);
   EXPECT_NE(herd.log.text().find("move was called from a callback"), std::string::npos);
+}
+
+TEST(CrowdTime, EachMemberMayHaveItsOwnPace) {
+  Herd herd(
+      R"(<state id="A"><transition game:after="1s" target="B"/><transition event="go" target="B"/></state><state id="B"/>)");
+  herd.bind.on_step("A", [](Actor& actor, float dt) { actor.speed += dt; });
+  herd.grow(4);
+  Crowd<Actor>& crowd = herd.crowd();
+  for (const double wrong : {-1.0, 1e9, std::nan("")})
+    EXPECT_EQ(crowd.set_time_scale(herd.members[0], wrong), Outcome::refused);
+  crowd.set_time_scale(herd.members[1], 0.25);
+  crowd.set_time_scale(herd.members[2], 0);
+  crowd.set_time_scale(herd.members[3], 2);
+  EXPECT_EQ(herd.step(0.5), " |  |  | -A +B");
+  EXPECT_EQ(herd.actors[1].speed, 0.125);
+  crowd.set_time_scale(herd.members[1], 1);
+  EXPECT_EQ(herd.step(0.5), "-A +B |  |  | ");
+  EXPECT_EQ(herd.step(0.375), " | -A +B |  | ");
+  EXPECT_EQ(crowd.view(herd.actors, herd.members[2]).time(), Duration());
+  crowd.send(herd.actors, herd.members[2], "go");
+  EXPECT_EQ(herd.traces(), " |  | -A +B | ");
+
+  crowd.remove(herd.actors, herd.members[2]);
+  const Member next = crowd.add(herd.actors, 2);
+  EXPECT_EQ(crowd.time_scale(next), 1);
+  EXPECT_EQ(crowd.view(herd.actors, next).time(), crowd.time());
 }
 
 }  // namespace

@@ -181,5 +181,31 @@ TEST(ScriptBindings, ClampGettersAndComputedCooldowns) {
   EXPECT_EQ(rig.view().timers().at(0).total, Duration(2.0));
 }
 
+TEST(ScriptsAndTheGame, HandlesAreIdsOrNullAndTakeMessages) {
+  struct Plate {
+    Handle door;
+    std::vector<std::pair<Handle, Message>> post;
+  } plate;
+  Bindings<Plate> bind;
+  bind.variable("door", &Plate::door).function("same", [](Plate&, Handle handle) {
+    return handle;
+  });
+  bind.router(
+      [](Plate& own, Handle to, const Message& message) { own.post.emplace_back(to, message); });
+  const Chart chart = value_of(load_text(scripted(R"x(
+    <datamodel><data id="door" expr="null"/><game:event name="go" params="who:handle"/><game:event name="open" params="was:handle"/></datamodel>
+    <state><transition event="go" cond="same(door) === null">
+      <send event="open" game:to="_event.data.who"><param name="was" expr="door"/></send><script>door = _event.data.who</script>
+    </transition></state>)x")));
+  Machine<Plate> machine(value_of(bind.link(chart, {.scripts = ecmascript()})));
+  machine.start(plate);
+  const Handle wide(UINT64_MAX - 1);
+  for (int press = 0; press < 2; ++press) machine.send(plate, "go", {{"who", wide}});
+  EXPECT_EQ(plate.door, wide);
+  ASSERT_EQ(plate.post.size(), 1U);
+  EXPECT_EQ(plate.post[0].first, wide);
+  EXPECT_FALSE(plate.post[0].second["was"].handle());
+}
+
 }  // namespace
 }  // namespace strata::test

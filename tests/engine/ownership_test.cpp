@@ -28,7 +28,8 @@ TEST(StartValues, ComeBeforeAnythingReadsThem) {
 TEST(StartValues, ThatAreWrongChangeNothing) {
   Rig rig(enemy_chart);
   rig.start();
-  for (const Field& wrong : {Field{"hpp", 1}, Field{"hp", 0.5}, Field{"hp", "many"}})
+  for (const StartValue& wrong :
+       {StartValue{"hpp", 1}, StartValue{"hp", 0.5}, StartValue{"hp", "many"}})
     EXPECT_EQ(rig.report(rig.machine().restart(rig.actor, {wrong})), "!misuse (refused)");
   EXPECT_THAT(rig.log.text(), testing::HasSubstr("did you mean 'hp'"));
 }

@@ -52,5 +52,52 @@ TEST(EnTT, HooksMayCreateAndDestroyEntities) {
   EXPECT_TRUE(registry.get<Enemy>(hunter).machine.active("Idle"));
 }
 
+struct Bat {
+  entt::entity self = entt::null;
+  Handle friend_of;
+  float flown = 0;
+};
+
+TEST(EnTT, ACrowdRunsOnPagedStorageAndFollowsSwapAndPop) {
+  entt::registry registry;
+  auto& storage = registry.storage<Bat>();
+  const auto bats = [&] { return strata::paged<ENTT_PACKED_PAGE>(storage.raw(), storage.size()); };
+  std::optional<Crowd<Bat>> flock;
+  Bindings<Bat> bind;
+  bind.variable("flown", &Bat::flown).variable("friend", &Bat::friend_of);
+  bind.on_step("Fly", [](Bat& bat, float dt) { bat.flown += dt; });
+  bind.router([&](Bat& /*from*/, Handle to, const Message& message) {
+    if (storage.contains(to.as<entt::entity>()))
+      flock->offer(bats(), flock->member_at(storage.index(to.as<entt::entity>())), message);
+  });
+  Crowd<Bat>& crowd = flock.emplace(value_of(bind.link(chart_of(R"(
+    <datamodel><data id="flown" game:type="float"/><data id="friend" game:type="handle"/><game:event name="wake"/></datamodel>
+    <state id="Fly"><transition cond="flown >= 2" target="Rest"><send event="wake" game:to="friend"/></transition></state>
+    <state id="Rest"><transition event="wake" target="Awake"/></state><state id="Awake"/>)"))));
+
+  const auto destroy = [&](entt::entity entity) {
+    const std::size_t hole = storage.index(entity);
+    crowd.remove(bats(), crowd.member_at(hole));
+    if (const Member last = crowd.member_at(storage.size() - 1)) crowd.move(bats(), last, hole);
+    registry.destroy(entity);
+  };
+  std::vector<entt::entity> all;
+  for (std::size_t count = 0; count < 2500; ++count) {
+    const entt::entity entity = all.emplace_back(registry.create());
+    registry.emplace<Bat>(entity, entity, Handle(all[count / 2]), count % 2 == 0 ? 0.0F : -100.0F);
+    crowd.add(bats(), storage.index(entity));
+  }
+  for (std::size_t at = 0; at < 1000; at += 10) destroy(all[at]);
+  for (int second = 0; second < 3; ++second) crowd.step(bats(), 1.0);
+
+  ASSERT_EQ(crowd.size(), storage.size());
+  for (std::size_t at = 0; at < all.size(); ++at) {
+    if (!registry.valid(all[at])) continue;
+    const bool is_woken = at < 1250 && registry.valid(all[2 * at]);
+    const char* const state = at % 2 == 1 ? "Fly" : is_woken ? "Awake" : "Rest";
+    ASSERT_TRUE(crowd.view(bats(), crowd.member_at(storage.index(all[at]))).active(state)) << at;
+  }
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -9,7 +9,9 @@
 namespace strata::test {
 namespace {
 
-struct Door {};
+struct Door {
+  door_chart::Wood wood{};
+};
 
 Chart chart_beside_test(const std::string& name) {
   return value_of(load_file(STRATA_SOURCE_DIR "/tests/header/" + name));
@@ -32,11 +34,26 @@ TEST(HeaderIds, DriveAMachine) {
   EXPECT_TRUE(machine.active(door_chart::state::Closed));
 }
 
+TEST(HeaderIds, AnEnumKeepsItsMeaningWhenTheChartReordersIt) {
+  const Chart reordered = chart_of(R"(<datamodel><game:enum name="Wood" values="oak default pine"/>
+    <data id="wood" expr="Wood.oak"/><data id="lock.turned" expr="false"/></datamodel>
+    <state id="Closed"><transition event="door.open door.close" cond="wood == Wood.pine" target="Open"/></state><state id="Open"/>)");
+  Machine<Door> machine(value_of(Bindings<Door>()
+                                     .variable("wood", &Door::wood)
+                                     .link(reordered, {.manifest = door_chart::manifest})));
+  Door door;
+  machine.start(door);
+  EXPECT_EQ(door.wood, door_chart::Wood::oak);
+  machine.restart(door, {{door_chart::variable::wood, door_chart::Wood::pine}});
+  machine.send(door, door_chart::event::door_open);
+  EXPECT_TRUE(machine.active(door_chart::state::Open));
+}
+
 TEST(HeaderIds, AStaleHeaderIsCaughtAtLink) {
   const Chart renamed = chart_of("<state id='Closed'/><state id='Ajar'/>");
   const auto program = Bindings<Door>().link(renamed, {.manifest = door_chart::manifest});
   EXPECT_FALSE(program);
-  for (const char* part : {"stale-header", "'Open'", "'door.open'", "'lock.turned'"})
+  for (const char* part : {"stale-header", "'Open'", "'door.open'", "'lock.turned'", "'oak'"})
     EXPECT_THAT(program.report(), testing::HasSubstr(part));
 }
 

@@ -335,5 +335,28 @@ TEST(Export, ReplaysRandomChartsWhoseHooksWriteMembersAndSendEvents) {
   EXPECT_GE(whole, runs * 17 / 20);
 }
 
+TEST(Export, GivesStartValuesGoToAndTheNamesOfEnums) {
+  Game game(R"x(<datamodel><game:enum name="Mood" values="calm angry"/>
+    <data id="max" expr="1" game:kind="constant"/><data id="hp" expr="max" game:kind="private"/>
+    <data id="mood" game:type="Mood"/><data id="last" game:type="Mood"/><data id="door" game:type="handle"/>
+    <game:event name="go" params="how:Mood, at:vec2"/></datamodel>
+    <state id="A"/>
+    <state id="B"><transition event="go" cond="hp > 2 and mood == _event.data.how and door != null" target="A"><script>last = mood</script></transition></state>)x");
+  game.machine().observe(game.recorder);
+  game.machine().observe(game);
+  game.machine().start(game.actor, {{"max", 5}});
+  game.machine().go_to(game.actor, "B");
+  game.set("mood", "angry");
+  game.set("door", Handle(7));
+  game.send("go", {{"how", "angry"}, {"at.x", 1}, {"at.y", 2}});
+  game.recorder.flush();
+  const std::string text = value_of(scenario_of(game.bytes));
+  EXPECT_EQ(text,
+            "chart chart.scxml\nstart max=5\nactive A\ngoto B\nactive B\nset mood = \"angry\"\nset "
+            "door = 7\n"
+            "send go at.x=1 at.y=2 how=\"angry\"\nactive A\nexpect last === Mood.angry\n");
+  EXPECT_EQ(entries_of(game.chart, text), "A A B A");
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -69,7 +69,7 @@ void bind_wrongly(strata::Bindings<Player>& bind) {
   bind.variable("v", &Enemy::health);
   // error: a variable is a bool, an integer
   bind.variable("v", &Player::items);
-  // error: a double or a std::string
+  // error: a Handle or a struct with x and y
   bind.variable("v", &Player::title);
   // error: and returns a reference
   bind.variable("v", [](const Player& player) { return player.items; });

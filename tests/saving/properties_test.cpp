@@ -15,8 +15,8 @@ Program<Subject> subject_program(const Chart& chart, std::size_t cache_bytes) {
   std::string states;
   for (std::size_t state = 1; state < 64; ++state)
     states += "<state id='" + model::name_of(state) + "'/>";
-  static const Bindings<Subject> bind =
-      subject_bindings(chart_of(states + "<datamodel>" + model::exact_data + "</datamodel>"));
+  static const Bindings<Subject> bind = subject_bindings(
+      chart_of(states + "<datamodel>" + model::exact_data + model::typed_data + "</datamodel>"));
   return value_of(
       bind.link(chart, {.log = [](const LogEntry& entry) { ADD_FAILURE() << to_string(entry); },
                         .allow_unused_bindings = true,
@@ -52,6 +52,9 @@ struct Gang {
       runner.remove(subjects, member);
     } else if (input.kind == Input::set) {
       runner.set(subjects, member, input.name, input.value());
+    } else if (input.kind == Input::go_to) {
+      runner.go_to(subjects, member, input.name);
+      runner.set_time_scale(member, input.number * 0.5);
     } else if (input.name == "hit") {
       runner.send(subjects, member, "hit", {{"damage", input.number}});
     } else {
@@ -90,7 +93,7 @@ class SavingProperties : public testing::Test {
       World steady(subject_program(chart, 1 << 20));  // so that both have seed 0
       World broken(programs[0]);
       Dice dice(seed);
-      for (const Input& input : random_inputs(seed, 70)) {
+      for (const Input& input : random_inputs(seed, 70, every_feature)) {
         if (dice.one_in(7)) interrupt(broken, chart, World(dice.pick(programs)));
         steady.apply(input);
         broken.apply(input);

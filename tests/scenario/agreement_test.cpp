@@ -33,8 +33,12 @@ struct Timed {
 
 TEST(Agreement, OneLongStepAndManyShortOnes) {
   // The guards that are left out give other answers when they are asked more often.
-  constexpr Features features{
-      .function_guards = false, .random = false, .invoke = true, .exact = true};
+  constexpr Features features{.function_guards = false,
+                              .random = false,
+                              .invoke = true,
+                              .exact = true,
+                              .typed = true,
+                              .resume = true};
   for (std::uint64_t seed = 0; seed < seed_count(40) && !HasFailure(); ++seed) {
     const std::string xml = random_chart(seed, features).xml;
     const Chart chart = value_of(load_text(xml));
@@ -69,8 +73,12 @@ std::string trace_of(const Report& report) {
 
 TEST(Agreement, AScenarioAndAGameWithFloatIntAnd64BitMembers) {
   // A scenario's functions give one answer, and its charts share no variable.
-  constexpr Features features{
-      .finals = false, .function_guards = false, .exact = true, .elapsed = true};
+  constexpr Features features{.finals = false,
+                              .function_guards = false,
+                              .exact = true,
+                              .elapsed = true,
+                              .typed = true,
+                              .resume = true};
   for (std::uint64_t seed = 0; seed < seed_count(40) && !HasFailure(); ++seed) {
     const std::string xml = random_chart(seed, features).xml;
     const Chart chart = value_of(load_text(xml));
@@ -81,6 +89,8 @@ TEST(Agreement, AScenarioAndAGameWithFloatIntAnd64BitMembers) {
         .variable("volume", &Subject::volume)
         .variable("id", &Subject::id);
     bind.function("mark", [](Subject&, int) {}).function("ask", &Subject::ask);
+    bind.function("find", [](Subject&, int) { return Handle(); })
+        .router([](Subject&, Handle, const Message&) {});
     trace_states(bind, chart);
     Machine<Subject> machine(value_of(bind.link(chart, {.log = [](const LogEntry&) {}})));
     Subject subject;
@@ -88,7 +98,10 @@ TEST(Agreement, AScenarioAndAGameWithFloatIntAnd64BitMembers) {
     ASSERT_EQ(trace_of(simulation.start()), subject.trace.take()) << "seed " << seed;
     for (const Input& input : random_inputs(seed, 80, features)) {
       apply_input(input, machine, subject);
-      ASSERT_EQ(trace_of(simulation.execute(input.text())), subject.trace.take())
+      const Report report = simulation.execute(input.text());
+      // Stand-ins cost other work than bindings, so the limit cuts a runaway off elsewhere.
+      if (report.ending == Ending::runaway) break;
+      ASSERT_EQ(trace_of(report), subject.trace.take())
           << "seed " << seed << ", after " << input.text() << '\n'
           << xml;
     }

@@ -239,5 +239,59 @@ TEST(Simulation, RollsCanBeFixedInEveryChart) {
   for (const Logged& logged : report.log) EXPECT_EQ(logged.value.value(), Value(0.25));
 }
 
+constexpr std::string_view typed = R"x(
+  <datamodel>
+    <game:enum name="Mood" values="calm angry true"/>
+    <data id="mood" game:type="Mood"/><data id="at" game:type="vec2"/><data id="door" game:type="handle"/>
+    <data id="top" expr="1" game:kind="constant"/>
+    <game:event name="go" params="to:vec2, how:Mood"/><game:event name="open" params="how:Mood, by:handle"/>
+    <game:function name="feel" returns="Mood"/><game:function name="near" returns="handle"/>
+  </datamodel>
+  <state id="A"><transition event="go">
+    <script>at = _event.data.to; mood = _event.data.how</script>
+    <send event="open" game:to="door"><param name="how" expr="feel()"/><param name="by" expr="near()"/></send>
+    <send event="news" type="radio" target="base" delay="1s"/>
+  </transition></state><state id="B"/>)x";
+
+TEST(Simulation, KnowsEnumsVectorsHandlesAndMessages) {
+  Simulation simulation = started(typed);
+  for (const char* line : {"start top=2 door=7 at=vec2(0.1, -2) mood=Mood.angry",
+                           "expect at == vec2(0.1, -2) and mood == Mood.angry and door != null",
+                           "send go to=vec2(3,4) how=calm", "sent open how=calm by=null game:to=7",
+                           "expect length(at) == 5", "step 1s", "sent news game:to=base",
+                           "set feel() = angry", "set near() = 9", "set mood = 'true'",
+                           "set at = vec2(1, 1)", "expect mood == Mood.true and at.y == 1",
+                           "send go to=vec2(0, 0) how=angry", "sent open how=angry by=9",
+                           "set door = null", "expect door == null", "goto B", "active B"}) {
+    const Report& report = simulation.execute(line);
+    EXPECT_EQ(to_string(report.diagnostics), "") << line;
+    const Command command = value_of(parse_command(line));
+    EXPECT_EQ(to_string(value_of(parse_command(to_string(command)))), to_string(command));
+  }
+}
+
+TEST(Simulation, NamesWhatIsWrongWithThose) {
+  Simulation simulation = started(typed);
+  EXPECT_THAT(error_of(simulation.execute("set mood = angy"), Ending::refused),
+              HasSubstr("did you mean 'angry'?"));
+  EXPECT_THAT(error_of(simulation.execute("set mood = 1"), Ending::refused),
+              HasSubstr("a value of 'Mood'"));
+  EXPECT_THAT(error_of(simulation.execute("set top = 2"), Ending::refused),
+              HasSubstr("is a constant"));
+  EXPECT_THAT(error_of(simulation.execute("set at = vec3(1, 2, 3)"), Ending::refused),
+              HasSubstr("no variable 'at.z'"));
+  EXPECT_THAT(error_of(simulation.execute("set at = vec2(1)"), Ending::unusable),
+              HasSubstr("expected 2 numbers"));
+  EXPECT_THAT(error_of(simulation.execute("goto b"), Ending::refused),
+              HasSubstr("did you mean 'B'?"));
+  EXPECT_THAT(error_of(simulation.execute("sent open"), Ending::failed), HasSubstr("sent nothing"));
+  simulation.execute("set door = 1");
+  simulation.execute("send go to=vec2(0, 0) how=calm");
+  EXPECT_THAT(error_of(simulation.execute("sent open how=angry"), Ending::failed),
+              HasSubstr("sent open how=calm by=null game:to=1"));
+  simulation.execute("step 1ms");
+  EXPECT_EQ(simulation.execute("sent open").ending, Ending::failed);
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -81,7 +81,7 @@ TEST(Syntax, AMistakeGetsItsColumnAndASuggestion) {
       {"send hit a=1, b=2", "13: unexpected ','"},
       {"send hit a=1 a=2", "14: field 'a' is given twice"},
       {"set x = 1,5", "9: '1,5' is not a number; did you mean '1.5'?"},
-      {"set x = True", "9: 'True' is not a value; did you mean 'true'?"},
+      {"set x = a+b", "9: 'a+b' is not a value; write a number"},
       {"set x = “a”", "9: this is a typographic quote"},
       {"set x = 1 2", "11: expected the end of the line"},
       {"set x =", "8: expected a value"},

@@ -46,6 +46,9 @@ TEST(Schema, TheOpenOneAcceptsTheConformanceCharts) {
 TEST(Schema, AcceptsEveryExtension) {
   EXPECT_EQ(complaints(scxml(R"xml(
     <datamodel>
+      <game:enum name="Mood" values="calm angry"/>
+      <data id="mood" game:type="Mood" game:kind="private"/>
+      <game:event name="seen" params="who:handle, at:vec2" game:kind="private"/>
       <data id="velocity.y" game:type="float" expr="0"/>
       <game:event name="hit" params="damage:int, source : string" buffer=".5 S"/>
       <game:function name="near" params="range:float" returns="bool" game:ignore="a b"/>
@@ -59,6 +62,9 @@ TEST(Schema, AcceptsEveryExtension) {
       <transition game:every="250ms"/>
       <transition game:everyexpr="1 / 4" game:weight="2 + 1"/>
       <include xmlns="http://www.w3.org/2001/XInclude" href="more.xml"/>
+      <history game:timers="resume"><transition target="A"/></history>
+      <game:use src="attack.scxml"><param name="windup" expr="1"/></game:use>
+      <onentry><send event="hit" game:to="door"/></onentry>
     </state>)xml")),
             "");
 }
@@ -81,8 +87,8 @@ TEST(Schema, RejectsBrokenChartsAndNamesTheFault) {
       {"<state><history/></state>", "Missing child"},
       {"<final><transition/></final>", "transition"},
       {"<parallel initial='A'/>", "initial"},
-      {"<datamodel><data id='x' game:type='double'/></datamodel>", "double"},
-      {"<datamodel><game:event name='e' params='damage:integer'/></datamodel>", "integer"},
+      {"<datamodel><data id='x' game:kind='public'/></datamodel>", "public"},
+      {"<datamodel><game:event name='e' params='damage'/></datamodel>", "damage"},
       {"<datamodel><game:function returns='bool'/></datamodel>", "name"},
   };
   for (const auto& [body, fault] : samples)

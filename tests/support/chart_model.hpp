@@ -23,7 +23,8 @@ struct Guard {
     chance,
     loud,
     same_id,
-    lasted
+    lasted,
+    typed,  // one of `typed_guards`
   };
   Kind kind = always;
   std::size_t number = 0;  // the operand; a state for `in`
@@ -42,7 +43,8 @@ struct Action {
     set_id,
     raise,
     send,
-    cancel
+    cancel,
+    typed,  // one of `typed_actions`
   };
   Kind kind = mark;
   Guard only_if;
@@ -78,6 +80,7 @@ struct State {
   Actions on_exit;
   std::string invoked;   // a whole chart
   std::string modifier;  // the attributes of a game:modify on `speed`
+  bool resumes = false;  // of a history
 
   bool is_history() const { return kind >= StateKind::shallow_history; }
 };
@@ -99,6 +102,22 @@ inline std::string id_text(std::size_t number) {
   return "0xC000010000000" + std::to_string(100 + number % 3);
 }
 inline std::string volume_text(std::size_t number) { return "0." + std::to_string(1 + number % 3); }
+
+/// An enum, a vector and a handle, and what guards and actions do with them.
+inline const std::string typed_data = R"x(<game:enum name="Mood" values="wary calm angry"/>
+<data id="mood" game:type="Mood" game:kind="private"/><data id="at" expr="vec2(1, 0.5)"/>
+<data id="door" game:type="handle"/><data id="reach" expr="1.5" game:kind="constant"/>
+<game:function name="find" params="n:int" returns="handle"/>
+<game:event name="note" params="mood:Mood, at:vec2, who:handle"/>)x";
+inline const std::vector<std::string> typed_guards{"mood == Mood.angry", "mood != Mood.calm",
+                                                   "length(at) > reach", "at == vec2(1, 0.5)",
+                                                   "door != null",       "door == find(count)"};
+inline const std::vector<std::string> typed_actions{
+    "<script>mood = mood == Mood.calm ? Mood.angry : Mood.calm</script>",
+    "<script>at = vec2(at.y, 1 - at.x)</script>",
+    "<script>at = vec2(count, 1) * (flag ? 0.5 : 0.25)</script>",
+    "<script>door = flag ? null : find(count)</script>",
+    R"(<if cond="door != null"><send event="note" game:to="door" delay="30ms" namelist="mood at"><param name="who" expr="door"/></send></if>)"};
 
 inline std::string name_of(std::size_t state) { return 's' + std::to_string(state); }
 
@@ -150,6 +169,8 @@ inline std::string to_xml(Guard guard) {
       return "id == " + id_text(guard.number);
     case Guard::lasted:
       return "Elapsed('" + name_of(guard.number) + "') > 0.025";
+    case Guard::typed:
+      return typed_guards[guard.number % typed_guards.size()];
   }
   return "";
 }
@@ -180,6 +201,8 @@ inline std::string unguarded_xml(const Action& action) {
       return assign("volume", volume_text(action.number));
     case Action::set_id:
       return assign("id", id_text(action.number));
+    case Action::typed:
+      return typed_actions[action.number % typed_actions.size()];
     case Action::raise:
       return fuelled(element("raise", event));
     case Action::cancel:
@@ -227,6 +250,7 @@ inline std::string to_xml(const Tree& tree, std::size_t index) {
   std::string attributes = attribute("id", name_of(index));
   if (state.is_history()) {
     attributes += attribute("type", state.kind == StateKind::deep_history ? "deep" : "shallow");
+    attributes += attribute("game:timers", state.resumes ? "resume" : "");
     return element("history", attributes, to_xml(state.initial));
   }
   std::string content;

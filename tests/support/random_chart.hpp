@@ -39,13 +39,16 @@ struct Features {
   /// Favours what chance seldom builds: regions that all finish, and histories targeted from
   /// inside.
   bool corners = false;
-  // These three are off unless asked for, as the reference interpreter does not know them.
+  // These are off unless asked for, as the reference interpreter does not know them.
   bool invoke = false;  // a smaller random chart, which shares `flag` and `count` if they are bound
   bool exact = false;   // `model::exact_data`
   bool elapsed = false;  // guards that read Elapsed()
+  bool typed = false;    // `model::typed_data`, with game:to
+  bool resume = false;   // histories that resume timers, and go_to among the inputs
 };
 
-inline constexpr Features every_feature{.invoke = true, .exact = true, .elapsed = true};
+inline constexpr Features every_feature{
+    .invoke = true, .exact = true, .elapsed = true, .typed = true, .resume = true};
 
 struct RandomChart {
   model::Tree tree;
@@ -65,6 +68,7 @@ class Generator {
     for (std::size_t state = 0; state < tree_.states.size(); ++state) furnish(state);
     if (use_.payloads || use_.buffer) declare_events();
     if (use_.exact) tree_.declarations += exact_data;
+    if (use_.typed) tree_.declarations += typed_data;
     return std::move(tree_);
   }
 
@@ -158,10 +162,11 @@ class Generator {
     if (use_.random) kinds.push_back(Guard::chance);
     if (use_.exact) kinds.insert(kinds.end(), {Guard::loud, Guard::same_id});
     if (use_.elapsed) kinds.push_back(Guard::lasted);
+    if (use_.typed) kinds.insert(kinds.end(), 3, Guard::typed);
     const Guard::Kind kind = dice_.pick(kinds);
     if (kind == Guard::in || kind == Guard::lasted)
       return {kind, one_state(1, tree_.states.size(), false)};
-    return {kind, kind == Guard::ask ? ++serial_ : 1 + dice_.below(2)};
+    return {kind, kind == Guard::ask || kind == Guard::typed ? ++serial_ : 1 + dice_.below(2)};
   }
 
   Action action(bool has_payload) {
@@ -173,6 +178,7 @@ class Generator {
     if (use_.exact) kinds.insert(kinds.end(), {Action::set_volume, Action::set_id});
     if (use_.raise) kinds.insert(kinds.end(), 2, Action::raise);
     if (use_.send) kinds.insert(kinds.end(), {Action::send, Action::send, Action::cancel});
+    if (use_.typed) kinds.insert(kinds.end(), 5, Action::typed);
     Action made{.kind = dice_.pick(kinds), .number = ++serial_};
     if (dice_.one_in(4)) made.only_if = guard(has_payload);
     made.event = dice_.pick(plain_events());
@@ -252,6 +258,7 @@ class Generator {
       state.initial.targets = targets_below(index, true);
     }
     if (!state.initial.targets.empty()) state.initial.actions = actions(3);
+    state.resumes = maybe(use_.resume && state.is_history(), 2);
     if (state.is_history()) return;
     state.on_entry = actions(3);
     state.on_exit = actions(4);

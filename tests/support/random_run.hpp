@@ -37,6 +37,14 @@ inline Bindings<Subject> subject_bindings(const Chart& chart) {
   if (chart.variable("volume"))
     bind.variable("volume", &Subject::volume).variable("id", &Subject::id);
   bind.function("mark", &Subject::mark).function("ask", &Subject::ask);
+  if (chart.variable("door"))
+    bind.function("find", [](Subject& /*subject*/, int number) {
+      return Handle(~std::uint64_t{0} - 3 * static_cast<std::uint64_t>(number));
+    });
+  bind.router([](Subject& subject, Handle to, const Message& message) {
+    subject.trace.add('>' + to_string(to));
+    for (const Field& field : message.fields()) subject.trace.add(to_string(field.value));
+  });
   trace_states(bind, chart);
   return bind;
 }
@@ -48,9 +56,9 @@ inline std::uint64_t seed_count(std::uint64_t usual) {
 }
 
 struct Input {
-  enum Kind { send, step, set };
+  enum Kind { send, step, set, go_to };
   Kind kind = send;
-  std::string name;  // of the event or the variable
+  std::string name;  // of the event, the variable or the state
   int number = 0;    // the damage of a "hit", the milliseconds of a step, or the value to set
 
   Duration dt() const { return Duration::from_nanoseconds(std::int64_t{number} * 1'000'000); }
@@ -59,6 +67,7 @@ struct Input {
   /// As a line of a scenario.
   std::string text() const {
     if (kind == step) return "step " + std::to_string(number) + "ms";
+    if (kind == go_to) return "goto " + name;
     if (kind == set) return "set " + name + " = " + to_string(value());
     return "send " + name + (name == "hit" ? " damage=" + std::to_string(number) : "");
   }
@@ -74,7 +83,9 @@ inline std::vector<Input> random_inputs(std::uint64_t seed, std::size_t count,
   while (inputs.size() < count) {
     const std::size_t roll = dice.below(12);
     const int small = static_cast<int>(dice.below(5));
-    if (roll < 7) {
+    if (features.resume && dice.one_in(12)) {
+      inputs.push_back({Input::go_to, model::name_of(1 + dice.below(2)), small});
+    } else if (roll < 7) {
       inputs.push_back({Input::send, dice.pick(events), small});
     } else if (roll < 10) {
       inputs.push_back({Input::step, "", dice.pick<int>({0, 10, 16, 20, 50, 200})});
@@ -92,6 +103,7 @@ inline Outcome apply_input(const Input& input, Machine<Subject>& machine, Subjec
   if (machine.status() != MachineStatus::running) return machine.start(subject);
   if (input.kind == Input::step) return machine.step(subject, input.dt());
   if (input.kind == Input::set) return machine.set(subject, input.name, input.value());
+  if (input.kind == Input::go_to) return machine.go_to(subject, input.name);
   if (input.name == "hit") return machine.send(subject, "hit", {{"damage", input.number}});
   return machine.send(subject, input.name);
 }

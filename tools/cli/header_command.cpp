@@ -26,6 +26,7 @@ struct Section {
 
 /// The name of a state without an id, such as "_state3", passes to another when the chart changes.
 bool is_made_up(std::string_view name) {
+  name.remove_prefix(name.rfind('/') + 1);  // that of its game:use
   const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
   return stem != name &&
          (stem == "_state" || stem == "_parallel" || stem == "_final" || stem == "_history");
@@ -60,6 +61,33 @@ std::string literal(std::string_view text) {
   return result + '"';
 }
 
+/// Each is numbered from 0, as the manifest tells the engine.
+void write_enums(const Chart& chart, std::ostream& out) {
+  std::vector<std::string_view> names;
+  for (const EnumInfo& info : chart.enums()) names.push_back(info.name);
+  const std::vector<std::string> identifiers = identifiers_for(names);
+  out << "\ninline namespace enums {\n";
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    const std::vector<std::string>& values = chart.enums()[at].values;
+    out << "enum class " << identifiers[at] << " {\n";
+    for (const std::string& value :
+         identifiers_for(std::vector<std::string_view>(values.begin(), values.end())))
+      out << "  " << value << ",\n";
+    out << "};\n";
+  }
+  out << "}  // namespace enums\n\nnamespace value_names {\n";
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    out << "inline constexpr ::std::string_view " << identifiers[at] << "[]{\n";
+    for (const std::string& value : chart.enums()[at].values)
+      out << "    " << literal(value) << ",\n";
+    out << "};\n";
+  }
+  out << "}  // namespace value_names\n\ninline constexpr ::strata::ManifestEnum enum_names[]{\n";
+  for (std::size_t at = 0; at < names.size(); ++at)
+    out << "    {" << literal(names[at]) << ", value_names::" << identifiers[at] << "},\n";
+  out << "};\n";
+}
+
 std::string header_text(const Chart& chart, std::string_view file, std::string_view name_space) {
   const std::vector<Section> sections = sections_of(chart);
   std::ostringstream out;
@@ -81,9 +109,11 @@ std::string header_text(const Chart& chart, std::string_view file, std::string_v
     for (const std::string_view name : section.names) out << "    " << literal(name) << ",\n";
     out << "};\n";
   }
+  if (!chart.enums().empty()) write_enums(chart, out);
   out << "\n/// Pass it as LinkOptions::manifest, and link reports each name that the chart has "
          "lost.\n"
-      << "inline constexpr ::strata::Manifest manifest{state_names, event_names, variable_names};\n"
+      << "inline constexpr ::strata::Manifest manifest{state_names, event_names, variable_names, "
+      << (chart.enums().empty() ? "{}" : "enum_names") << "};\n"
       << "\n}  // namespace " << name_space << '\n';
   return out.str();
 }
@@ -100,7 +130,8 @@ std::string make_escaped(const std::string& path) {
 
 std::string depfile_text(const Chart& chart, const std::string& header) {
   std::string rule = make_escaped(header) + ':';
-  for (const Source& source : chart.sources()) rule += ' ' + make_escaped(source.name);
+  for (const Source& source : chart.sources())
+    if (source.use.empty()) rule += ' ' + make_escaped(source.name);
   return rule + '\n';
 }
 

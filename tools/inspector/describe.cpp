@@ -29,8 +29,12 @@ const char* kind_of(const StateInfo& state) {
   return state.kind == StateKind::parallel ? "parallel" : "compound";
 }
 
-json typed(const std::string& name, Type type) {
-  return {{"name", name}, {"type", type_name(type)}};
+json typed(const Chart& chart, const std::string& name, Type type,
+           Ownership kind = Ownership::open) {
+  json described{{"name", name}, {"type", chart.type_name(type)}};
+  if (const EnumInfo* const named = chart.enum_of(type)) described["values"] = named->values;
+  if (kind == Ownership::constant || kind == Ownership::private_) described["readOnly"] = true;
+  return described;
 }
 
 /// For each state, the transitions of its own, of its descendants and of its ancestors that leave
@@ -104,9 +108,10 @@ json events_of(const Chart& chart) {
     if (event.name.starts_with("done.state.") || event.name.starts_with("error.")) continue;
     json parameters = json::array();
     for (const Parameter& field : event.parameters)
-      parameters.push_back(typed(field.name, field.type));
+      parameters.push_back(typed(chart, field.name, field.type));
     events.push_back({{"name", event.name},
                       {"parameters", parameters},
+                      {"private", event.kind == Ownership::private_},
                       {"listeners", listeners_of(chart, event.name)}});
   }
   return events;
@@ -147,8 +152,8 @@ struct Extent {
     const auto position = [](const Diagnostic& where) {
       return std::pair(where.line, where.column);
     };
-    return finding.file == begin.file && position(begin) <= position(finding) &&
-           position(finding) < position(end);
+    return finding.file == begin.file && finding.use == begin.use &&
+           position(begin) <= position(finding) && position(finding) < position(end);
   }
 
   Diagnostic begin;
@@ -172,11 +177,12 @@ std::string status_json(const Session& session) {
 std::string chart_json(const Chart& chart) {
   json variables = json::array();
   for (Index index = 0; index < chart.variable_count(); ++index)
-    variables.push_back(typed(chart.variable_info(index).name, chart.variable_info(index).type));
+    variables.push_back(typed(chart, chart.variable_info(index).name,
+                              chart.variable_info(index).type, chart.variable_info(index).kind));
   json functions = json::array();
   for (Index index = 0; index < chart.function_count(); ++index)
     if (const FunctionInfo& function = chart.function_info(index); function.result != Type::none)
-      functions.push_back(typed(function.name, function.result));
+      functions.push_back(typed(chart, function.name, function.result));
   return dumped({{"states", states_of(chart)},
                  {"transitions", transitions_of(chart)},
                  {"events", events_of(chart)},

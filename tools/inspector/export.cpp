@@ -33,7 +33,13 @@ bool is_close(Value a, Value b) {
          std::abs(a.number() - b.number()) <= std::abs(b.number()) * 1e-6;
 }
 
-bool has_literal(Value value) { return value.type() != Type::none && value.type() <= Type::string; }
+bool has_literal(Value value) {
+  return value.type() != Type::none && (value.type() <= Type::string || value.type() > Type::any);
+}
+
+bool is_settable(const VariableInfo& variable) {
+  return variable.kind != Ownership::constant && variable.kind != Ownership::private_;
+}
 
 /// Plays moves on a machine without the game, and writes the commands that this took.
 class Replay final : public Observer {
@@ -80,15 +86,36 @@ class Replay final : public Observer {
   bool start(const Move& move) {
     machine_->start(*this);
     played_ = move.time;
-    for (Index variable = 0; variable < chart_.variable_count(); ++variable)
-      given_.emplace_back(machine_->get(*this, chart_.variable_info(variable).name));
     learn(move.facts);
     for (const Entry& entry : move.entries) learn(entry.facts);
+    give_start_values();
+    for (Index variable = 0; variable < chart_.variable_count(); ++variable)
+      given_.emplace_back(machine_->get(*this, chart_.variable_info(variable).name));
     align();
     // Nothing can be set before the start, so what the game's values led to may have to follow it.
     if (machine_->leaves() != move.leaves) advance(played_);
     write_active(move.leaves);
     return machine_->leaves() == move.leaves;
+  }
+
+  /// For what a scenario cannot set. Constants come first, since the rest may follow from them.
+  void give_start_values() {
+    Command command{.kind = CommandKind::start};
+    std::vector<StartValue> values;
+    for (const Ownership kind : {Ownership::constant, Ownership::private_}) {
+      for (Index variable = 0; variable < chart_.variable_count(); ++variable) {
+        const VariableInfo& info = chart_.variable_info(variable);
+        const Value wanted = wanted_value(info.name, info.type);
+        const Value held = machine_->get(*this, info.name);
+        if (info.kind != kind || info.use != no_index || !has_literal(wanted) ||
+            is_same(held, wanted) || is_close(held, wanted))
+          continue;
+        values.push_back({info.name, wanted});
+        command.arguments.push_back({info.name, wanted});
+      }
+      if (!values.empty()) machine_->restart(*this, values);
+    }
+    if (!values.empty()) write(command);
   }
 
   /// Whether the machine did as the recorded one.
@@ -101,6 +128,8 @@ class Replay final : public Observer {
 
     expected_ = move.entries;
     if (move.kind == Move::Kind::send) send(*move.event);
+    if (move.kind == Move::Kind::go_to && machine_->go_to(*this, move.goal) != Outcome::refused)
+      write({.kind = CommandKind::go_to, .subject = std::string(move.goal)});
     if (move.kind == Move::Kind::step || played_ < move.time) advance(move.time);
     expected_ = {};
     if (move.cut_off) {
@@ -170,7 +199,8 @@ class Replay final : public Observer {
       const Value wanted = wanted_value(info.name, info.type);
       const Value held = machine_->get(*this, info.name);
       const bool is_computed = !is_same(held, given_[variable].value());
-      if (!has_literal(wanted) || is_same(held, wanted) || (is_computed && is_close(held, wanted)))
+      if (!is_settable(info) || !has_literal(wanted) || is_same(held, wanted) ||
+          (is_computed && is_close(held, wanted)))
         continue;
       write_set(CommandKind::set, info.name, set(info, wanted, context), context);
       given_[variable] = machine_->get(*this, info.name);
@@ -207,7 +237,7 @@ class Replay final : public Observer {
 
   Value wanted_value(const std::string& name, Type type) const {
     const auto found = wanted_.find(name);
-    return found != wanted_.end() && fits(found->second.value().type(), type)
+    return found != wanted_.end() && chart_.accepts(type, found->second.value())
                ? found->second.value()
                : Value();
   }
@@ -215,7 +245,7 @@ class Replay final : public Observer {
   Value result_of(const FunctionInfo& function) const {
     const auto found = results_.find(function.name);
     if (found != results_.end()) return found->second.value();
-    return function.result == Type::any ? Value() : Value(function.result, 0.0);
+    return function.result >= Type::any ? Value() : Value(function.result, 0.0);
   }
 
   void write(const Command& command) { text_ += to_string(command) + '\n'; }
@@ -241,7 +271,10 @@ class Replay final : public Observer {
       if (ever_set_.contains(variable) || held == given_[variable].value() || !has_literal(held) ||
           held != wanted_value(info.name, info.type))
         continue;
-      const std::string test = info.name + " === " + to_literal(held);
+      const std::string test =
+          info.name + " === " +
+          (is_enum(info.type) ? std::string(chart_.type_name(info.type)) + '.' + to_string(held)
+                              : to_literal(held));
       if (compile_expression(chart_, test)) write({.kind = CommandKind::expect, .subject = test});
     }
   }

@@ -72,6 +72,9 @@ class Divider {
     }
     if (stopped_ || moves_.empty()) return note_values(change);
 
+    if (change.goal)
+      begin(Move::Kind::go_to, change.time, change.time).goal =
+          chart_->state_info(*change.goal).name;
     for (const Index state : change.exited) active_.erase(state);
     active_.insert(change.entered.begin(), change.entered.end());
     note_values(change);

@@ -23,14 +23,16 @@ struct Entry {
   Facts facts;  // once that microstep is over
 };
 
-/// The start, a `send`, a `step`, or only a check of the active states, with all that it led to.
+/// The start, a `send`, a `step`, a `goto`, or only a check of the active states, with all that it
+/// led to.
 struct Move {
-  enum class Kind : std::uint8_t { start, send, step, check };
+  enum class Kind : std::uint8_t { start, send, step, go_to, check };
 
   Kind kind = Kind::check;
   Duration from;  // a step lasts from here to `time`; other moves take no time
   Duration time;
   const Record* event = nullptr;  // of a `send`
+  std::string_view goal;          // of a `goto`
   Facts facts;                    // beforehand
   std::vector<Entry> entries;
   Names leaves;            // afterwards

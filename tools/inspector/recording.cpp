@@ -126,6 +126,7 @@ class RecordReader {
   void read_change(const json& line, Record& record) const {
     if (line.contains("status"))
       record.status = one_of<MachineStatus>(line.at("status"), recorded_statuses);
+    if (line.contains("goto")) record.goal = state(line.at("goto"));
     record.exited = states(member<json::array_t>(line, "exited"));
     for (const char* list : {"active", "entered"})
       for (const json& name : member<json::array_t>(line, list))

@@ -36,7 +36,8 @@ struct Record {
   Duration time;
   std::optional<Duration> call;  // when the game's call began, if it did this first
   std::optional<std::string> event;
-  Values values;  // the variables that changed, or the event's payload
+  Values values;              // the variables that changed, or the event's payload
+  std::optional<Index> goal;  // of the game's go_to
   std::vector<Index> exited;
   std::vector<Index> entered;  // for a `state`, all that are active
   std::vector<RecordedCandidate> candidates;

@@ -91,6 +91,8 @@ class SimulatedChart final : public Session {
       case CommandKind::set:
       case CommandKind::set_result:
       case CommandKind::step:
+      case CommandKind::go_to:
+      case CommandKind::sent:
       case CommandKind::active:
       case CommandKind::expect:
       case CommandKind::chart:

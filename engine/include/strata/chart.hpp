@@ -32,6 +32,9 @@ struct Place {
 struct Source {
   std::string name;
   std::string text;  // UTF-8, whatever the file's encoding was
+  /// Each game:use reads a copy of its own, so that a Place tells the uses apart. This is the name
+  /// of that use's state, and is empty for the file itself.
+  std::string use;
 };
 
 enum class DataModel : std::uint8_t { game, null, ecmascript, unsupported };
@@ -48,6 +51,7 @@ enum class StateKind : std::uint8_t {
 /// States are numbered in document order. State 0 is `<scxml>` itself, and has an empty name.
 struct StateInfo {
   StateKind kind = StateKind::atomic;
+  bool resumes = false;  // a history with game:timers="resume"
   Index parent = no_index;
   Index end = 0;               // one past the last descendant, and so the next sibling if any
   Index first_transition = 0;  // the state's own transitions are [first_transition, end_transition)
@@ -84,6 +88,16 @@ struct TransitionInfo {
   }
 };
 
+/// Who may write a variable or send an event: its game:kind.
+enum class Ownership : std::uint8_t { open, constant, private_, shared };
+
+struct EnumInfo {
+  std::string name;
+  std::vector<std::string> values;
+  Place place;
+};
+
+/// A vector is one of these for each of its parts, such as "at.x" and "at.y".
 struct Parameter {
   std::string name;
   Type type = Type::any;
@@ -93,15 +107,19 @@ struct Parameter {
 struct EventInfo {
   std::string name;
   bool declared = false;
+  Ownership kind = Ownership::open;
   std::vector<Parameter> parameters;
   Duration buffer;
   Place place;  // its declaration, or else its first mention
 };
 
+/// A vector is one of these for each of its parts.
 struct VariableInfo {
   std::string name;
   Type type = Type::any;  // `any` when a script holds it
-  std::string initial;    // as written
+  Ownership kind = Ownership::open;
+  Index use = no_index;  // the state whose game:use has it, and at whose entry it is initialised
+  std::string initial;   // as written
   Place place;
 };
 
@@ -154,6 +172,10 @@ class Chart {
   Index variable_count() const;
   Index function_count() const;
   Index invariant_count() const;
+  std::span<const EnumInfo> enums() const;
+  /// Null unless the type is one of this chart's enums.
+  const EnumInfo* enum_of(Type type) const;
+  std::string_view type_name(Type type) const;
   const StateInfo& state_info(Index state) const;
   const TransitionInfo& transition_info(Index transition) const;
   const EventInfo& event_info(Index event) const;
@@ -167,7 +189,11 @@ class Chart {
   /// no_index for a transition without targets, and for a default one.
   Index domain(Index transition) const;
 
-  /// Why the chart would refuse this event, if it would: an undeclared name, field or type.
+  /// Whether the game may give this value for a variable or a field of that type. A value of an
+  /// enum counts only by name.
+  bool accepts(Type type, Value value) const;
+  /// Why the chart would refuse this event from the game, if it would: a name that is undeclared or
+  /// private, a field or a type.
   std::optional<std::string> check_event(std::string_view name, Payload payload) const;
   /// A diagnostic with the file, line, column and source line of `place`.
   Diagnostic diagnose(Place place, Severity severity, std::string code, std::string message) const;

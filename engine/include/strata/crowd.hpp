@@ -7,13 +7,14 @@
 #include <span>
 
 #include "strata/detail/crowd_core.hpp"
+#include "strata/object_span.hpp"
 #include "strata/program.hpp"
 
 namespace strata {
 
 /// Runs one program on an array of the game's own objects, several times as fast as a loop of
 /// machines. Each member sees just what a lone machine would; the order between members is fixed
-/// but unspecified. Members share one clock.
+/// but unspecified. Members share one clock, until one is given a time scale.
 ///
 /// The crowd holds no pointer to the objects: each call takes the whole array, and a member drives
 /// the element at its index. No callback gets an element without a member. A callback may add,
@@ -27,65 +28,85 @@ class Crowd {
 
   /// Starts a member on `objects[index]`, which must have none. One that is added during a step is
   /// first stepped in the next. By default each member's `Math.random()` has a different seed.
-  Member add(std::span<T> objects, std::size_t index, std::optional<std::uint64_t> seed = {}) {
-    return core_.add(erase(objects), index, {}, seed);
+  Member add(ObjectSpan<T> objects, std::size_t index, std::optional<std::uint64_t> seed = {}) {
+    return core_.add(detail::erased(objects), index, {}, seed);
   }
   /// The same with start values, as `Machine::start` takes them.
-  Member add(std::span<T> objects, std::size_t index, Payload values,
+  Member add(ObjectSpan<T> objects, std::size_t index, StartValues values,
              std::optional<std::uint64_t> seed = {}) {
-    return core_.add(erase(objects), index, values, seed);
+    return core_.add(detail::erased(objects), index, values, seed);
   }
-  /// Exits the member's states, and starts it again at the crowd's time. Its handle stays valid.
-  Outcome restart(std::span<T> objects, Member member, Payload values = {}) {
-    return core_.restart(erase(objects), member, values);
+  /// Exits the member's states, and starts it again at its present time. Its handle stays valid.
+  Outcome restart(ObjectSpan<T> objects, Member member, StartValues values = {}) {
+    return core_.restart(detail::erased(objects), member, values);
   }
   /// Exits the member's states at once. No hook sees its object afterwards.
-  Outcome remove(std::span<T> objects, Member member) {
-    return core_.remove(erase(objects), member);
+  Outcome remove(ObjectSpan<T> objects, Member member) {
+    return core_.remove(detail::erased(objects), member);
   }
 
   /// Gives a member another index, which must have none, as when an array fills a hole with its
   /// last element. Move the object too. Runs no user code, and is not for callbacks. Returns the
   /// new handle, which tests false if the move was refused; the old one goes stale.
-  Member move(std::span<T> objects, Member member, std::size_t index) {
-    return core_.move(erase(objects), member, index);
+  Member move(ObjectSpan<T> objects, Member member, std::size_t index) {
+    return core_.move(detail::erased(objects), member, index);
   }
 
   /// From inside a callback these queue, and the events are taken before the outer call returns.
-  Outcome send(std::span<T> objects, Member member, EventRef event, Payload payload = {}) {
-    return core_.send(erase(objects), member, event, payload);
+  Outcome send(ObjectSpan<T> objects, Member member, EventRef event, Payload payload = {}) {
+    return core_.send(detail::erased(objects), member, event, payload);
   }
-  Outcome send_all(std::span<T> objects, EventRef event, Payload payload = {}) {
-    return core_.send_all(erase(objects), event, payload);
+  Outcome send_all(ObjectSpan<T> objects, EventRef event, Payload payload = {}) {
+    return core_.send_all(detail::erased(objects), event, payload);
   }
 
+  Outcome offer(ObjectSpan<T> objects, Member member, const Message& message) {
+    return core_.offer(detail::erased(objects), member, message);
+  }
+
+  /// From the next step on, the member's time passes this many times as fast as the crowd's, up to
+  /// `limits::time_scale`. At 0 it is not stepped, though it still takes events.
+  Outcome set_time_scale(Member member, double scale) {
+    return core_.set_time_scale(member, scale);
+  }
+  double time_scale(Member member) const { return core_.time_scale(member); }
+
   /// As on a Machine, for every member.
-  Outcome step(std::span<T> objects, Duration dt) { return core_.step(erase(objects), dt); }
-  Outcome update(std::span<T> objects, Duration dt) { return core_.update(erase(objects), dt); }
+  Outcome step(ObjectSpan<T> objects, Duration dt) {
+    return core_.step(detail::erased(objects), dt);
+  }
+  Outcome update(ObjectSpan<T> objects, Duration dt) {
+    return core_.update(detail::erased(objects), dt);
+  }
 
   /// `step` and `update` for a job system: call one for each part below `parts()`, on any threads.
   /// Meanwhile callbacks may not add members, and may touch only those of their own part.
-  Outcome step_part(std::span<T> objects, std::size_t part, Duration dt) {
-    return core_.step_part(erase(objects), part, dt);
+  Outcome step_part(ObjectSpan<T> objects, std::size_t part, Duration dt) {
+    return core_.step_part(detail::erased(objects), part, dt);
   }
-  Outcome update_part(std::span<T> objects, std::size_t part, Duration dt) {
-    return core_.update_part(erase(objects), part, dt);
+  Outcome update_part(ObjectSpan<T> objects, std::size_t part, Duration dt) {
+    return core_.update_part(detail::erased(objects), part, dt);
   }
   std::size_t parts() const { return core_.parts(); }
 
   /// As on a Machine, for one member.
-  Outcome set(std::span<T> objects, Member member, VariableRef variable, Value value) {
-    return core_.set(erase(objects), member, variable, value);
+  Outcome set(ObjectSpan<T> objects, Member member, VariableRef variable, Value value) {
+    return core_.set(detail::erased(objects), member, variable, value);
   }
-  Outcome finish(std::span<T> objects, Member member, Invocation invocation, Payload payload = {}) {
-    return core_.finish(erase(objects), member, invocation, payload);
+  Outcome finish(ObjectSpan<T> objects, Member member, Invocation invocation,
+                 Payload payload = {}) {
+    return core_.finish(detail::erased(objects), member, invocation, payload);
+  }
+  /// Not for callbacks.
+  Outcome go_to(ObjectSpan<T> objects, Member member, StateRef state) {
+    return core_.go_to(detail::erased(objects), member, state);
   }
   void observe(Member member, Observer& observer) { core_.observe(member, observer, true); }
   void unobserve(Member member, Observer& observer) { core_.observe(member, observer, false); }
 
   /// A stale member reads as a stopped machine.
-  View view(std::span<const T> objects, Member member) const {
-    return core_.view({const_cast<T*>(objects.data()), objects.size()}, member);
+  View view(ObjectSpan<const T> objects, Member member) const {
+    return core_.view(detail::erased(objects), member);
   }
   bool active(Member member, StateRef state) const { return core_.view({}, member).active(state); }
 
@@ -108,8 +129,6 @@ class Crowd {
 
  private:
   friend struct detail::Access;
-
-  static detail::Objects erase(std::span<T> objects) { return {objects.data(), objects.size()}; }
 
   detail::CrowdCore core_;
 };

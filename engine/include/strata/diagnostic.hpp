@@ -22,6 +22,7 @@ struct Diagnostic {
   std::string message;
   std::string source_line;            // the text of `line`, or the part of it around `column`
   std::uint32_t caret = 0;            // the characters of `source_line` that precede `column`
+  std::string use;                    // in a used chart: the state that has the game:use
   std::vector<std::string> scenario;  // scenario lines that reproduce the problem, if any do
 };
 

@@ -20,6 +20,11 @@ inline constexpr std::size_t diagnostics = 10'000;       // errors of one load, 
 inline constexpr std::size_t nesting = 256;              // XML elements
 inline constexpr std::size_t expression_depth = 128;     // `game` expressions
 inline constexpr std::size_t include_depth = 16;
+inline constexpr std::size_t use_depth = 16;
+inline constexpr std::size_t enums = 200;          // of one chart
+inline constexpr std::size_t enum_values = 1'000;  // of one enum
+/// Calls and rolls that scale vectors, in one expression.
+inline constexpr std::size_t kept_numbers = 16;
 inline constexpr std::size_t invoke_depth = 16;
 inline constexpr std::size_t invocations = 10'000;  // running at once below one machine
 /// Microsteps and events in one call. Large ones count more, and game time allows more.
@@ -27,6 +32,7 @@ inline constexpr std::size_t microsteps = 100'000;
 inline constexpr std::size_t queued_events = 100'000;
 /// What callbacks may have sent at a time to each 1,024 members of a crowd, apart from `send_all`.
 inline constexpr std::size_t crowd_events = 262'144;
+inline constexpr int time_scale = 1000;                             // of a member of a crowd
 inline constexpr std::size_t timers = 1'000'000;                    // delayed sends of one machine
 inline constexpr std::size_t string_bytes = std::size_t{1} << 20;   // one `game` string
 inline constexpr std::size_t queued_bytes = std::size_t{64} << 20;  // payloads in one queue

@@ -26,11 +26,11 @@ class Machine {
   /// Gives variables their initial values, enters the initial states, then takes the events that
   /// were sent beforehand. A machine that stopped or finished starts afresh. `values`, such as
   /// `{{"hp", 50}}`, replace initial values before anything reads them.
-  Outcome start(T& object, Payload values = {}) {
+  Outcome start(T& object, StartValues values = {}) {
     return detail::start(core_.instance, std::addressof(object), values);
   }
   /// `stop`, then `start`.
-  Outcome restart(T& object, Payload values = {}) {
+  Outcome restart(T& object, StartValues values = {}) {
     return detail::restart(core_.instance, std::addressof(object), values);
   }
 
@@ -48,6 +48,17 @@ class Machine {
   }
   Outcome send(T& object, EventRef event, Payload payload = {}) {
     return detail::send(core_.instance, std::addressof(object), event, payload);
+  }
+
+  /// As `send`, but a chart that does not declare the event ignores it.
+  Outcome offer(T& object, const Message& message) {
+    return detail::offer(core_.instance, std::addressof(object), message);
+  }
+
+  /// Enters a state as a transition would, for cutscenes, cheats and servers: exits and entries
+  /// run, and then the machine runs to completion. Not for the machine's own callbacks.
+  Outcome go_to(T& object, StateRef state) {
+    return detail::go_to(core_.instance, std::addressof(object), state);
   }
 
   /// Takes eventless transitions and offers buffered events; then moves the clock from one timer to
@@ -70,6 +81,7 @@ class Machine {
   }
 
   /// Sets a variable of a started machine, or its base if states modify it. Takes no transition.
+  /// Refused for one whose game:kind is constant or private.
   Outcome set(T& object, VariableRef variable, Value value) {
     return detail::set(core_.instance, std::addressof(object), variable, value);
   }

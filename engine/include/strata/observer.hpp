@@ -45,6 +45,8 @@ class Observer {
   /// Transitions were selected for `event`, which tests false when they are eventless.
   virtual void on_select(const View& /*machine*/, const Event& /*event*/,
                          std::span<const Candidate> /*candidates*/) {}
+  /// The game called `go_to`, whose exits and entries follow.
+  virtual void on_go_to(const View& /*machine*/, Index /*state*/) {}
   virtual void on_exit(const View& /*machine*/, Index /*state*/) {}
   virtual void on_transition(const View& /*machine*/, Index /*transition*/) {}
   virtual void on_enter(const View& /*machine*/, Index /*state*/) {}
@@ -52,8 +54,8 @@ class Observer {
   virtual void on_finish(const View& /*machine*/) {}
   /// Also for the charts that the machine invoked.
   virtual void on_log(const View& /*machine*/, const LogEntry& /*entry*/) {}
-  /// The game called `start`, `send`, `step`, `update`, `set`, `finish` or `stop`, and the machine
-  /// has not yet acted on it. `on_return` follows.
+  /// The game called `start`, `send`, `step`, `update`, `set`, `go_to`, `finish` or `stop`, and the
+  /// machine has not yet acted on it. `on_return` follows.
   virtual void on_call(const View& /*machine*/) {}
   virtual void on_return(const View& /*machine*/) {}
   /// The state was replaced from a snapshot or a save file, or the chart by a hot reload.

@@ -21,11 +21,18 @@ struct ProgramData;
 /// Runs the scripts of `datamodel="ecmascript"`; <strata/ecmascript.hpp> makes one.
 class ScriptEngine;
 
+/// A game:enum whose C++ twin numbers these values from 0.
+struct ManifestEnum {
+  std::string_view name;
+  std::span<const std::string_view> values;
+};
+
 /// The names that a game was compiled against. `strata header` writes one.
 struct Manifest {
   std::span<const std::string_view> states;
   std::span<const std::string_view> events;
   std::span<const std::string_view> variables;
+  std::span<const ManifestEnum> enums;
 };
 
 struct LinkOptions {

@@ -35,6 +35,7 @@ class Recorder final : public Observer {
 
   void on_select(const View& machine, const Event& event,
                  std::span<const Candidate> candidates) override;
+  void on_go_to(const View& machine, Index state) override;
   void on_exit(const View& machine, Index state) override;
   void on_enter(const View& machine, Index state) override;
   void on_finish(const View& machine) override;

@@ -51,17 +51,16 @@ Result<Program<T>> reload(Machine<T>& machine, T& object, const Result<Chart>& c
 
 /// The same for every member of a crowd. Handles stay valid.
 template <class T>
-Result<Program<T>> reload(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
+Result<Program<T>> reload(Crowd<T>& crowd, std::type_identity_t<ObjectSpan<T>> objects,
                           const Program<T>& program) {
-  return detail::typed<T>(
-      detail::reload(detail::core_of(crowd), {objects.data(), objects.size()}, program));
+  return detail::typed<T>(detail::reload(detail::core_of(crowd), detail::erased(objects), program));
 }
 
 template <class T>
-Result<Program<T>> reload(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
+Result<Program<T>> reload(Crowd<T>& crowd, std::type_identity_t<ObjectSpan<T>> objects,
                           const Result<Chart>& chart) {
   return detail::typed<T>(
-      detail::reload(detail::core_of(crowd), {objects.data(), objects.size()},
+      detail::reload(detail::core_of(crowd), detail::erased(objects),
                      detail::relink(detail::program_of(detail::core_of(crowd)), chart)));
 }
 

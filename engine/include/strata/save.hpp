@@ -19,7 +19,7 @@ inline constexpr std::string_view save_signature = R"({"format": "strata-save")"
 namespace detail::inline save {
 
 Result<std::string> save_text(const MachineCore& core, const void* object);
-Result<std::string> save_text(const CrowdCore& core, const void* objects, std::size_t count);
+Result<std::string> save_text(const CrowdCore& core, Objects objects);
 Result<Outcome> load_save(MachineCore& core, void* object, const Result<std::string>& text,
                           std::string_view name);
 Result<Outcome> load_save(CrowdCore& core, Objects objects, const Result<std::string>& text,
@@ -65,29 +65,32 @@ Result<Outcome> load_from_file(Machine<T>& machine, T& object, std::string_view 
 /// the saved members' handles valid again.
 template <class T>
 Result<std::string> save_to_text(const Crowd<T>& crowd,
-                                 std::type_identity_t<std::span<const T>> objects) {
-  return detail::save_text(detail::core_of(crowd), objects.data(), objects.size());
+                                 std::type_identity_t<ObjectSpan<const T>> objects) {
+  return detail::save_text(detail::core_of(crowd), detail::erased(objects));
 }
 
 template <class T>
 Result<std::size_t> save_to_file(const Crowd<T>& crowd,
-                                 std::type_identity_t<std::span<const T>> objects,
+                                 std::type_identity_t<ObjectSpan<const T>> objects,
                                  std::string_view path) {
   return detail::write_save(path, save_to_text(crowd, objects));
 }
 
 template <class T>
-Result<Outcome> load_from_text(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
+Result<Outcome> load_from_text(Crowd<T>& crowd, std::type_identity_t<ObjectSpan<T>> objects,
                                std::string text, std::string_view name = "save") {
-  return detail::load_save(detail::core_of(crowd), {objects.data(), objects.size()},
-                           std::move(text), name);
+  return detail::load_save(detail::core_of(crowd), detail::erased(objects), std::move(text), name);
 }
 
 template <class T>
-Result<Outcome> load_from_file(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
+Result<Outcome> load_from_file(Crowd<T>& crowd, std::type_identity_t<ObjectSpan<T>> objects,
                                std::string_view path) {
-  return detail::load_save(detail::core_of(crowd), {objects.data(), objects.size()},
-                           detail::read_save(path), path);
+  return detail::load_save(detail::core_of(crowd), detail::erased(objects), detail::read_save(path),
+                           path);
 }
+
+/// A message that is still on its way, for a game to save with its own queue.
+std::string save_to_text(const Message& message);
+Result<Message> load_message(std::string_view text, std::string_view name = "save");
 
 }  // namespace strata

@@ -41,9 +41,11 @@ enum class CommandKind : std::uint8_t {
   load,
   reload,
   start,  // start hp=50
+  go_to,
+  sent,
 };
 
-/// A field of a `send`, a start value, or a state, which has no value.
+/// A field of a `send` or a `sent`, a start value, or a state, which has no value.
 struct Argument {
   std::string name;
   Literal value;
@@ -53,8 +55,8 @@ struct Argument {
 /// One line of a scenario. A command that is made in code may leave out its position.
 struct Command {
   CommandKind kind = CommandKind::none;
-  std::string subject;              // the event, variable, function, expression or path
-  std::vector<Argument> arguments;  // of a `send`, a `start` or an `active`
+  std::string subject;              // the event, state, variable, function, expression or path
+  std::vector<Argument> arguments;  // those, or the parts of a vector that is `set`
   Literal value;                    // of a `set`
   Duration duration;                // of a `step`
   Argument when;  // the state whose next entry a `set` waits for, if it has a name
@@ -112,7 +114,8 @@ struct Change {
   std::string_view state;
 };
 
-/// A `<log>`, or an action element of the game's own namespace, labelled with its name.
+/// A `<log>`; or an action element of the game's own namespace or an event that left the chart,
+/// labelled with its name.
 struct Logged {
   std::string label;
   Literal value;

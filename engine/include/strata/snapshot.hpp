@@ -64,9 +64,9 @@ Outcome restore(Machine<T>& machine, T& object, std::span<const std::byte> bytes
 
 /// Members are back as they were, and so the handles that were valid then are valid again.
 template <class T>
-Outcome restore(Crowd<T>& crowd, std::type_identity_t<std::span<T>> objects,
+Outcome restore(Crowd<T>& crowd, std::type_identity_t<ObjectSpan<T>> objects,
                 std::span<const std::byte> bytes) {
-  return detail::restore(detail::core_of(crowd), {objects.data(), objects.size()}, bytes);
+  return detail::restore(detail::core_of(crowd), detail::erased(objects), bytes);
 }
 
 /// Depends only on what a snapshot holds: not on the cache, on addresses, or on the compiler.

@@ -58,7 +58,7 @@ class View {
 
   /// Everything that is counting down, soonest first, or only the first `most`.
   std::vector<Timer> timers(std::size_t most = SIZE_MAX) const;
-  /// The next game:after of `state` to come due. All zero when none is running.
+  /// The next game:after or game:every of `state` to come due. All zero when none is running.
   Timer timer(StateRef state) const;
   /// The longest running cooldown of a transition into `target`. All zero when none is running.
   Timer cooldown(StateRef target) const;

@@ -14,7 +14,7 @@
 namespace strata {
 namespace {
 
-void check(const Chart& chart, bool is_inline, const ValidateOptions& options,
+void check(const Chart& chart, const ValidateOptions& options,
            std::vector<Diagnostic>& diagnostics) {
   using namespace detail::analysis;
   const detail::ChartData& data = detail::data_of(chart);
@@ -26,22 +26,21 @@ void check(const Chart& chart, bool is_inline, const ValidateOptions& options,
   lint_guards(data, structure, findings);
   lint_sends(data, structure, findings);
   lint_states(data, structure, findings);
-  if (options.search_bound > 0) search_chart(chart, is_inline, structure, options, findings);
+  if (options.search_bound > 0) search_chart(chart, structure, options, findings);
 }
 
 }  // namespace
 
 std::vector<Diagnostic> validate(const Chart& chart, const ValidateOptions& options) {
   std::vector<Diagnostic> diagnostics;
-  check(chart, false, options, diagnostics);
+  check(chart, options, diagnostics);
   std::set<const detail::ChartData*> seen{&detail::data_of(chart)};
   for (std::vector<Chart> parents{chart}; !parents.empty();) {
     const Chart parent = parents.back();
     parents.pop_back();
     for (const Chart& child : parent.children()) {
       if (!seen.insert(&detail::data_of(child)).second) continue;
-      check(child, detail::data_of(child).place.source == detail::data_of(parent).place.source,
-            options, diagnostics);
+      check(child, options, diagnostics);
       parents.push_back(child);
     }
   }

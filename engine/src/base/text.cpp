@@ -29,10 +29,11 @@ std::string_view number_text(double number, NumberBuffer& buffer) {
 }  // namespace
 
 std::string_view text_of(Value value, NumberBuffer& buffer) {
-  if (value.is_text()) return value.text();
+  if (value.is_text() || value.type() == Type::enumeration) return value.name();
   const auto digits = [&](auto whole) -> std::string_view {
     return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), whole).ptr};
   };
+  if (value.type() == Type::handle) return value.handle() ? digits(value.handle().as()) : "null";
   if (value.is<std::int64_t>()) return digits(value.integer());
   if (value.is<std::uint64_t>()) return digits(static_cast<std::uint64_t>(value.integer()));
   if (value.is_number()) return number_text(value.number(), buffer);
@@ -84,19 +85,27 @@ std::optional<std::string> from_hex(std::string_view text) {
 
 std::string a_type(Type type) {
   if (type == Type::none) return "no value";
-  const bool vowel = type == Type::integer || type == Type::json || type == Type::xml;
+  const bool vowel =
+      type == Type::integer || type == Type::json || type == Type::xml || is_enum(type);
   return join(vowel ? "an " : "a ", type_name(type));
 }
 
 }  // namespace detail::inline base
 
 std::string_view type_name(Type type) {
-  constexpr std::array<std::string_view, 8> names{"void",   "bool",   "int",          "float",
-                                                  "string", "object", "XML document", "value"};
-  return names[static_cast<std::size_t>(type)];
+  constexpr auto names =
+      std::to_array<std::string_view>({"void", "bool", "int", "float", "string", "object",
+                                       "XML document", "value", "handle", "vec2", "vec3", "enum"});
+  return names[static_cast<std::size_t>(std::min(type, Type::enumeration))];
 }
 
 std::string to_string(Value value) {
+  if (dimensions(value.type()) != 0) {
+    std::string text(type_name(value.type()));
+    for (std::size_t axis = 0; axis < dimensions(value.type()); ++axis)
+      text += (axis == 0 ? "(" : ", ") + to_string(value.part(axis));
+    return text + ')';
+  }
   detail::NumberBuffer buffer;
   return std::string(detail::text_of(value, buffer));
 }

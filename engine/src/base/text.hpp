@@ -49,6 +49,19 @@ std::string join(const Parts&... parts) {
   return text;
 }
 
+/// "at.y" for axis 1 of the vector "at".
+inline std::string part_name(std::string_view vector, std::size_t axis) {
+  return join(vector, '.', "xyz"[axis]);
+}
+
+/// Calls `visit(name, value)` for each part of a vector, or else for the value itself.
+template <class Visit>
+void for_each_part(std::string_view name, Value value, const Visit& visit) {
+  if (dimensions(value.type()) == 0) return visit(name, value);
+  for (std::size_t axis = 0; axis < dimensions(value.type()); ++axis)
+    visit(std::string_view(part_name(name, axis)), Value(value.part(axis)));
+}
+
 /// "an int", "a string" and so on, for messages.
 std::string a_type(Type type);
 

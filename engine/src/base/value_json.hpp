@@ -29,7 +29,9 @@ inline std::optional<std::string> decode_text(const nlohmann::json& json) {
 inline nlohmann::json encode_value(Value value) {
   if (value.type() == Type::none) return nullptr;
   if (value.type() == Type::boolean) return value.truth();
-  if (value.type() == Type::string) return encode_text(value.text());
+  if (value.type() == Type::string || value.type() == Type::enumeration)
+    return encode_text(value.name());
+  if (value.type() == Type::handle) return {{"handle", to_string(value)}};
   if (value.is_text())
     return {{value.type() == Type::json ? "json" : "xml", encode_text(value.text())}};
   if (!std::isfinite(value.number())) return {{"float", to_string(value)}};
@@ -52,6 +54,9 @@ inline std::optional<Literal> decode_value(const nlohmann::json& json) {
   if (!text) return std::nullopt;
   if (tag == "json" || tag == "xml") return Value(tag == "json" ? Type::json : Type::xml, *text);
   if (tag == "int") return read_integer(*text);
+  if (tag == "handle" && *text == "null") return Value(Handle());
+  if (const auto id = tag == "handle" ? read_integer(*text) : std::nullopt)
+    return Value(id->handle());
   if (tag != "float" && tag != "number") return std::nullopt;  // version 1 recordings say "number"
   using Limits = std::numeric_limits<double>;
   for (const double number : {Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity()})

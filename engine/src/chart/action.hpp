@@ -20,6 +20,7 @@ using ActionList = std::vector<Action>;
 struct PassedValue {
   std::string name;
   Expr value;
+  Place place;  // of its name
 };
 
 /// What a <send>, an <invoke> or a <donedata> passes on.
@@ -35,6 +36,9 @@ struct Raise {
 struct Assign {
   Expr location;  // `variable` (the base, when states modify it) or `script_location`
   Expr value;
+  /// It gives a variable of a game:use its initial value, and so leaves a bound member alone where
+  /// Initialize would.
+  bool is_initial = false;
 };
 
 /// Gives a <data> its initial value, unless the game or an <invoke> passed a start value.
@@ -74,6 +78,7 @@ struct Send {
   Expr name;               // otherwise
   Expr target;
   Expr type;
+  Expr to;  // game:to
   std::string id;
   Expr id_location;
   Duration delay;

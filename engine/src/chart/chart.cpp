@@ -50,6 +50,12 @@ Index Chart::event_count() const { return count(data_->events); }
 Index Chart::variable_count() const { return data_->declared_variables; }
 Index Chart::function_count() const { return count(data_->functions); }
 Index Chart::invariant_count() const { return count(data_->invariants); }
+std::span<const EnumInfo> Chart::enums() const { return data_->enums; }
+const EnumInfo* Chart::enum_of(Type type) const { return data_->enum_of(type); }
+std::string_view Chart::type_name(Type type) const {
+  return enum_of(type) != nullptr ? enum_of(type)->name : strata::type_name(type);
+}
+bool Chart::accepts(Type type, Value value) const { return data_->accepts(type, value); }
 const StateInfo& Chart::state_info(Index state) const { return data_->states[state]; }
 const TransitionInfo& Chart::transition_info(Index transition) const {
   return data_->transitions[transition];

@@ -13,6 +13,7 @@
 #include "chart/action.hpp"
 #include "chart/name_table.hpp"
 #include "chart/source_set.hpp"
+#include "chart/types.hpp"
 
 namespace strata::detail::inline chart {
 
@@ -65,6 +66,7 @@ struct Variable : VariableInfo {
 struct Alarm {
   Index transition = 0;
   bool is_cooldown = false;  // otherwise game:after or game:every
+  Index position = 0;        // among those of its state that are no cooldown
 };
 
 struct Invariant : InvariantInfo {
@@ -112,6 +114,7 @@ struct ChartData {
   std::string name;
   DataModel model = DataModel::game;
   std::string model_name;      // as written
+  bool is_inline = false;      // it stands in the <content> of an <invoke>
   bool declares_game = false;  // the namespace, which makes linking stricter
   Place place;                 // of <scxml>
   const SourceSet* sources = nullptr;
@@ -122,6 +125,7 @@ struct ChartData {
   std::vector<Variable> variables;
   Index declared_variables = 0;
   std::vector<FunctionInfo> functions;
+  std::vector<EnumInfo> enums;
   std::vector<Invariant> invariants;
   std::vector<Alarm> alarms;
   std::vector<Invoke> invokes;
@@ -165,15 +169,34 @@ struct ChartData {
   bool matches(const Transition& transition, Index event) const;
   /// Whether the game may send an event without a payload, with nothing more to check.
   bool is_sendable(Index event) const {
-    return event != 0 && (events[event].declared || !declares_events);
+    return event != 0 && (events[event].declared || !declares_events) &&
+           events[event].kind == Ownership::open;
   }
-  /// As `Chart::check_event`, for a name that the chart has.
+  /// Whether it declares its events, and this is not among them.
+  bool lacks(std::string_view event) const {
+    const Index index = event_names.find(event);
+    return declares_events && (index == no_index || !events[index].declared);
+  }
+  /// Null unless the type is one of its enums.
+  const EnumInfo* enum_of(Type type) const {
+    return type > Type::enumeration ? &enums[enum_position(type)] : nullptr;
+  }
+  /// As `a_type`, with the name of an enum.
+  std::string a_type(Type type) const;
+  /// As `Chart::accepts`.
+  bool accepts(Type type, Value value) const;
+  /// As `Chart::check_event`, for a name that the chart has. It lets any number pass for an enum.
   std::optional<std::string> check_event(Index event, Payload payload) const;
   /// The same for a name that no game:event declares.
   std::optional<std::string> check_undeclared(std::string_view event) const;
   /// Whether the designer silenced this warning at this place.
   bool silenced(Place where, std::string_view code) const;
 };
+
+/// Whether a value of one chart's type may be stored where another chart declares `to`.
+bool fits_across(const ChartData& giver, Type from, const ChartData& taker, Type to);
+/// Why a variable of `inner` cannot be shared with `outer`, which invokes it; empty if it can.
+std::string why_unshared(const ChartData& inner, const Variable& variable, const ChartData& outer);
 
 /// Whether `type` names SCXML's own invoke type, or its own event I/O processor. Empty does.
 bool is_scxml_invoke_type(std::string_view type);

@@ -87,7 +87,7 @@ void note_features(ChartData& chart) {
   int event_reads = 0;
   for_each_expr(chart, [&](const Expr& expr) {
     event_reads += reads_event(expr) ? 1 : 0;
-    chart.uses_random |= expr.op == Op::random || expr.op == Op::weigh;
+    chart.uses_random |= rolls(expr);
     chart.uses_time |= expr.op == Op::elapsed;
   });
 

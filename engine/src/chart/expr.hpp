@@ -10,15 +10,19 @@
 namespace strata::detail::inline chart {
 
 enum class Op : std::uint8_t {
-  constant,  // `scalar`, or `text` for a string; `none` has no value
-  variable,  // `index`
+  constant,    // `scalar`, or `text` for a string; `none` has no value
+  enumerator,  // the value at position `index` of the enum `declared`; linking gives it a number
+  variable,    // `index`
   event_name,
   event_field,  // the field called `text`; fails if it is absent or does not fit `type`
   event_data,   // the <content> of the event; fails likewise
   in,           // state `index`
   elapsed,      // state `index`
   random,
-  call,     // function `index`
+  call,  // function `index`
+  keep,  // its operand, which the next `kept` of this `index` gives again without working it out
+  kept,
+  present,  // its operand as the game and logs see it: a handle, or the name of an enum's value
   reached,  // whether alarm `index` is not counting down
   weigh,    // whether a game:weight is above 0; if so, its transition enters the draw
   logical_not,
@@ -48,6 +52,7 @@ enum class Op : std::uint8_t {
   square,  // for Math.hypot
   sqrt,
   sign,
+  vector,  // its parts; the compiler takes every one apart
   // Only compiled code has the next four. `apply` says what they give.
   copy,
   only_if,
@@ -67,7 +72,8 @@ constexpr bool is_logical(Op op) { return op >= Op::logical_not && op <= Op::log
 
 struct Expr {
   Op op = Op::constant;
-  Type type = Type::none;  // `any` only for scripts and for payloads that nothing gives a type
+  Type type = Type::none;      // `any` only for scripts and for payloads that nothing gives a type
+  Type declared = Type::none;  // the handle or the enum that an int stands for
   Index index = no_index;
   Value scalar;
   std::vector<Expr> operands;

@@ -36,8 +36,11 @@ Index NameTable::find_hash(std::uint64_t hash) const {
   return found;
 }
 
-std::string NameTable::suggest(std::string_view name) const {
-  return did_you_mean(name, std::vector<std::string_view>(names_.begin(), names_.end()));
+std::string NameTable::suggest(std::string_view name, std::string_view prefix) const {
+  std::vector<std::string_view> candidates;
+  for (const std::string_view known : names_)
+    if (known.starts_with(prefix)) candidates.push_back(known.substr(prefix.size()));
+  return did_you_mean(name, candidates);
 }
 
 }  // namespace strata::detail::inline chart

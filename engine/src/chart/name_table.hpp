@@ -35,8 +35,8 @@ class NameTable {
 
   /// `Id::bits` of each entry.
   const std::vector<std::uint64_t>& keys() const { return keys_; }
-  /// As `did_you_mean` among these names.
-  std::string suggest(std::string_view name) const;
+  /// As `did_you_mean`, among the names that have this prefix, and without it.
+  std::string suggest(std::string_view name, std::string_view prefix = {}) const;
 
  private:
   static constexpr std::uint64_t free_slot = ~std::uint64_t{0};

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text.hpp"
+
 namespace strata::detail::inline chart {
 namespace {
 
@@ -33,8 +35,22 @@ Index SourceSet::add(Source source) {
       marks.push_back({offset, {last.position.line, last.position.column + passed}});
     }
   }
+  origins_.push_back({static_cast<Index>(sources_.size())});
   sources_.push_back(std::move(source));
-  return static_cast<Index>(sources_.size() - 1);
+  return origins_.back().file;
+}
+
+Index SourceSet::add_copy(Index source, const Use& use, std::string state_name) {
+  const Index copy = add({sources_[source].name, sources_[source].text, std::move(state_name)});
+  origins_[copy] = {original(source), use};
+  return copy;
+}
+
+std::string SourceSet::note_on_use(Place place) const {
+  if (use_of(place.source).chart == nullptr) return {};
+  const Place at = use_of(place.source).place;
+  return join(" (in the use by '", sources_[place.source].use, "' at ", sources_[at.source].name,
+              ':', std::to_string(locate(at).line), ')');
 }
 
 LineColumn SourceSet::locate(Place place) const {
@@ -64,9 +80,10 @@ Diagnostic SourceSet::diagnose(Place place, Severity severity, std::string code,
           .column = position.column,
           .severity = severity,
           .code = std::move(code),
-          .message = std::move(message),
+          .message = std::move(message) + note_on_use(place),
           .source_line = std::string(text.substr(begin, end - begin)),
-          .caret = characters(text.substr(begin, at - begin))};
+          .caret = characters(text.substr(begin, at - begin)),
+          .use = sources_[place.source].use};
 }
 
 }  // namespace strata::detail::inline chart

@@ -23,8 +23,8 @@ void for_each_root(const Action& action, const ExprVisitor& visit) {
                  [&](const ForEach& loop) { all(loop.array, loop.item, loop.index); },
                  [&](const Log& log) { all(log.value); },
                  [&](const Send& send) {
-                   all(send.name, send.target, send.type, send.id_location, send.delay_text,
-                       send.data);
+                   all(send.name, send.target, send.type, send.to, send.id_location,
+                       send.delay_text, send.data);
                  },
                  [&](const Cancel& cancel) { all(cancel.id); },
                  [&](const Arm& arm) { all(arm.seconds); },
@@ -67,6 +67,22 @@ void for_each_list(const ChartData& chart, const std::function<void(const Action
 
 void for_each_action(const ChartData& chart, const ActionVisitor& visit) {
   for_each_list(chart, [&](const ActionList& actions) { for_each_action(actions, visit); });
+}
+
+void for_each_write(const ChartData& chart,
+                    const std::function<void(const Variable&, Place)>& visit) {
+  const auto write = [&](const Expr& location, Place place) {
+    if (location.op == Op::variable && location.index < chart.declared_variables)
+      visit(chart.variables[location.index], place);
+  };
+  for_each_action(chart, [&](const Action& action) {
+    const auto* const assign = std::get_if<Assign>(&action.what);
+    if (assign != nullptr && !assign->is_initial) write(assign->location, action.place);
+    if (const auto* send = std::get_if<Send>(&action.what)) write(send->id_location, action.place);
+  });
+  for (const Invoke& invoke : chart.invokes) write(invoke.id_location, invoke.place);
+  for (const Variable& variable : chart.variables)
+    if (variable.base != no_index) visit(variable, variable.place);
 }
 
 void for_each_expr(const Expr& expr, const ExprVisitor& visit) {

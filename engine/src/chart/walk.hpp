@@ -29,6 +29,15 @@ inline bool uses(const Expr& expr, Op op, std::string_view name) {
   return expr.op == op || (expr.is_script() && expr.text.find(name) != std::string::npos);
 }
 
+/// Whether an expression takes a number from the machine's generator.
+inline bool rolls(const Expr& expr) {
+  return expr.op == Op::weigh || uses(expr, Op::random, "random");
+}
+
+/// Visits each declared variable that a chart assigns or modifies, with the place where it does.
+void for_each_write(const ChartData& chart,
+                    const std::function<void(const Variable&, Place)>& visit);
+
 /// Combines lambdas into a visitor for std::visit.
 template <class... Lambdas>
 struct Overloaded : Lambdas... {

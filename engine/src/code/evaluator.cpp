@@ -15,7 +15,8 @@ bool check_arguments(Run& run, const FunctionBinding& function, std::span<const 
               " arguments"));
   for (std::size_t at = 0; at < arguments.size() && !run.failure; ++at) {
     const Storage storage = function.parameters[at];
-    if (!is_storable(arguments[at], type_of(storage), storage))
+    if (storage == Storage::handle ? !Conversion{Type::handle}.inward(arguments[at])
+                                   : !is_storable(arguments[at], type_of(storage), storage))
       fail(run, place,
            join("argument ", std::to_string(at + 1), " of '", function.name, "' ",
                 why_unstorable(arguments[at], type_of(storage))));
@@ -82,8 +83,11 @@ Value call_function(Run& run, Index function, std::span<const Value> arguments, 
   if (run.aborted()) return {};
   const FunctionBinding* const binding = run.program().functions[function];
   if (binding == nullptr) {
-    const Value result = run.program().linkage->bindings.any_function(
-        run.object, run.chart().functions[function], arguments);
+    const FunctionInfo& info = run.chart().functions[function];
+    const Conversion conversion = run.program().conversion(info.result);
+    const Value result =
+        conversion.inward(run.program().linkage->bindings.any_function(run.object, info, arguments))
+            .value_or(conversion.blank());
     return result.is_text() ? run.keep(result.text()) : result;
   }
   if (!check_arguments(run, *binding, arguments, place)) return {};

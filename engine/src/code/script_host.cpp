@@ -24,12 +24,12 @@ Value shortest_for_f32(Value value) {
 
 std::optional<Value> ScriptHost::read(Index variable) {
   if (run_->halted()) return std::nullopt;
-  const Value value = load(*run_->instance, run_->object, variable);
+  const Value value = load_for_game(*run_->instance, run_->object, variable);
   return run_->program().slots[variable].storage == Storage::f32 ? shortest_for_f32(value) : value;
 }
 
 bool ScriptHost::write(Index variable, Value value) {
-  store(*run_, variable, value, place_);
+  store_from_game(*run_, variable, value, place_);
   return !run_->aborted();
 }
 
@@ -37,6 +37,9 @@ std::optional<Value> ScriptHost::call(Index function, std::span<const Value> arg
   const Value result = call_function(*run_, function, arguments, place_);
   if (run_->aborted()) return std::nullopt;
   const FunctionBinding* const binding = run_->program().functions[function];
+  if ((binding != nullptr ? binding->result : run_->chart().functions[function].result) ==
+      Type::handle)
+    return result.handle();
   return binding != nullptr && binding->returns_f32 ? shortest_for_f32(result) : result;
 }
 

@@ -69,7 +69,10 @@ void write_string(Run& run, std::pmr::string& variable, std::string_view text, P
 void write(Run& run, Index variable, Value value, Place place) {
   if (run.aborted()) return;
   const VariableSlot& slot = run.program().slots[variable];
-  if (slot.home == Home::script) {
+  if (slot.home == Home::outer) {
+    store(*run.parent, slot.offset, value, place);
+    if (const PendingFailure failure = run.parent->failure.take()) fail(run, place, failure->cause);
+  } else if (slot.home == Home::script) {
     run.extras().script->set(ScriptHost(run, place), run.chart().variables[variable].name, value);
   } else if (!is_storable(value, slot.type, slot.storage)) {
     fail(run, place,
@@ -146,7 +149,21 @@ Value load(const Instance& instance, const void* object, Index variable) {
     return extras == nullptr || extras->script == nullptr
                ? Value()
                : extras->script->get(name_of(*instance.program, variable));
-  return load_slot(instance, object, slot);
+  if (slot.home != Home::outer) return load_slot(instance, object, slot);
+  STRATA_ASSERT(instance.run != nullptr && instance.run->parent != nullptr);
+  return load(*instance.run->parent->instance, object, slot.offset);
+}
+
+Value load_for_game(const Instance& instance, const void* object, Index variable) {
+  return instance.program->conversion_of(variable).outward(load(instance, object, variable));
+}
+
+void store_from_game(Run& run, Index variable, Value value, Place place) {
+  const Conversion conversion = run.program().conversion_of(variable);
+  if (const std::optional<Value> held = conversion.inward(value))
+    return store(run, variable, *held, place);
+  fail(run, place,
+       join("'", name_of(run.program(), variable), "' ", conversion.why_refused(value)));
 }
 
 Value load_base(const Instance& instance, const void* object, Index variable) {
@@ -208,10 +225,12 @@ void initialize(Run& run, Index index) {
   const VariableSlot& slot = run.program().slots[index];
   const bool starting = run.event_index == no_index && run.message != nullptr;
   const Value passed = starting ? run.message->find(PartKind::field, variable.name) : Value();
-  if (passed.type() != Type::none) return store(run, index, passed, variable.place);
+  const bool is_shared = run.program().ancestry.shared.contains(variable.name);
+  if (passed.type() != Type::none && !is_shared)
+    return store_from_game(run, index, passed, variable.place);
 
   const bool kept =
-      variable.initial_value.absent() ||
+      variable.initial_value.absent() || is_shared ||
       (slot.binding != nullptr &&
        (slot.binding->read_only || run.program().ancestry.inherited.contains(variable.name)));
   if (kept) {

@@ -9,6 +9,9 @@ namespace strata::detail::inline code {
 Value load(const Instance& instance, const void* object, Index variable);
 /// Assigns to a variable, or to its base if states modify it.
 void store(Run& run, Index variable, Value value, Place place);
+/// The same two with a handle or an enum as the game, a script or another chart sees it.
+Value load_for_game(const Instance& instance, const void* object, Index variable);
+void store_from_game(Run& run, Index variable, Value value, Place place);
 void assign(Run& run, const Expr& location, Value value);
 /// The value without its modifiers. A direct write counts, even before it is adopted.
 Value load_base(const Instance& instance, const void* object, Index variable);

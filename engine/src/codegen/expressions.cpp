@@ -82,7 +82,8 @@ Number ExpressionWriter::to_register(Number number, const Expr& expr, Index targ
 bool ExpressionWriter::is_fetched(const Expr& expr) const {
   if (expr.op == Op::constant) return !is_numeric(expr.type) || may_be_wide(program_, expr);
   if (expr.op == Op::variable) return explains_ || !home_of(program_.slots[expr.index]);
-  return is_reading(expr) || expr.op == Op::concat || expr.is_script() || compares_values(expr);
+  return is_reading(expr) || (expr.op >= Op::keep && expr.op <= Op::present) ||
+         expr.op == Op::concat || expr.is_script() || compares_values(expr);
 }
 
 // Adds the code of its operands, and returns the instruction that is to follow.
@@ -95,7 +96,9 @@ Instruction ExpressionWriter::fetch(const Expr& expr, Index target) {
                           .expr = &expr};
   if (expr.op == Op::call) instruction.subject = checked_callee(program_, expr);
   if (const auto name = program_.field_names.find(expr.text);
-      expr.op == Op::event_field && name != program_.field_names.end())
+      expr.op == Op::event_field && name != program_.field_names.end() &&
+      (expr.declared == Type::none ||
+       program_.chart->declares_events))  // or nothing has checked it
     instruction.subject = name->data();
   return instruction;
 }
@@ -215,6 +218,7 @@ Number ExpressionWriter::number(const Expr& expr, Index target) {
     return {out_.add_number({.step = unbox_step, .target = target})};
   }
   if (expr.op == Op::constant) return constant_number(expr.scalar.number());
+  if (expr.op == Op::enumerator) return constant_number(number_of(program_, expr));
   if (expr.op == Op::variable) return {*home_of(program_.slots[expr.index])};
   if (is_comparison(expr.op)) return calculate(comparison(expr, target), target);
   if (expr.operands.size() == 1) return unary(expr, target);

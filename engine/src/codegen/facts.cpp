@@ -10,6 +10,9 @@ namespace {
 
 bool is_sure_to_suit(const ProgramData& program, const Expr& argument, Storage parameter) {
   const Type wanted = type_of(parameter);
+  if (wanted == Type::handle) return true;
+  if (argument.op == Op::enumerator)
+    return is_storable(number_of(program, argument), wanted, parameter);
   if (argument.op == Op::constant && argument.type != Type::string)
     return is_storable(argument.scalar, wanted, parameter);
   if (argument.op == Op::variable && wanted == Type::integer)
@@ -35,7 +38,7 @@ bool is_pure(const ProgramData& program, const Expr& expr) {
   if (!is_numeric(expr.type) || expr.is_script()) return false;
   if (expr.op == Op::variable) return home_of(program.slots[expr.index]).has_value();
   if (expr.op < Op::logical_not)
-    return expr.op == Op::constant || expr.op == Op::in || expr.op == Op::elapsed;
+    return expr.op <= Op::enumerator || expr.op == Op::in || expr.op == Op::elapsed;
   return std::all_of(expr.operands.begin(), expr.operands.end(),
                      [&](const Expr& operand) { return is_pure(program, operand); });
 }
@@ -45,7 +48,7 @@ bool has_call(const Expr& expr) {
 }
 
 bool may_be_wide(const ProgramData& program, const Expr& expr) {
-  if (expr.type != Type::integer) return false;
+  if (expr.type != Type::integer || is_enum(expr.declared)) return false;
   if (expr.op == Op::constant) return is_wide(expr.scalar.number());
   return expr.op != Op::variable || program.slots[expr.index].storage >= Storage::i64;
 }

@@ -9,6 +9,10 @@ namespace strata::detail::inline codegen {
 
 inline bool is_numeric(Type type) { return type >= Type::boolean && type <= Type::real; }
 
+inline std::int32_t number_of(const ProgramData& program, const Expr& enumerator) {
+  return program.conversion(enumerator.declared).numbered->numbers[enumerator.index];
+}
+
 /// Where a variable is, if it is a number that an instruction can reach by itself.
 std::optional<Operand> home_of(const VariableSlot& slot);
 

@@ -47,6 +47,10 @@ class StatementWriter {
 
   bool write(const Assign& assignment) {
     const Expr& location = assignment.location;
+    if (const VariableBinding* const binding = program_.slots[location.index].binding;
+        assignment.is_initial && binding != nullptr &&
+        (binding->read_only || program_.chart->variables[location.index].initial_value.absent()))
+      return false;
     const std::optional<Operand> home = plain_home(assignment);
     if (!home) {
       const bool must_release = write_value(assignment.value);

@@ -4,6 +4,7 @@
 
 #include "base/assert.hpp"
 #include "chart/derive.hpp"
+#include "chart/walk.hpp"
 #include "compiler/expr/parser.hpp"
 #include "compiler/expr/typing.hpp"
 #include "compiler/input/disk.hpp"
@@ -12,6 +13,7 @@
 #include "compiler/passes/attributes.hpp"
 #include "compiler/passes/declarations.hpp"
 #include "compiler/passes/guards.hpp"
+#include "compiler/passes/messages.hpp"
 #include "compiler/passes/modifiers.hpp"
 #include "compiler/passes/states.hpp"
 #include "compiler/passes/transitions.hpp"
@@ -85,6 +87,8 @@ Result<Chart> Loader::load(std::string_view name, std::string_view bytes) {
       compile(*root, *by_source_[waiting_.front()]);
   }
 
+  if (!report_.failed())
+    for (const ChartData& chart : family_->charts) check_invocations(chart, report_);
   std::vector<Silence> silences;
   for (ChartData& chart : family_->charts) {
     silences.insert(silences.end(), chart.silences.begin(), chart.silences.end());
@@ -109,13 +113,14 @@ const ChartData* Loader::chart_in(Index source) {
 }
 
 const ChartData* Loader::chart_in_file(Word reference) {
-  const std::optional<Index> source = files_.fetch(reference);
+  const std::optional<Index> source = files_.fetch_original(reference);
   return source ? chart_in(*source) : nullptr;
 }
 
 const ChartData* Loader::inline_chart(const Element& root) {
   if (!report_.spend(root.place, parts_of_a_chart)) return nullptr;
   ChartData& chart = family_->charts.emplace_back();
+  chart.is_inline = true;
   compile(root, chart);
   return &chart;
 }
@@ -134,9 +139,10 @@ void Loader::compile(const Element& root, ChartData& chart) {
   read_header(root, chart, report_);
 
   // The first passes lay out the structure, and compile no expression.
-  ChartElements elements = add_states(root, chart, report_);
+  UseReader uses(files_, chart, report_);
+  ChartElements elements = add_states(root, uses, chart, report_);
   if (report_.halted()) return;
-  declare_events_and_functions(elements, chart, report_);
+  declare_names(elements, chart, report_);
   add_transitions(elements, chart, report_);
   if (report_.halted()) return;
 
@@ -149,10 +155,13 @@ void Loader::compile(const Element& root, ChartData& chart) {
             elements,
             vocabulary,
             ExprCompiler(chart, vocabulary, report_)};
+  const ChartData* const outer = report_.describe(&chart);
   add_variables(unit, read_choice(root, "binding", {"early", "late"}, report_) == 1);
   add_modifiers(unit);
   compile_transitions(unit);
   compile_states(unit);
+  report_.describe(outer);
+  for_each_expr(chart, lower_type);
 }
 
 }  // namespace detail::inline compiler
@@ -175,8 +184,11 @@ Result<Expression> compile_expression(const Chart& chart, std::string_view text)
     code->text = text;
   } else {
     Vocabulary vocabulary(detail::data_of(chart));
-    *code = parse_expression(Text(text, {}), vocabulary, {}, report);
+    vocabulary.data_ids = vocabulary.chart().variable_names;
+    report.describe(&vocabulary.chart());
+    *code = presented(parse_expression(Text(text, {}), vocabulary, {}, report));
     if (code->type != Type::none) require(*code, Type::any, "the expression", report);
+    for_each_expr(*code, lower_type);
   }
   if (!report.failed()) return Expression(detail::shared_data_of(chart), std::move(code));
   SourceSet sources;

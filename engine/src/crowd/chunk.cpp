@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "crowd/listing.hpp"
@@ -35,6 +36,7 @@ Chunk::Chunk(const ProgramData& of, std::size_t first_index, std::int64_t time)
       due(of.memory),
       earliest(of.memory),
       extras(of.memory),
+      clocks(of.memory),
       memory(of.memory),
       inbox(&memory),
       delivering(&memory),
@@ -53,6 +55,28 @@ Chunk::~Chunk() {
   destroy(program.memory, spare_);
   destroy(program.memory, scratch_);
   program.memory->deallocate(blocks, block_bytes(program));
+}
+
+Duration MemberClock::scaled(Duration dt) const {
+  if (scale == 1) return dt;
+  const double exact = std::min(static_cast<double>(dt.nanoseconds()) * scale, 0x1p61);
+  return Duration::from_nanoseconds(std::llround(exact));
+}
+
+void Chunk::set_clock(MemberSlot slot, const MemberClock& clock) {
+  if (clocks.empty() && clock.now == now && clock.scale == 1) return;
+  clocks.resize(chunk_size, {now, 1, before});
+  clocks[slot] = clock;
+}
+
+void Chunk::advance(Duration dt) {
+  before = now;
+  now += dt.nanoseconds();
+  for (MemberClock& clock : std::span(clocks).first(std::min(extent, clocks.size()))) {
+    clock.before = clock.now;
+    clock.now = std::min(clock.now + clock.scaled(dt).nanoseconds(), Duration::max_nanoseconds);
+    clock.is_paused = clock.scale == 0;
+  }
 }
 
 Extras* Chunk::lend_own(MemberSlot slot) {
@@ -107,6 +131,7 @@ void Chunk::take_over(MemberSlot slot, Chunk& from, MemberSlot old) {
   extent = std::max<std::size_t>(extent, slot + 1U);
   std::copy_n(member.block, block_words, block_of(slot));
   move_to(slot, member.node);
+  set_clock(slot, from.clock_of(old));
   if (due.empty() && member.wake != never) make_room_for_timers();
   if (!due.empty()) note_due(slot, member.wake);
   if (member.extras != nullptr) {

@@ -11,6 +11,7 @@
 
 #include "run/deadlines.hpp"
 #include "strata/detail/crowd_core.hpp"
+#include "strata/limits.hpp"
 
 namespace strata::detail::inline crowd {
 
@@ -40,6 +41,20 @@ struct QueuedEvent {
 };
 using QueuedEvents = std::pmr::list<QueuedEvent>;
 
+/// The two ends of a step. Between steps only the second counts.
+enum class Moment : std::uint8_t { before, now };
+
+/// A member's own time, which parts from the crowd's once it has a scale.
+struct MemberClock {
+  static bool is_scale(double scale) { return scale >= 0 && scale <= limits::time_scale; }
+  Duration scaled(Duration dt) const;
+
+  std::int64_t now = 0;
+  double scale = 1;
+  std::int64_t before = now;
+  bool is_paused = false;  // in the present step
+};
+
 class MemberScope;
 
 /// Holds all that stepping changes, so that chunks can be stepped on different threads.
@@ -65,6 +80,21 @@ class Chunk {
     return static_cast<std::byte*>(objects) + slot * object_bytes;
   }
 
+  std::int64_t time_of(MemberSlot slot, Moment moment = Moment::now) const {
+    if (!clocks.empty()) [[unlikely]]
+      return moment == Moment::now ? clocks[slot].now : clocks[slot].before;
+    return moment == Moment::now ? now : before;
+  }
+  MemberClock clock_of(MemberSlot slot) const {
+    return clocks.empty() ? MemberClock{now, 1, before} : clocks[slot];
+  }
+  bool has_own_clock(MemberSlot slot) const {
+    return time_of(slot) != now || clock_of(slot).scale != 1;
+  }
+  void set_clock(MemberSlot slot, const MemberClock& clock);
+  /// Moves its clock, and those of its members, to the end of a step.
+  void advance(Duration dt);
+
   Member member_at(MemberSlot slot) const {
     return {static_cast<std::uint32_t>(first + slot), generations[slot]};
   }
@@ -74,7 +104,7 @@ class Chunk {
     STRATA_ASSERT(slot < chunk_size && group_of[slot] < groups.size());
     return {.node = &node_of(slot),
             .program = &program,
-            .now = now,
+            .now = time_of(slot),
             .block = block_of(slot),
             .extras = extras_at(slot),
             .wake = wake_of(slot)};
@@ -145,6 +175,7 @@ class Chunk {
   std::pmr::vector<std::int64_t> due;       // `Instance::wake` of each, if any can have a timer
   std::pmr::vector<std::int64_t> earliest;  // with `due`: none of a row is due before this
   std::pmr::vector<Extras*> extras;         // empty until a member has state in one
+  std::pmr::vector<MemberClock> clocks;     // empty until a member has its own
   bool sorted = true;
 
   // Only during a call.

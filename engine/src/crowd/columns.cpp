@@ -20,10 +20,10 @@ using Column = std::array<double, batch_size>;
 
 // Some members of a group, and the registers for them.
 struct Batch {
-  Batch(const Chunk& of, std::int64_t time) : chunk(of), now(time) {}
+  Batch(const Chunk& of, Moment at) : chunk(of), moment(at) {}
 
   const Chunk& chunk;
-  std::int64_t now;
+  Moment moment;
   const MemberSlot* slots;
   std::size_t size;
   Truths passed;
@@ -58,19 +58,32 @@ auto reader(const Batch& batch, const Operand& operand) {
              std::size_t at) { return load_as<M>(first, slots[at] * stride); };
 }
 
+// Calls `work(now)` with a function from a place in the batch to that member's time.
+template <class Work>
+void with_times(const Batch& batch, const Work& work) {
+  if (batch.chunk.clocks.empty())
+    return work(
+        [common = batch.chunk.time_of(0, batch.moment)](std::size_t /*at*/) { return common; });
+  work([&](std::size_t at) { return batch.chunk.time_of(batch.slots[at], batch.moment); });
+}
+
 void load(Batch& batch, const Instruction& instruction) {
   const Operand& operand = instruction.left;
   if (instruction.op == Op::reached) {
     const auto deadline = reader<std::int64_t>(batch, operand);
-    batch.truths[instruction.target] =
-        truths_of(batch.size, [&](std::size_t at) { return deadline(at) <= batch.now; });
+    with_times(batch, [&](auto now) {
+      batch.truths[instruction.target] =
+          truths_of(batch.size, [&](std::size_t at) { return deadline(at) <= now(at); });
+    });
     return;
   }
   double* const out = batch.columns[instruction.target].data();
   if (instruction.op == Op::elapsed) {
     const auto entered = reader<std::int64_t>(batch, operand);
-    fill(out, batch.size, [&](std::size_t at) {
-      return Duration::from_nanoseconds(batch.now - entered(at)).seconds();
+    with_times(batch, [&](auto now) {
+      fill(out, batch.size, [&](std::size_t at) {
+        return Duration::from_nanoseconds(now(at) - entered(at)).seconds();
+      });
     });
   } else if (operand.is_register()) {
     const Truths truths = batch.truths[operand.offset];
@@ -186,9 +199,9 @@ bool compares_in_place(const Operand& left, double right) {
   }
 }
 
-void mark_passing(const GuardFilter& filter, const Chunk& chunk, const Group& group,
-                  std::int64_t now, Lookahead& ahead, Marks& marks) {
-  Batch batch(chunk, now);
+void mark_passing(const GuardFilter& filter, const Chunk& chunk, const Group& group, Moment moment,
+                  Lookahead& ahead, Marks& marks) {
+  Batch batch(chunk, moment);
   for (std::size_t first = group.listed_from, end = first + group.listed; first < end;
        first += batch_size) {
     const std::size_t count = std::min(batch_size, end - first);

@@ -26,9 +26,9 @@ bool compares_in_place(const Operand& left, double right);
 /// A bit for each place in `Chunk::order`.
 using Marks = std::array<std::uint64_t, chunk_size / 64 + 1>;
 
-/// Marks the members of a group that pass a filter at the time `now`. A member with an int too wide
-/// for doubles passes.
-void mark_passing(const GuardFilter& filter, const Chunk& chunk, const Group& group,
-                  std::int64_t now, Lookahead& ahead, Marks& marks);
+/// Marks the members of a group that pass a filter at one end of the step. A member with an int too
+/// wide for doubles passes.
+void mark_passing(const GuardFilter& filter, const Chunk& chunk, const Group& group, Moment moment,
+                  Lookahead& ahead, Marks& marks);
 
 }  // namespace strata::detail::inline crowd

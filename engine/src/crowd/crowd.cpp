@@ -65,7 +65,7 @@ Instance* running(const Chunk& chunk, MemberSlot slot) {
 Outcome start_member(CrowdData& crowd, Chunk& chunk, MemberSlot slot, const PackedEvent& values) {
   skip_member(crowd, chunk, slot);
   return with_member(chunk, slot, [&](Instance& instance, void* object) {
-    return restart(instance, object, values, chunk.now);
+    return restart(instance, object, values, chunk.time_of(slot));
   });
 }
 
@@ -83,11 +83,6 @@ bool may_step(const CrowdData& crowd, const Chunk& chunk, Objects objects, Durat
   return false;
 }
 
-void set_clock(Chunk& chunk, Duration dt) {
-  chunk.before = chunk.now;
-  chunk.now += dt.nanoseconds();
-}
-
 using ChunkWork = Outcome (*)(CrowdCall&, Chunk&, Duration);
 
 // Every clock moves first, so that a callback finds any member at the same time as its own.
@@ -97,7 +92,7 @@ Outcome run_all(CrowdData& crowd, Objects objects, Duration dt, ChunkWork work) 
     if (!may_step(crowd, *chunk, objects, dt)) return Outcome::refused;
   CrowdCall call(crowd, objects);
   if (work == step_chunk)
-    for (Chunk* chunk : crowd.chunks) set_clock(*chunk, dt);
+    for (Chunk* chunk : crowd.chunks) chunk->advance(dt);
   Outcome outcome = Outcome::ok;
   for (std::size_t at = 0, count = crowd.chunks.size(); at < count; ++at) {
     point_at(*crowd.chunks[at], crowd.objects);
@@ -111,7 +106,7 @@ Outcome run_part(CrowdData& crowd, Objects objects, std::size_t part, Duration d
   Chunk& chunk = *crowd.chunks[part];
   if (!may_step(crowd, chunk, objects, dt)) return Outcome::refused;
   CrowdCall call(crowd, objects, chunk);
-  if (work == step_chunk) set_clock(chunk, dt);
+  if (work == step_chunk) chunk.advance(dt);
   return call.close(work(call, chunk, dt));
 }
 
@@ -145,7 +140,7 @@ void CrowdCore::make_data() const {
   data_->grow(1);
 }
 
-Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
+Member CrowdCore::add(Objects objects, std::size_t index, StartValues values,
                       std::optional<std::uint64_t> seed) {
   CrowdData& crowd = data();
   follow(crowd, objects);
@@ -164,6 +159,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
   point_at(chunk, objects);
   chunk.extent = std::max<std::size_t>(chunk.extent, slot + 1U);
   chunk.move_to(slot, crowd.program->cache->unstarted);
+  chunk.set_clock(slot, {chunk.now});
   Instance unstarted = chunk.peek(slot);
   detail::seed(unstarted, seed.value_or(default_seed(crowd, member)));
   if (crowd.leaving) {
@@ -175,7 +171,7 @@ Member CrowdCore::add(Objects objects, std::size_t index, Payload values,
   return member;
 }
 
-Outcome CrowdCore::restart(Objects objects, Member member, Payload values) {
+Outcome CrowdCore::restart(Objects objects, Member member, StartValues values) {
   return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, MemberSlot slot) {
     if (crowd.moving) return refuse_moving(crowd);
     PackedEvent message(&chunk.memory);
@@ -233,6 +229,40 @@ Outcome CrowdCore::send(Objects objects, Member member, EventRef event, Payload 
     return itself != nullptr ? detail::send(*itself, nullptr, message)
                              : post(crowd, chunk, slot, message);
   });
+}
+
+Outcome CrowdCore::offer(Objects objects, Member member, const Message& message) {
+  if (!data().program->chart->lacks(message.name()))
+    return send(objects, member, message.name(), Payload(message.fields()));
+  follow(data(), objects);
+  return contains(member) ? Outcome::ok : refuse_stale(data());
+}
+
+// The lists of a step in progress would give it the hooks of the states that it has left.
+Outcome CrowdCore::go_to(Objects objects, Member member, StateRef state) {
+  const bool is_busy = data().in_callback();
+  return on_member(*this, objects, member, [&, &crowd = data()](Chunk& chunk, MemberSlot slot) {
+    if (is_busy)
+      return crowd.refuse(
+          "busy", "go_to was called from a callback of the same crowd; send an event instead");
+    return with_member(chunk, slot, [&](Instance& instance, void* object) {
+      return detail::go_to(instance, object, state);
+    });
+  });
+}
+
+Outcome CrowdCore::set_time_scale(Member member, double scale) {
+  const CrowdData& crowd = data();
+  if (!contains(member)) return refuse_stale(crowd);
+  Chunk& chunk = crowd.chunk_of(member.index);
+  if (crowd.in_callback() && !crowd.busy && !chunk.busy) return refuse_other_part(crowd);
+  if (!MemberClock::is_scale(scale))
+    return crowd.refuse("bad-scale",
+                        "a time scale is a number from 0 to " + std::to_string(limits::time_scale));
+  MemberClock clock = chunk.clock_of(CrowdData::slot_of(member.index));
+  clock.scale = scale + 0.0;
+  chunk.set_clock(CrowdData::slot_of(member.index), clock);
+  return Outcome::ok;
 }
 
 Outcome CrowdCore::send_all(Objects objects, EventRef event, Payload payload) {

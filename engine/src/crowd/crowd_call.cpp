@@ -19,9 +19,8 @@ void release(Chunk& chunk) {
 }  // namespace
 
 void point_at(Chunk& chunk, Objects objects) {
-  chunk.objects = chunk.first < objects.count
-                      ? static_cast<std::byte*>(objects.data) + chunk.first * chunk.object_bytes
-                      : nullptr;
+  chunk.objects =
+      chunk.first < objects.count ? objects.at(chunk.first, chunk.object_bytes) : nullptr;
 
   for (MemberScope* scope = chunk.scopes; scope != nullptr; scope = scope->outer)
     for_each_session(scope->instance, [&](Instance& session) {

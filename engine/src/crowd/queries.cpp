@@ -51,6 +51,12 @@ std::size_t CrowdCore::size() const {
 std::size_t CrowdCore::parts() const { return data().chunks.size(); }
 Duration CrowdCore::time() const { return Duration::from_nanoseconds(data().chunks[0]->now); }
 
+double CrowdCore::time_scale(Member member) const {
+  return contains(member)
+             ? data().chunk_of(member.index).clock_of(CrowdData::slot_of(member.index)).scale
+             : 0;
+}
+
 std::size_t CrowdCore::free_index() const {
   std::size_t at = data().first_with_room;
   while (at < parts() && data().chunks[at]->size() == chunk_size) ++at;
@@ -76,9 +82,8 @@ View CrowdCore::view(Objects objects, Member member) const {
   if (!contains(member))
     return {{.node = data().program->cache->stopped, .program = data().program.get()}, nullptr};
   const Chunk& chunk = data().chunk_of(member.index);
-  const auto* const first = static_cast<const std::byte*>(objects.data);
   return {instance_of(chunk, CrowdData::slot_of(member.index)),
-          member.index < objects.count ? first + member.index * chunk.object_bytes : nullptr};
+          member.index < objects.count ? objects.at(member.index, chunk.object_bytes) : nullptr};
 }
 
 std::size_t CrowdCore::count(StateRef state) const {

@@ -42,8 +42,11 @@ Js to_js(JSContext* context, Value value) {
       if (is_wide(value.number()) && value.is<std::uint64_t>())
         return {context, JS_NewBigUint64(context, static_cast<std::uint64_t>(value.integer()))};
       return Js::number(context, value.number());
+    case Type::handle:
+      return value.handle() ? to_js(context, value.handle().as()) : Js(context, JS_NULL);
     case Type::string:
-      return Js::string(context, value.text());
+    case Type::enumeration:
+      return Js::string(context, value.name());
     case Type::json:
       return Js::parse_json(context, std::string(value.text()));
     case Type::xml:

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/integers.hpp"
+#include "chart/types.hpp"
 
 namespace strata::detail::inline events {
 
@@ -12,12 +13,12 @@ namespace strata::detail::inline events {
 /// the names apart.
 struct KnownField {
   std::string_view name;
-  Type type = Type::any;
+  Conversion conversion;
 };
 
 /// A list of these ends with one that has no `known`.
 struct NumberField {
-  Value value() const { return number.value(type); }
+  Value value() const { return known->conversion.outward(number.value(type)); }
 
   const KnownField* known;
   const char* name;  // that of `known`

@@ -29,6 +29,7 @@ enum class PartKind : std::uint8_t {
   error,       // the cause of an `error.*` event
   source,      // with `offset`, the Place of that cause
   offset,
+  recipient,  // of a send with game:to
 };
 
 struct Part {
@@ -78,6 +79,11 @@ class PackedEvent {
   Index event = no_index;  // `ChartData::closest_event` of its name; no_index for no event
   Origin origin = Origin::game;
   std::pmr::string bytes;  // its parts; free of addresses and padding
+
+ private:
+  void add_converted(PartKind tag, Value value, std::string_view field_name);
+  void append(PartKind tag, Type type, std::string_view field_name, std::string_view number,
+              std::string_view rest);
 };
 
 /// Records where an error or a delayed send came from, and reads it back.

@@ -32,16 +32,29 @@ void lay_out_block(ProgramData& program) {
   std::vector<std::vector<Index>> afters(chart.lane_count);  // the words of each lane's
   for (const State& state : chart.states) {
     std::vector<Index>& shared = afters[state.lane];
-    std::size_t used = 0;
     for (const Index alarm : state.alarms) {
-      const bool is_cooldown = chart.alarms[alarm].is_cooldown;
-      if (!is_cooldown && used == shared.size()) shared.push_back(add(2));
-      layout.deadlines[alarm] = is_cooldown ? add(2) : shared[used++];
+      const auto [transition, is_cooldown, position] = chart.alarms[alarm];
+      if (!is_cooldown && position == shared.size()) shared.push_back(add(2));
+      layout.deadlines[alarm] = is_cooldown ? add(2) : shared[position];
       if (is_cooldown && chart.stops_clock(alarm))
         program.eventless_cooldowns.push_back(layout.deadlines[alarm]);
     }
   }
   layout.end_alarm = add(0);
+
+  std::vector<Index>& before = layout.paused_words_before = {0};
+  for (const std::vector<Index>& words : afters)
+    before.push_back(before.back() + 1 + 2 * static_cast<Index>(words.size()));
+  for (Index history = 0; history < chart.states.size(); ++history) {
+    if (!chart.states[history].resumes) continue;
+    const State& parent = chart.states[chart.states[history].parent];
+    const bool has_one = chart.states[history].kind == StateKind::shallow_history &&
+                         parent.kind == StateKind::compound;
+    const Index first =
+        add(before[has_one ? parent.lane + 2 : parent.end_lane] - before[parent.lane + 1]);
+    layout.pauses.push_back({history, first, add(0)});
+  }
+  layout.end_pause = add(0);
 }
 
 void find_plain_events(ProgramData& program) {
@@ -60,7 +73,8 @@ void find_known_fields(ProgramData& program) {
   const ChartData& chart = *program.chart;
   const auto add = [&](std::string_view name, Type type) {
     const auto [known, is_new] = program.field_names.insert(name);
-    if (is_new || chart.declares_events) program.known_fields.back().push_back({*known, type});
+    if (is_new || chart.declares_events)
+      program.known_fields.back().push_back({*known, program.conversion(type)});
   };
   if (chart.declares_events) {
     for (const EventEntry& event : chart.events) {
@@ -128,32 +142,58 @@ void check_manifest(const ProgramData& root, LinkReport& report) {
   check("state", manifest.states, root.chart->state_names);
   check("event", manifest.events, root.chart->event_names);
   check("variable", manifest.variables, root.chart->variable_names);
+  for (const ManifestEnum& compiled : manifest.enums) {
+    NameTable values;
+    for (const EnumInfo& info : root.chart->enums)
+      if (info.name == compiled.name)
+        for (const std::string& value : info.values) values.add(value);
+    check(join("the ", compiled.name), compiled.values, values);
+  }
 }
 
-// A binding that nothing uses is most often a misspelt name.
-void check_unused(const ProgramData& root, Severity severity, LinkReport& report) {
-  const ChartData& chart = *root.chart;
+std::vector<bool> list_used(const BindingSet& bindings, const LinkReport& report) {
+  std::vector<bool> used;
+  const auto add = [&](const auto& of_one_kind) {
+    for (const auto& binding : of_one_kind) used.push_back(report.used.contains(&binding));
+  };
+  add(bindings.variables);
+  add(bindings.functions);
+  add(bindings.behaviours);
+  return used;
+}
+
+// A binding that nothing uses is most often a misspelt name. `charts` begin with that of `root`.
+void check_unused(const ProgramData& root, std::span<const Chart> charts, bool is_open_ended,
+                  std::vector<Diagnostic>& diagnostics) {
+  std::vector<std::string_view> variables;
+  std::vector<std::string_view> functions;
+  std::vector<std::string_view> behaviours;
+  for (const Chart& handle : charts) {
+    const ChartData& chart = data_of(handle);
+    for (const Variable& variable : chart.variables) variables.push_back(variable.name);
+    for (const FunctionInfo& function : chart.functions) functions.push_back(function.name);
+    for (const State& state : chart.states) {
+      for (const std::string_view name : names_for_hooks(chart, state)) behaviours.push_back(name);
+      if (!state.behaviour.empty()) behaviours.push_back(state.behaviour);
+    }
+  }
+  const std::vector<bool>& by_others = root.linkage->used_by_others;
+  std::size_t next = 0;
   const auto check = [&](const auto& bindings, std::string_view what,
-                         const std::vector<std::string_view>& names) {
-    for (const auto& binding : bindings)
-      if (!report.used.contains(&binding))
-        report.diagnostics.push_back(
-            root.handle.diagnose(chart.place, severity, "unused-binding",
-                                 join("'", binding.name, "' is bound, but the chart has no such ",
-                                      what, did_you_mean(binding.name, names))));
+                         std::span<const std::string_view> names) {
+    for (const auto& binding : bindings) {
+      const std::size_t at = next++;
+      if (root.family->used()[at] || (!by_others.empty() && by_others[at])) continue;
+      diagnostics.push_back(root.handle.diagnose(
+          root.chart->place, is_open_ended ? Severity::warning : Severity::error, "unused-binding",
+          join("'", binding.name, "' is bound, but ",
+               by_others.empty() ? "the chart has no such " : "none of the charts has such a ",
+               what, did_you_mean(binding.name, names))));
+    }
   };
-  const auto names_of = [](const auto& table) {
-    std::vector<std::string_view> names;
-    names.reserve(table.size());
-    for (const auto& entry : table) names.push_back(entry.name);
-    return names;
-  };
-  std::vector<std::string_view> behaviours = names_of(chart.states);
-  for (const State& state : chart.states)
-    if (!state.behaviour.empty()) behaviours.push_back(state.behaviour);
   const BindingSet& bindings = root.linkage->bindings;
-  check(bindings.variables, "<data>", names_of(chart.variables));
-  check(bindings.functions, "<game:function>", names_of(chart.functions));
+  check(bindings.variables, "<data>", variables);
+  check(bindings.functions, "<game:function>", functions);
   check(bindings.behaviours, "state or game:behaviour", behaviours);
 }
 
@@ -182,20 +222,44 @@ void note_relatives(const std::deque<ProgramData*>& members) {
 
 bool may_roll(const ChartData& chart) {
   bool found = loads_charts_later(chart);
-  for_each_expr(chart, [&](const Expr& expr) {
-    found |= expr.op == Op::weigh || uses(expr, Op::random, "random");
-  });
+  for_each_expr(chart, [&](const Expr& expr) { found |= rolls(expr); });
   return found;
 }
 
-Ancestry ancestry_below(const ProgramData& parent, const Invoke& invoke) {
+Ancestry ancestry_below(const ProgramData& parent, const Invoke& invoke, const ChartData& chart,
+                        LinkReport& report) {
   Ancestry ancestry{parent.ancestry.inherited};
   for (const VariableSlot& slot : parent.slots)
     if (slot.binding != nullptr) ancestry.inherited.insert(slot.binding->name);
   for (const PassedValue& argument : invoke.data.arguments)
     if (const auto name = ancestry.inherited.find(argument.name); name != ancestry.inherited.end())
       ancestry.own.insert(*name);
+  for (const Variable& variable : chart.variables) {
+    if (variable.kind != Ownership::shared) continue;
+    if (std::string why = why_unshared(chart, variable, *parent.chart); !why.empty()) {
+      report.diagnostics.push_back(
+          chart.sources->diagnose(variable.place, Severity::error, "bad-share", std::move(why)));
+      continue;
+    }
+    const Index outer = parent.chart->variable_names.find(variable.name);
+    ancestry.own.erase(variable.name);
+    ancestry.shared[variable.name] = {parent.slots[outer].binding != nullptr ? no_index : outer,
+                                      parent.kind_of(parent.chart->variables[outer])};
+  }
   return ancestry;
+}
+
+std::shared_ptr<Linkage> make_linkage(const Chart& chart, BindingSet bindings,
+                                      const LinkOptions& options) {
+  // What the game binds itself comes later, and so prevails.
+  for (const ManifestEnum& compiled : options.manifest.enums) {
+    EnumBinding& binding =
+        *bindings.enums.insert(bindings.enums.begin(), {std::string(compiled.name)});
+    for (const std::string_view value : compiled.values)
+      binding.values.emplace_back(value, std::ssize(binding.values));
+  }
+  return std::make_shared<Linkage>(
+      Linkage{chart, std::move(bindings), options, std::make_shared<std::atomic<std::uint64_t>>()});
 }
 
 // A chart that is invoked in several places is linked for each ancestry.
@@ -225,17 +289,20 @@ Result<AnyProgram> Family::link(const Chart& chart, const std::shared_ptr<const 
     return program.get();
   };
 
-  ProgramData& first = *member_for(
-      data_of(chart), parent == nullptr ? Ancestry() : ancestry_below(*parent, *invoke));
   LinkReport report;
-  bool open_ended = linkage->options.allow_unused_bindings;
+  ProgramData& first = *member_for(
+      data_of(chart),
+      parent == nullptr ? Ancestry() : ancestry_below(*parent, *invoke, data_of(chart), report));
+  family->is_open_ended_ = linkage->options.allow_unused_bindings;
   for (std::size_t next = 0; next < members.size();) {  // which grows meanwhile
     ProgramData& program = *members[next++];
     link_program(program, report);
     for (const Invoke& each : program.chart->invokes)
       program.invoked.push_back(
-          each.chart == nullptr ? nullptr : member_for(*each.chart, ancestry_below(program, each)));
-    open_ended |= loads_charts_later(*program.chart);
+          each.chart == nullptr
+              ? nullptr
+              : member_for(*each.chart, ancestry_below(program, each, *each.chart, report)));
+    family->is_open_ended_ |= loads_charts_later(*program.chart);
     first.rolls |= may_roll(*program.chart);
   }
   note_relatives(members);
@@ -245,8 +312,9 @@ Result<AnyProgram> Family::link(const Chart& chart, const std::shared_ptr<const 
     member->cache = std::make_shared<PlanCache>(*member);
   }
   if (parent == nullptr) {
+    family->used_ = list_used(linkage->bindings, report);
     check_manifest(first, report);
-    check_unused(first, open_ended ? Severity::warning : Severity::error, report);
+    check_unused(first, {&chart, 1}, family->is_open_ended_, report.diagnostics);
   }
   drop_repeats(report.diagnostics);
   if (has_errors(report.diagnostics)) return std::move(report.diagnostics);
@@ -279,9 +347,39 @@ std::uint64_t next_seed(const ProgramData& program) {
 
 Result<AnyProgram> link(const Chart& chart, const BindingSet& bindings,
                         const LinkOptions& options) {
-  return Family::link(
-      chart, std::make_shared<const Linkage>(Linkage{
-                 chart, bindings, options, std::make_shared<std::atomic<std::uint64_t>>()}));
+  return Family::link(chart, make_linkage(chart, bindings, options));
+}
+
+// Each chart is linked as if the others used every binding, until it is known which they do use.
+Result<std::vector<AnyProgram>> link_all(std::span<const Chart> charts, const BindingSet& bindings,
+                                         const LinkOptions& options,
+                                         std::span<const Manifest> manifests) {
+  const std::size_t count = list_used(bindings, {}).size();
+  std::vector<std::shared_ptr<Linkage>> linkages;
+  std::vector<AnyProgram> programs;
+  std::vector<Diagnostic> diagnostics;
+  std::vector<std::size_t> users(count);
+  bool is_open_ended = false;
+  for (const Chart& chart : charts) {
+    LinkOptions own = options;
+    if (linkages.size() < manifests.size()) own.manifest = manifests[linkages.size()];
+    linkages.emplace_back(make_linkage(chart, bindings, own))->used_by_others.assign(count, true);
+    const Result<AnyProgram> program = Family::link(chart, linkages.back());
+    diagnostics.insert(diagnostics.end(), program.diagnostics().begin(),
+                       program.diagnostics().end());
+    if (!program) continue;
+    const Family& family = *data_of(programs.emplace_back(*program)).family;
+    is_open_ended |= family.is_open_ended();
+    for (std::size_t at = 0; at < count; ++at) users[at] += family.used()[at] ? 1U : 0U;
+  }
+  if (has_errors(diagnostics)) return diagnostics;
+  for (std::size_t own = 0; own < programs.size(); ++own)
+    for (std::size_t at = 0; at < count; ++at)
+      linkages[own]->used_by_others[at] =
+          users[at] > (data_of(programs[own]).family->used()[at] ? 1U : 0U);
+  if (!programs.empty()) check_unused(data_of(programs[0]), charts, is_open_ended, diagnostics);
+  if (has_errors(diagnostics)) return diagnostics;
+  return {std::move(programs), std::move(diagnostics)};
 }
 
 }  // namespace strata::detail::inline linker

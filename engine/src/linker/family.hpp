@@ -27,7 +27,14 @@ class Family : public std::enable_shared_from_this<Family> {
   /// Loads and links a chart that an <invoke> names while it runs. Recent ones are remembered.
   Result<AnyProgram> load(const ProgramData& parent, const Invoke& invoke, std::string_view source);
 
+  /// Whether its charts use each binding: the variables, then the functions, then the behaviours.
+  const std::vector<bool>& used() const { return used_; }
+  /// Whether an unused binding may be meant, or be for a chart that is loaded later.
+  bool is_open_ended() const { return is_open_ended_; }
+
  private:
+  std::vector<bool> used_;
+  bool is_open_ended_ = false;
   std::shared_ptr<const Linkage> linkage_;
   std::map<std::pair<const ChartData*, Ancestry>, std::unique_ptr<ProgramData>> programs_;
   std::mutex mutex_;

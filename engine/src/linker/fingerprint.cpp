@@ -1,5 +1,7 @@
 #include "linker/fingerprint.hpp"
 
+#include <map>
+
 #include "base/hash.hpp"
 
 namespace strata::detail::inline linker {
@@ -24,11 +26,22 @@ std::uint64_t fingerprint_of(const ProgramData& program) {
   for (const bool flag : {chart.keeps_event, chart.model == DataModel::ecmascript})
     digest.word(flag ? 1 : 0);
   for (const Index word : {layout.random, layout.first_alarm}) digest.word(word);
+  for (const Pause& pause : layout.pauses) digest.word(pause.history);
   for (const EventEntry& event : chart.events) digest.text(event.name);
   for (Index index = 0; index < chart.variables.size(); ++index) {
     digest.text(chart.variables[index].name);
-    digest.word(static_cast<std::uint64_t>(program.slots[index].type));
-    digest.word(program.slots[index].binding != nullptr ? 1 : 0);
+    const VariableSlot& slot = program.slots[index];
+    digest.word(static_cast<std::uint64_t>(slot.declared));
+    digest.word(slot.binding != nullptr ? 1 : slot.home == Home::outer ? 2 : 0);
+  }
+  for (const NumberedEnum& numbered : program.enums) {
+    std::map<std::int32_t, std::string_view> names;  // in an order that is not the chart's
+    for (std::size_t at = 0; at < numbered.numbers.size(); ++at)
+      names[numbered.numbers[at]] = numbered.info->values[at];
+    for (const auto& [number, name] : names) {
+      digest.word(static_cast<std::uint32_t>(number));
+      digest.text(name);
+    }
   }
   for (const Alarm& alarm : chart.alarms) {
     const Transition& transition = chart.transitions[alarm.transition];

@@ -5,6 +5,7 @@
 #include "base/assert.hpp"
 #include "base/text.hpp"
 #include "chart/walk.hpp"
+#include "linker/link_enums.hpp"
 #include "program/storage.hpp"
 #include "strata/detail/adapters.hpp"
 
@@ -13,8 +14,10 @@ namespace {
 
 VariableSlot bound_slot(const VariableBinding& binding) {
   const Home home = binding.get ? Home::accessors : binding.locate ? Home::located : Home::object;
-  return {home, binding.storage, type_of(binding.storage),
-          static_cast<std::uint32_t>(binding.offset), &binding};
+  const Type type = type_of(binding.storage);
+  return {home,          type == Type::handle ? Storage::i64 : binding.storage,
+          held_as(type), static_cast<std::uint32_t>(binding.offset),
+          &binding,      type};
 }
 
 VariableSlot own_slot(ProgramData& program, const Variable& variable) {
@@ -23,9 +26,17 @@ VariableSlot own_slot(ProgramData& program, const Variable& variable) {
     return {Home::strings, Storage::string, Type::string, program.string_count++};
   std::vector<std::uint64_t>& block = program.layout.initial;
   const auto offset = static_cast<std::uint32_t>(block.size() * sizeof block[0]);
-  block.push_back(std::bit_cast<std::uint64_t>(variable.preset));
-  if (variable.type == Type::integer) block.push_back(0);
-  return {Home::block, Storage::f64, variable.type, offset};
+  const bool starts_blank = is_enum(variable.type) && variable.part_of == no_index;
+  block.push_back(std::bit_cast<std::uint64_t>(
+      starts_blank ? static_cast<double>(program.conversion(variable.type).blank())
+                   : variable.preset));
+  if (held_as(variable.type) == Type::integer) block.push_back(0);
+  return {Home::block, Storage::f64, held_as(variable.type), offset, nullptr, variable.type};
+}
+
+VariableSlot outer_slot(const Variable& variable, Index outer) {
+  const Storage storage = variable.type == Type::string ? Storage::string : Storage::f64;
+  return {Home::outer, storage, held_as(variable.type), outer, nullptr, variable.type};
 }
 
 ModifiedMember modified_member(ProgramData& program, Index index) {
@@ -38,13 +49,36 @@ ModifiedMember modified_member(ProgramData& program, Index index) {
   return member;
 }
 
-void check_type(const ProgramData& program, const Variable& variable, Type bound,
+// Whether a chart and C++ mean the same kind of value, given that C++ knows an enum as an int.
+bool suits(Type from, Type to) {
+  return fits(is_enum(from) ? Type::integer : from, is_enum(to) ? Type::integer : to) &&
+         (!is_enum(from) || to != Type::real);
+}
+
+void check_type(const ProgramData& program, const Variable& variable, VariableSlot& slot,
                 LinkReport& report) {
-  if (variable.type == Type::any || variable.type == bound) return;
+  if (variable.type == Type::any) return;
+  const Type bound = std::exchange(slot.declared, variable.type);
+  if (suits(variable.type, bound) && suits(bound, variable.type))
+    return check_enum_use(program, variable.type, slot.storage, variable.place, report);
   report.error(program, variable.place, "binding-type",
-               join("variable '", variable.name, "' is ", a_type(variable.type),
+               join("variable '", variable.name, "' is ", program.chart->a_type(variable.type),
                     " in the chart but ", a_type(bound),
                     " in C++; change the member, or add game:type=\"", type_name(bound), "\""));
+}
+
+// A chart need not have every part of a bound vector, but the vector must have all of the chart's.
+void check_parts(const ProgramData& program, const Variable& variable,
+                 const BindingIndex<VariableBinding>& bindings, LinkReport& report) {
+  const std::size_t dot = variable.name.rfind('.');
+  if (dot == std::string::npos || dot + 2 != variable.name.size()) return;
+  const std::string_view whole = std::string_view(variable.name).substr(0, dot);
+  const VariableBinding* const x = bindings.last(part_name(whole, 0));
+  if (x == nullptr || x->dimensions == 0) return;
+  for (std::size_t axis = 0; axis < x->dimensions; ++axis) report.used.insert(x + axis);
+  if (variable.name.ends_with('z') && bindings.last(variable.name) == nullptr)
+    report.error(program, variable.place, "binding-type",
+                 join("'", whole, "' is a vec3 in the chart, but has no z in C++"));
 }
 
 template <class Binding>
@@ -56,24 +90,14 @@ void use(const ProgramData& program, std::span<const Binding* const> bindings, P
                  join("'", bindings[0]->name, "' is bound twice"));
 }
 
-// Visits each declared variable that a chart assigns or modifies, with the place where it does.
-template <class Visit>
-void for_each_write(const ChartData& chart, const Visit& visit) {
-  for_each_action(chart, [&](const Action& action) {
-    const auto* assign = std::get_if<Assign>(&action.what);
-    if (assign != nullptr && assign->location.op == Op::variable &&
-        assign->location.index < chart.declared_variables)
-      visit(chart.variables[assign->location.index], action.place);
-  });
-  for (const Variable& variable : chart.variables)
-    if (variable.base != no_index) visit(variable, variable.place);
-}
-
 // A base belongs to one chart, so another that wrote the same member would lose it or be undone.
 void check_writes(const ProgramData& program, LinkReport& report) {
   for_each_write(*program.chart, [&](const Variable& variable, Place place) {
     const VariableBinding* const binding =
         program.slots[program.chart->variable_names.find(variable.name)].binding;
+    if (program.kind_of(variable) == Ownership::constant)
+      report.error(program, place, "constant-written",
+                   join("'", variable.name, "' is a constant of the chart that shares it"));
     if (binding == nullptr) return;
     if (binding->read_only)
       report.error(program, place, "read-only-binding",
@@ -92,11 +116,17 @@ void link_variables(ProgramData& program, LinkReport& report) {
   const ChartData& chart = *program.chart;
   const BindingIndex bindings(program.linkage->bindings.variables);
   for (const Variable& variable : chart.variables) {
+    if (const auto shared = program.ancestry.shared.find(variable.name);
+        shared != program.ancestry.shared.end() && shared->second.outer != no_index) {
+      program.slots.push_back(outer_slot(variable, shared->second.outer));
+      continue;
+    }
     const VariableBinding* binding =
         program.ancestry.own.contains(variable.name) ? nullptr : bindings.last(variable.name);
     program.slots.push_back(binding != nullptr ? bound_slot(*binding)
                                                : own_slot(program, variable));
-    if (binding != nullptr) check_type(program, variable, program.slots.back().type, report);
+    if (binding != nullptr) check_type(program, variable, program.slots.back(), report);
+    check_parts(program, variable, bindings, report);
     use(program, bindings.all(variable.name), variable.place, report);
   }
   // A chart that is loaded while the root runs is checked against the root.
@@ -111,20 +141,32 @@ void link_variables(ProgramData& program, LinkReport& report) {
       program.modified_members.push_back(modified_member(program, index));
 }
 
-std::optional<std::string> mismatch(const FunctionInfo& declared, const FunctionBinding& bound) {
+std::optional<std::string> mismatch(const ChartData& chart, const FunctionInfo& declared,
+                                    const FunctionBinding& bound) {
   if (declared.parameters.size() != bound.parameters.size())
     return join("takes ", std::to_string(declared.parameters.size()),
                 " arguments in the chart but ", std::to_string(bound.parameters.size()), " in C++");
   for (std::size_t at = 0; at < bound.parameters.size(); ++at) {
     const Parameter& parameter = declared.parameters[at];
     const Type type = type_of(bound.parameters[at]);
-    if (parameter.type != Type::any && !fits(parameter.type, type))
-      return join("takes '", parameter.name, "' as ", a_type(parameter.type),
+    if (parameter.type != Type::any && !suits(parameter.type, type))
+      return join("takes '", parameter.name, "' as ", chart.a_type(parameter.type),
                   " in the chart but as ", a_type(type), " in C++");
   }
-  if (declared.result == Type::none || fits(bound.result, declared.result)) return std::nullopt;
-  return join("returns ", a_type(declared.result), " in the chart but ", a_type(bound.result),
+  if (declared.result == Type::none || suits(bound.result, declared.result)) return std::nullopt;
+  return join("returns ", chart.a_type(declared.result), " in the chart but ", a_type(bound.result),
               " in C++");
+}
+
+void check_function(const ProgramData& program, const FunctionInfo& declared,
+                    const FunctionBinding& bound, LinkReport& report) {
+  if (const auto problem = mismatch(*program.chart, declared, bound))
+    return report.error(program, declared.place, "binding-type",
+                        join("function '", declared.name, "' ", *problem));
+  for (std::size_t at = 0; at < bound.parameters.size(); ++at)
+    check_enum_use(program, declared.parameters[at].type, bound.parameters[at], declared.place,
+                   report);
+  check_enum_use(program, declared.result, Storage::i64, declared.place, report);
 }
 
 void link_functions(ProgramData& program, LinkReport& report) {
@@ -134,9 +176,7 @@ void link_functions(ProgramData& program, LinkReport& report) {
     program.functions.push_back(binding);
     use(program, bindings.all(function.name), function.place, report);
     if (binding != nullptr) {
-      if (const auto problem = mismatch(function, *binding))
-        report.error(program, function.place, "binding-type",
-                     join("function '", function.name, "' ", *problem));
+      check_function(program, function, *binding, report);
     } else if (!program.linkage->bindings.any_function) {
       report.error(
           program, function.place, "unbound-function",
@@ -196,6 +236,7 @@ void check_bases(const ProgramData& program, ProgramData* root, LinkReport& repo
 
 void link_data(ProgramData& program, LinkReport& report) {
   STRATA_ASSERT(program.slots.empty() && program.functions.empty());
+  link_enums(program, report);
   link_variables(program, report);
   link_functions(program, report);
   const ChartData& chart = *program.chart;

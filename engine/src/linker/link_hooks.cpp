@@ -73,8 +73,9 @@ void link_behaviours(ProgramData& program, LinkReport& report) {
                    join("behaviour '", state.behaviour, "' of state '", state.name,
                         "' is not bound", bindings.suggest(state.behaviour)));
     found.assign(named.begin(), named.end());
-    if (state.name != state.behaviour)
-      for (const BehaviourBinding* by_id : bindings.all(state.name)) found.push_back(by_id);
+    for (const std::string_view name : names_for_hooks(chart, state))
+      if (name != state.behaviour)
+        for (const BehaviourBinding* by_id : bindings.all(name)) found.push_back(by_id);
     if (found.empty()) continue;
     std::sort(found.begin(), found.end());  // the order they were bound in
     report.used.insert(found.begin(), found.end());
@@ -100,11 +101,14 @@ void link_handlers(ProgramData& program, LinkReport& report) {
   }
 }
 
-// Any other chart learns of an unknown type by error.execution, as the standard says.
+// A chart without the game namespace learns of an unknown type by error.execution, as the standard
+// says.
 void check_types(const ProgramData& program, LinkReport& report) {
   const Linkage& linkage = *program.linkage;
   const auto check = [&](HandlerKind kind, std::string_view element, const Expr& type) {
-    if (type.op != Op::constant || linkage.handler(kind, type.text) != nullptr) return;
+    if (!program.chart->declares_game || type.op != Op::constant ||
+        linkage.handler(kind, type.text) != nullptr)
+      return;
     std::vector<std::string_view> known{"scxml"};
     for (const HandlerBinding& handler : linkage.bindings.handlers)
       if (handler.kind == kind) known.push_back(handler.name);
@@ -114,6 +118,9 @@ void check_types(const ProgramData& program, LinkReport& report) {
   };
   for_each_action(*program.chart, [&](const Action& action) {
     const auto* const send = std::get_if<Send>(&action.what);
+    if (send != nullptr && !send->to.absent() && !linkage.bindings.router)
+      report.error(program, send->to.place, "unbound-router",
+                   "game:to needs a router; bind one with Bindings::router");
     if (send != nullptr && !is_scxml_send_type(send->type.text))
       check(HandlerKind::send, "send", send->type);
   });
@@ -123,12 +130,21 @@ void check_types(const ProgramData& program, LinkReport& report) {
 
 }  // namespace
 
+std::vector<std::string_view> names_for_hooks(const ChartData& chart, const State& state) {
+  const std::string_view full = state.name;
+  std::vector<std::string_view> names{full};
+  const SourceSet& sources = *chart.sources;
+  for (Index source = state.place.source; sources.use_of(source).chart == &chart;
+       source = sources.use_of(source).place.source)
+    names.push_back(full.substr(sources.sources()[source].use.size() + 1));
+  return names;
+}
+
 void link_hooks(ProgramData& program, LinkReport& report) {
   link_behaviours(program, report);
   program.layout.value_bits.resize(program.layout.initial.size(), ~std::uint64_t{0});
   link_handlers(program, report);
-  if (program.chart->declares_game && !program.linkage->bindings.any_action)
-    check_types(program, report);
+  if (!program.linkage->bindings.any_action) check_types(program, report);
 }
 
 }  // namespace strata::detail::inline linker

@@ -7,7 +7,9 @@
 #include "machine/actions.hpp"
 #include "machine/invoking.hpp"
 #include "machine/macrostep.hpp"
+#include "run/activity.hpp"
 #include "run/logging.hpp"
+#include "run/pauses.hpp"
 
 namespace strata::detail::inline machine {
 namespace {
@@ -113,12 +115,41 @@ void finish_at_rest(Run& run, const State& /*final_state*/) {
   run.to_do.finish = run.to_do.any = true;
 }
 
+void freeze_times(Run& run, const Pause& pause) { freeze(*run.instance, pause); }
+void resume_state(Run& run, const Pause& pause) {
+  resume_age(*run.instance, pause, run.call->state);
+}
+
+// In place of the list that would start the alarm.
+void resume_timer(Run& run, const ActionList& arming) {
+  const Pause& pause = pause_of(run.program(), entry_of(*run.plan, run.call->state)->resumed_by);
+  if (!resume_alarm(*run.instance, pause, arm_in(arming)->alarm)) run_actions(run, arming);
+}
+
+void append_freezes(const ProgramData& program, std::span<const Index> exits, CallList& list) {
+  for (const Pause& pause : program.layout.pauses) {
+    if (!std::binary_search(exits.begin(), exits.end(), program.chart->states[pause.history].parent,
+                            std::greater()))
+      continue;
+    list.at(exits.front(), Stage::exit);
+    list.add<freeze_times>(pause);
+  }
+  list.at(0, Stage::transition);
+}
+
 void append_entry(const ProgramData& program, const Entry& entry, bool watched, CallList& list) {
   const ChartData& chart = *program.chart;
   const State& state = chart.states[entry.state];
   list.at(entry.state, Stage::entry);
+  const bool resumes = entry.resumed_by != no_index;
+  if (resumes) list.add<resume_state>(pause_of(program, entry.resumed_by));
   if (watched) list.add<announce_entry>(state);
-  for (const ActionList& actions : state.on_entry) list.add(actions);
+  for (const ActionList& actions : state.on_entry) {
+    if (resumes && arm_in(actions) != nullptr)
+      list.add<resume_timer>(actions);
+    else
+      list.add(actions);
+  }
   list.add(program.states[entry.state].hooks_of(HookKind::enter));
 
   list.at(entry.state, Stage::entry_hook);
@@ -158,15 +189,18 @@ void stamp_entries(Run& run) {
 Plan make_calls(const ProgramData& program, const Microstep& step, bool watched,
                 std::pmr::vector<Call>& calls) {
   calls.clear();
+  CallList list(program, calls);
+  append_freezes(program, step.exits, list);
   for (const Index state : step.exits) append_exit(program, state, watched, calls);
 
-  CallList list(program, calls);
   Plan plan;
   if (!step.entries.empty()) {
     plan.first_stamp = Layout::stamp(program.chart->states[step.entries.front().state]);
     plan.end_stamp = Layout::stamp(program.chart->states[step.entries.back().state]) + 1;
   }
-  if (plan.end_stamp - plan.first_stamp != step.entries.size()) {
+  const auto resumes = [](const Entry& entry) { return entry.resumed_by != no_index; };
+  if (plan.end_stamp - plan.first_stamp != step.entries.size() ||
+      std::any_of(step.entries.begin(), step.entries.end(), resumes)) {
     plan.end_stamp = plan.first_stamp;
     list.add<stamp_lanes>(program);
   } else if (step.entries.size() > most_stamps_in_line) {

@@ -70,16 +70,49 @@ void note_ignored(const EventFilter& filter, Index event) {
 constexpr std::size_t most_number_fields = 8;
 constexpr std::size_t most_fields_searched = 32;
 
+// As `copy_numbers`, for a payload with a vector, a handle or a value of an enum.
+[[gnu::noinline]] bool copy_converted(std::span<const KnownField> known, Payload payload,
+                                      NumberField* out) {
+  const NumberField* const end = out + most_number_fields;
+  for (const auto& [name, value] : payload) {
+    const std::size_t parts = dimensions(value.type());
+    for (std::size_t axis = 0; axis < std::max<std::size_t>(parts, 1); ++axis) {
+      const auto is_it = [&, whole = name](const KnownField& field) {
+        if (parts == 0) return same_name(field.name, whole);
+        return field.name.size() == whole.size() + 2 && field.name.back() == "xyz"[axis] &&
+               field.name[whole.size()] == '.' &&
+               same_name(field.name.substr(0, whole.size()), whole);
+      };
+      const auto match = std::find_if(known.begin(), known.end(), is_it);
+      if (match == known.end() || out == end) return false;
+      const std::optional<Value> held =
+          match->conversion.inward(parts == 0 ? value : value.part(axis));
+      if (!held || held->type() >= Type::string ||
+          !fits(held->type(), held_as(match->conversion.type)))
+        return false;
+      *out++ = {&*match, match->name.data(), PackedNumber(*held), held->type()};
+    }
+    // A vec2 must not pass for a vec3.
+    if (parts == 2 && out[-1].known != &known.back() && out[-1].known[1].name == part_name(name, 2))
+      return false;
+  }
+  out->known = nullptr;
+  return true;
+}
+
 // False if the payload is not a few numbers that the event is known to have.
 [[gnu::always_inline]] inline bool copy_numbers(const ProgramData& program, Index event,
                                                 Payload payload, NumberField* out) {
   const std::vector<KnownField>& known =
       program.known_fields[program.known_fields.size() > 1 ? event : 0];
   if (payload.size() > most_number_fields || known.size() > most_fields_searched) return false;
+  NumberField* const first = out;
   for (const auto& [name, value] : payload) {
     auto match = known.begin();
     while (match != known.end() && !same_name(match->name, name)) ++match;
-    if (match == known.end() || value.is_text() || !fits(value.type(), match->type)) return false;
+    if (match == known.end() || value.type() >= Type::string ||
+        !fits(value.type(), match->conversion.type)) [[unlikely]]
+      return copy_converted(known, payload, first);
     *out++ = {&*match, match->name.data(), PackedNumber(value), value.type()};
   }
   out->known = nullptr;
@@ -144,8 +177,25 @@ bool make_message(const Instance& instance, EventRef event, Payload payload, Pac
   } else {
     message.reset(index, Origin::game);
   }
-  message.add(payload);
+  for (const auto& [field, value] : payload) {
+    const Conversion conversion = field_conversion(program, index, field);
+    const std::optional<Value> held = conversion.inward(value);
+    if (!held)
+      return refuse(
+                 instance, "bad-event",
+                 join("field '", field, "' of event '", name, "' ", conversion.why_refused(value))),
+             false;
+    message.add(PartKind::field, conversion.outward(*held), field);
+  }
   return true;
+}
+
+Conversion field_conversion(const ProgramData& program, Index event, std::string_view field) {
+  if (event == no_index) return {};
+  for (const Parameter& parameter : program.chart->events[event].parameters)
+    if (stands_for_int(parameter.type) && parameter.name == field)
+      return program.conversion(parameter.type);
+  return {};
 }
 
 Outcome send(Instance& instance, void* object, const PackedEvent& message) {
@@ -190,6 +240,11 @@ Outcome send(Instance& instance, void* object, const EventRef& event, Payload pa
     return send_kept(instance, object, event, index, payload);
   if (!payload.empty()) return send_plain(instance, object, index, payload);
   return filter.ignores(index) ? Outcome::ok : send_plain(instance, object, index);
+}
+
+Outcome offer(Instance& instance, void* object, const Message& message) {
+  if (instance.program->chart->lacks(message.name())) return Outcome::ok;
+  return send(instance, object, message.name(), Payload(message.fields()));
 }
 
 Outcome send(Instance& instance, void* object, EventId event) {

@@ -13,6 +13,8 @@ inline bool is_plain(const ProgramData& program, Index event) {
 
 /// Makes the message for an event of the game. False, with the cause logged, if it is refused.
 bool make_message(const Instance& instance, EventRef event, Payload payload, PackedEvent& message);
+/// For a field of an event, or of none for no_index.
+Conversion field_conversion(const ProgramData& program, Index event, std::string_view field);
 /// Takes the message of an event, or queues it if the machine is busy or has not started.
 Outcome send(Instance& instance, void* object, const PackedEvent& message);
 

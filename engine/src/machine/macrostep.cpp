@@ -15,7 +15,7 @@ namespace strata::detail::inline machine {
 namespace {
 
 // Offers `Extras::current` to the chart. Returns whether a transition or a hook took it.
-bool offer(Run& run) {
+bool offer_current(Run& run) {
   const PackedEvent& message = run.instance->extras->current;
   const Plan* const plan = microstep(run, message.event);
   if (plan == nullptr && !run.halted() && message.origin == Origin::platform)
@@ -26,7 +26,7 @@ bool offer(Run& run) {
 
 // The same for an event that has just arrived. If it is buffered, it replaces one that waits.
 bool offer_new(Run& run) {
-  const bool taken = offer(run);
+  const bool taken = offer_current(run);
   if (run.halted() || !run.chart().buffers_events) return taken;
   Extras& extras = *run.instance->extras;
   const Index event = extras.current.event;
@@ -67,7 +67,7 @@ bool take_buffered(Run& run) {
   for (auto at = extras.buffered.begin(); at != extras.buffered.end(); ++at) {
     extras.current = at->message;
     make_current(run);
-    const bool taken = offer(run);
+    const bool taken = offer_current(run);
     if (run.halted()) return false;
     if (!taken) continue;
     extras.buffered.erase(at);

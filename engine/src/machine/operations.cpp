@@ -91,11 +91,48 @@ std::string start_value_problem(const ProgramData& program, Index index, Value v
   const VariableSlot& slot = program.slots[index];
   if (program.chart->variables[index].ready != no_index)
     return "gets its value when its state is first entered, as the chart has binding=\"late\"";
+  if (const Index use = program.chart->variables[index].use; use != no_index)
+    return join("gets its value at each entry of '", program.chart->states[use].name,
+                "'; pass it as a <param> there");
   if (slot.binding != nullptr && slot.binding->read_only) return "is const in C++";
-  return is_storable(value, slot.type, slot.storage) ? "" : why_unstorable(value, slot.type);
+  const std::optional<Value> held = program.conversion_of(index).inward(value);
+  if (!held) return program.conversion_of(index).why_refused(value);
+  return is_storable(*held, slot.type, slot.storage) ? "" : why_unstorable(value, slot.type);
 }
 
-Outcome start_with(Instance& instance, void* object, Payload values, bool stops_first) {
+// Calls `visit(Index, Value)` for a variable, or for each part of a vector, while it returns true.
+// False, with the cause logged, if the chart has no such variable.
+template <class Visit>
+bool for_each_variable(const ProgramData& program, VariableRef variable, Value value,
+                       const Visit& visit) {
+  const NameTable& names = program.chart->variable_names;
+  const std::size_t parts = variable.id ? 0 : dimensions(value.type());
+  if (parts == 0) {
+    const Index index = find_name(program, names, "variable", variable);
+    return index != no_index && visit(index, value);
+  }
+  std::array<Index, 3> found{};
+  for (std::size_t axis = 0; axis < parts; ++axis) {
+    found[axis] =
+        find_name(program, names, "variable", VariableRef(part_name(variable.name, axis)));
+    if (found[axis] == no_index) return false;
+  }
+  for (std::size_t axis = 0; axis < parts; ++axis)
+    if (!visit(found[axis], value.part(axis))) return false;
+  return true;
+}
+
+bool may_set(const Instance& instance, const Variable& variable) {
+  const Ownership kind = instance.program->kind_of(variable);
+  if (kind != Ownership::constant && kind != Ownership::private_) return true;
+  refuse(instance, "not-writable",
+         join("'", variable.name, "' is ",
+              kind == Ownership::constant ? "a constant; give it a start value instead"
+                                          : "private, so only the chart writes it"));
+  return false;
+}
+
+Outcome start_with(Instance& instance, void* object, StartValues values, bool stops_first) {
   StackArena arena(instance.program->memory);
   PackedEvent message(arena.get());
   if (!make_start_values(instance, values, message)) return Outcome::refused;
@@ -138,24 +175,26 @@ Outcome close_slowly(Run& run) {
   return run.budget.ran_away() ? Outcome::runaway : Outcome::ok;
 }
 
-bool make_start_values(const Instance& instance, Payload values, PackedEvent& message) {
+bool make_start_values(const Instance& instance, StartValues values, PackedEvent& message) {
   const ProgramData& program = *instance.program;
-  for (const auto& [name, value] : values) {
-    const Index index =
-        find_name(program, program.chart->variable_names, "variable", VariableRef(name));
-    if (index == no_index) return false;
+  const auto add = [&](Index index, Value value) {
+    const std::string& name = program.chart->variables[index].name;
     if (const std::string problem = start_value_problem(program, index, value); !problem.empty())
       return refuse(instance, "bad-value", join("'", name, "' ", problem)), false;
-  }
+    message.add(PartKind::field, value, name);
+    return true;
+  };
+  // The first of a name is found, and a later value is to overrule an earlier one.
+  for (std::size_t at = values.size(); at-- > 0;)
+    if (!for_each_variable(program, values[at].variable, values[at].value, add)) return false;
   for (const Index index : program.need_start_values) {
     const std::string& name = program.chart->variables[index].name;
-    if (values[name].type() != Type::none) continue;
+    if (message.find(PartKind::field, name).type() != Type::none) continue;
     refuse(instance, "no-base",
            join("bound variable '", name,
                 "' has a game:modify and no 'expr', so it needs a start value"));
     return false;
   }
-  message.add(values);
   return true;
 }
 
@@ -191,11 +230,11 @@ Outcome restart(Instance& instance, void* object, const PackedEvent& values, std
   return Outcome::ok;
 }
 
-Outcome start(Instance& instance, void* object, Payload values) {
+Outcome start(Instance& instance, void* object, StartValues values) {
   return start_with(instance, object, values, false);
 }
 
-Outcome restart(Instance& instance, void* object, Payload values) {
+Outcome restart(Instance& instance, void* object, StartValues values) {
   return start_with(instance, object, values, true);
 }
 
@@ -230,12 +269,32 @@ Outcome update(Instance& instance, void* object, Duration dt) {
   return perform(instance, object, [&](Run& run) { run_hooks(run, HookKind::update, dt); });
 }
 
-Outcome set(Instance& instance, void* object, VariableRef variable, Value value) {
+Outcome go_to(Instance& instance, void* object, StateRef state) {
   const ChartData& chart = *instance.program->chart;
-  const Index index = find_name(*instance.program, chart.variable_names, "variable", variable);
-  if (index == no_index) return Outcome::refused;
-  return access_data(instance, object, "set",
-                     [&](Run& run) { store(run, index, value, chart.variables[index].place); });
+  const Index target = find_name(*instance.program, chart.state_names, "state", state);
+  if (target == no_index) return Outcome::refused;
+  if (instance.run != nullptr)
+    return refuse(instance, "busy",
+                  "go_to was called from a callback of the same machine; send it an event instead");
+  if (status_of(instance) != MachineStatus::running)
+    return refuse(instance, "not-started", "go_to was called on a machine that is not running");
+  return perform(instance, object, [&](Run& run) {
+    if (run.halted()) return;
+    notify(run, &Observer::on_go_to, target);
+    const Configuration next = uncache(*run.instance);
+    execute(run, make_plan(run, run.scratch().planner.jump(chart, next, target), next));
+    settle(run, true);
+  });
+}
+
+Outcome set(Instance& instance, void* object, VariableRef variable, Value value) {
+  const auto set_one = [&](Index index, Value part) {
+    const Variable& own = instance.program->chart->variables[index];
+    const auto write = [&](Run& run) { store_from_game(run, index, part, own.place); };
+    return may_set(instance, own) && access_data(instance, object, "set", write) == Outcome::ok;
+  };
+  return for_each_variable(*instance.program, variable, value, set_one) ? Outcome::ok
+                                                                        : Outcome::refused;
 }
 
 std::optional<Value> evaluate(Instance& instance, void* object, const Expression& expression) {
@@ -245,7 +304,9 @@ std::optional<Value> evaluate(Instance& instance, void* object, const Expression
   }
   Value result;
   const Outcome outcome = access_data(instance, object, "evaluate", [&](Run& run) {
+    const auto kept = run.scratch().kept;  // of an expression that this call may interrupt
     result = evaluate(run, compile_value(run.program(), data_of(expression)).data());
+    run.scratch().kept = kept;
     if (result.is_text()) result = Value(result.type(), run.keep(result.text()).text());
   });
   return outcome == Outcome::ok ? std::optional(result) : std::nullopt;

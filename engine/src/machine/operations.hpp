@@ -47,7 +47,7 @@ void after_hooks(Run& run);
 void finish_step(Run& run);
 
 /// Puts start values into a message. False, with the cause logged, if they are refused.
-bool make_start_values(const Instance& instance, Payload values, PackedEvent& message);
+bool make_start_values(const Instance& instance, StartValues values, PackedEvent& message);
 /// Starts a machine that is not running, or has it start once its callback has returned.
 Outcome start(Instance& instance, void* object, const PackedEvent& values, std::int64_t time);
 Outcome restart(Instance& instance, void* object, const PackedEvent& values, std::int64_t time);

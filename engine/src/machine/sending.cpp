@@ -120,6 +120,26 @@ void address(Run& run, std::string_view type, std::string_view target, Place pla
   }
 }
 
+void add_recipient(Run& run, const Expr& to, Place place, PackedEvent& message) {
+  const Value given = evaluate(run, to);
+  if (!Conversion{Type::handle}.inward(given))
+    return fail(run, to.place, join("game:to gave ", a_type(given.type()), ", not a handle"));
+  message.add(PartKind::recipient, given.handle());
+  add_place(message, place);
+}
+
+// A tool that stands in for the game need have no router.
+bool route(Run& run, Handle to, const PackedEvent& message) {
+  const BindingSet& bindings = run.program().linkage->bindings;
+  if (!to || !bindings.router) return to && bindings.any_action;
+  StackArena arena(run.program().memory);
+  std::pmr::vector<Field> fields(arena.get());
+  message.append_fields(fields);
+  bindings.router(run.object, to,
+                  Message(message.name(run.chart()), {fields.data(), fields.size()}), run);
+  return true;
+}
+
 }  // namespace
 
 void run_send(Run& run, const Send& send, Place place) {
@@ -145,6 +165,7 @@ void run_send(Run& run, const Send& send, Place place) {
     message.reset(send.event, origin);
   }
   if (!id.empty()) message.add(PartKind::send_id, id);
+  if (!send.to.absent()) add_recipient(run, send.to, place, message);
   add_data(run, send.data, message);
   if (run.aborted()) {
     if (run.failure) run.failure->send_id = id;
@@ -168,7 +189,10 @@ void run_send(Run& run, const Send& send, Place place) {
 void deliver(Run& run, const PackedEvent& message, Place place) {
   const std::string_view target = message.find(PartKind::target).text();
   const std::string_view id = message.find(PartKind::send_id).text();
-  if (const Value type = message.find(PartKind::send_type); type.is_text()) {
+  const Value to = message.find(PartKind::recipient);
+  if (to.type() != Type::none) {
+    if (route(run, to.handle(), message)) return;
+  } else if (const Value type = message.find(PartKind::send_type); type.is_text()) {
     const Handler* const handler = run.program().linkage->handler(HandlerKind::send, type.text());
     if (handler != nullptr)
       return call_handler(run, *handler,
@@ -177,8 +201,10 @@ void deliver(Run& run, const PackedEvent& message, Place place) {
     return;
   }
   fail(run, place,
-       join("cannot deliver '", message.name(run.chart()), "': nothing is running at '", target,
-            "'"),
+       join("cannot deliver '", message.name(run.chart()), "': ",
+            to.type() == Type::none ? join("nothing is running at '", target, "'")
+            : to.handle()           ? "the game has no router"
+                                    : "its game:to is null"),
        "error.communication");
   if (run.failure) run.failure->send_id = id;
 }

@@ -1,4 +1,5 @@
-// <send>: to the machine itself, to its parent or children, or to a send type of the game's.
+// <send>: to the machine itself, to its parent or children, or to the game's router or one of its
+// send types.
 #pragma once
 
 #include "run/run.hpp"
@@ -6,7 +7,7 @@
 namespace strata::detail::inline machine {
 
 void run_send(Run& run, const Send& send, Place place);
-/// Sends a message on to its `PartKind::target` or its `PartKind::send_type`, or else fails.
+/// Sends a message on to its target, its recipient or its send type, or else fails.
 void deliver(Run& run, const PackedEvent& message, Place place);
 /// Queues a message of `run`'s chart for an invocation, or for the parent.
 void send_to_child(Run& run, Child& child, const PackedEvent& message);

@@ -77,7 +77,7 @@ std::vector<Index> View::history(Index history_state) const {
 Value View::get(VariableRef variable) const {
   const Index index =
       find_name(*instance_.program, detail::data_of(chart()).variable_names, "variable", variable);
-  return index == no_index ? Value() : load(instance_, object_, index);
+  return index == no_index ? Value() : load_for_game(instance_, object_, index);
 }
 
 std::vector<Timer> View::timers(std::size_t most) const {

@@ -7,6 +7,7 @@
 #include "code/evaluator.hpp"
 #include "code/variables.hpp"
 #include "migrate/matching.hpp"
+#include "migrate/pauses.hpp"
 #include "run/activity.hpp"
 
 namespace strata::detail::inline migrate {
@@ -102,15 +103,17 @@ std::string bytes_of(const Instance& instance, const BehaviourData& data) {
 
 // Whether working it out again does nothing else, and gives what it gave at the start unless a
 // variable has changed. A script counts if it can neither call nor assign.
-bool is_repeatable(const Expr& initial) {
+bool is_repeatable(const ProgramData& program, const Expr& initial) {
   bool repeatable = true;
   for_each_expr(initial, [&](const Expr& expr) {
     if (expr.op == Op::script_value)
       repeatable &= expr.text.find_first_of("(=`") == std::string::npos &&
                     expr.text.find("++") == std::string::npos &&
                     expr.text.find("--") == std::string::npos;
+    else if (expr.op == Op::variable)
+      repeatable &= program.slots[expr.index].home != Home::outer;
     else
-      repeatable &= expr.op <= Op::variable || expr.op >= Op::logical_not;
+      repeatable &= expr.op < Op::variable || expr.op >= Op::logical_not;
   });
   return repeatable;
 }
@@ -119,8 +122,10 @@ std::optional<bool> is_initial(Instance instance, const void* object, Index inde
   const ProgramData& program = *instance.program;
   const Expr& initial = program.chart->variables[index].initial_value;
   const VariableSlot& slot = program.slots[index];
-  if (initial.absent()) return slot.binding == nullptr && !held.truth() && held.text().empty();
-  if (!is_repeatable(initial)) return std::nullopt;
+  if (initial.absent())
+    return slot.binding == nullptr && held.text().empty() &&
+           held.number() == static_cast<double>(program.conversion_of(index).blank());
+  if (!is_repeatable(program, initial)) return std::nullopt;
 
   const Extras* const own = instance.extras;
   instance.run = nullptr;  // it is a copy, and a reload is running the original
@@ -155,12 +160,13 @@ void StateCapture::capture_variables(const Instance& instance, const void* objec
   const bool reloading = purpose_ == Purpose::reload;
   const auto add = [&](Index variable) -> NamedVariable& {
     return named.variables[chart.variables[variable].name] = {
-               load_base(instance, object, variable)};
+               program.conversion_of(variable).outward(load_base(instance, object, variable))};
   };
 
   for (Index index = 0; index < chart.declared_variables; ++index) {
     const Variable& variable = chart.variables[index];
     const VariableBinding* const binding = program.slots[index].binding;
+    if (program.slots[index].home == Home::outer) continue;
     if (variable.ready != no_index) add(variable.ready);
     const bool inherited = binding != nullptr && program.ancestry.inherited.contains(variable.name);
     if (reloading && !inherited) named.expressions[variable.name] = variable.initial;
@@ -172,7 +178,7 @@ void StateCapture::capture_variables(const Instance& instance, const void* objec
     NamedVariable& added = add(index);
     if (!reloading) continue;
     added.in_place = binding != nullptr && variable.base == no_index;
-    added.is_initial = is_initial(instance, object, index, added.held.value());
+    added.is_initial = is_initial(instance, object, index, load_base(instance, object, index));
   }
 
   for (const Index state : running_states(instance))
@@ -221,6 +227,7 @@ NamedState StateCapture::take(const Instance& instance, const void* object) {
   capture_states(instance, purpose_, named);
   capture_history(*program.chart, configuration_of(instance), named);
   capture_alarms(instance, named);
+  if (named.status == MachineStatus::running) capture_pauses(instance, named);
   capture_variables(instance, object, named);
   for (const BehaviourData& data : program.behaviour_data)
     named.behaviours.push_back(

@@ -22,7 +22,7 @@ void for_each_member(const CrowdData& crowd, const Visitor& visit) {
 }
 
 void* object_at(Objects objects, const Chunk& chunk, MemberSlot slot) {
-  return static_cast<std::byte*>(objects.data) + (chunk.first + slot) * chunk.object_bytes;
+  return objects.at(chunk.first + slot, chunk.object_bytes);
 }
 
 std::vector<std::uint32_t> generations_of(const CrowdData& crowd) {
@@ -64,12 +64,14 @@ class RebuiltCrowd {
   }
 
   // A member that is in both crowds keeps its observers. One that cannot be rebuilt is stopped.
-  void add(std::size_t index, const NamedState& named, const CrowdData& old) {
+  void add(std::size_t index, const NamedState& named, const MemberClock& clock,
+           const CrowdData& old) {
     Chunk& chunk = next_.chunk_of(index);
     const MemberSlot slot = CrowdData::slot_of(index);
     const Member member = chunk.member_at(slot);
     MachineCore core(next_.program);
-    core.instance.now = chunk.now;
+    chunk.set_clock(slot, clock);
+    core.instance.now = clock.now;
     PendingWork pending = rebuild(named, core, purpose_, notes_);
     if (notes_.failed()) {
       core = MachineCore(next_.program);
@@ -189,8 +191,13 @@ NamedCrowd capture_crowd(const CrowdData& crowd) {
 void capture_members(const CrowdData& crowd, Objects objects, StateCapture& capture,
                      const std::function<void(NamedMember)>& take) {
   for_each_member(crowd, [&](const Chunk& chunk, MemberSlot slot) {
-    take({static_cast<std::uint32_t>(chunk.first + slot),
-          capture.take(chunk.peek(slot), object_at(objects, chunk, slot))});
+    NamedMember member{static_cast<std::uint32_t>(chunk.first + slot),
+                       capture.take(chunk.peek(slot), object_at(objects, chunk, slot))};
+    if (chunk.has_own_clock(slot)) {
+      member.time = Duration::from_nanoseconds(chunk.time_of(slot));
+      member.time_scale = Value(chunk.clock_of(slot).scale);
+    }
+    take(std::move(member));
   });
 }
 
@@ -199,14 +206,17 @@ Outcome load_state(CrowdData& crowd, Objects objects, const NamedCrowd& named, D
   RebuiltCrowd next(crowd.program, time.nanoseconds(), named.seed, named.generations, Purpose::save,
                     notes);
   std::size_t lowest = 0;
-  for (const auto& [index, machine] : named.members) {
+  for (const auto& [index, machine, own_time, time_scale] : named.members) {
+    const Value scale = time_scale ? time_scale->value() : Value(1);
     const std::string name = "member " + std::to_string(index);
     if (index < lowest || index >= named.generations.size())
       notes.fail(name + " is out of order, or has no generation");
     if (machine.status == MachineStatus::unstarted) notes.fail(name + " has not started");
+    if (!scale.is_number() || !MemberClock::is_scale(scale.number()))
+      notes.fail(name + " has a time scale that is out of range");
     if (index >= objects.count) notes.fail(name + " is past the end of the array of objects");
     if (notes.failed()) break;
-    next.add(index, machine, crowd);
+    next.add(index, machine, {own_time.value_or(time).nanoseconds(), scale.number()}, crowd);
     lowest = index + std::size_t{1};
   }
   return notes.failed() ? Outcome::refused : next.replace(crowd, objects);
@@ -239,7 +249,7 @@ Result<AnyProgram> reload(CrowdCore& core, Objects objects, const Result<AnyProg
     recapture(named, capture, chunk.peek(slot), object_at(after_exits.objects, chunk, slot));
     for (auto [queued, end] = after_exits.events.equal_range(index); queued != end; ++queued)
       named.queued.push_back(std::move(queued->second));
-    next.add(index, named, crowd);
+    next.add(index, named, chunk.clock_of(slot), crowd);
   });
   next.replace(crowd, after_exits.objects, after_exits.thrown);
   return report_reload(program, capture, notes);

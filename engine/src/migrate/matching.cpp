@@ -158,12 +158,16 @@ NamedAlarm describe_alarm(const ChartData& chart, Index alarm) {
     target += join(target.empty() ? "" : " ", chart.states[state].name);
   return {chart.states[transition.source].name,
           cooldown,
+          chart.repeats(alarm),
           transition.event,
           std::move(target),
           transition.cond,
-          cooldown             ? transition.cooldown
-          : transition.repeats ? transition.timing()
-                               : transition.after};
+          cooldown ? transition.cooldown : transition.after};
+}
+
+bool is_other_period(const NamedAlarm& saved, const ChartData& chart, Index alarm) {
+  return chart.repeats(alarm) &&
+         (!saved.every || saved.length != chart.transitions[chart.alarms[alarm].transition].after);
 }
 
 std::vector<Index> match_alarms(std::span<const NamedAlarm> alarms, const ChartData& chart) {

@@ -37,6 +37,9 @@ std::vector<const NamedHistory*> match_history(const NamedState& named, const Ch
 
 /// With no time left.
 NamedAlarm describe_alarm(const ChartData& chart, Index alarm);
+/// Whether an alarm is a game:every that must start over, or else would keep the saved period for
+/// as long as its state is active.
+bool is_other_period(const NamedAlarm& saved, const ChartData& chart, Index alarm);
 /// For each saved alarm, the alarm of its state that is most like it, or no_index. No two share
 /// one.
 std::vector<Index> match_alarms(std::span<const NamedAlarm> alarms, const ChartData& chart);

@@ -41,12 +41,20 @@ struct NamedHistory {
 struct NamedAlarm {
   std::string state;
   bool cooldown = false;
+  bool every = false;
   std::string event;
   std::string target;
   std::string cond;
   std::string length;
   Duration remaining;
   Duration total;
+};
+
+/// What a history with game:timers="resume" holds beside its record.
+struct NamedPause {
+  std::string history;
+  std::vector<NamedActiveState> states;
+  std::vector<NamedAlarm> alarms;
 };
 
 struct NamedPart {
@@ -92,6 +100,7 @@ struct NamedState {
   std::optional<std::uint64_t> random;
   MachineFields fields;
   std::vector<NamedAlarm> alarms;
+  std::vector<NamedPause> pauses;
   std::vector<NamedEvent> raised;  // only in a reload, by the states that it exited
   std::vector<NamedEvent> queued;
   std::vector<NamedEvent> delayed;
@@ -104,6 +113,9 @@ struct NamedState {
 struct NamedMember {
   std::uint32_t index = 0;
   NamedState machine;
+  // Only if they are not the crowd's.
+  std::optional<Duration> time;
+  std::optional<Literal> time_scale;
 };
 
 struct NamedCrowd {

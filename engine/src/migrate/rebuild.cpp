@@ -5,8 +5,10 @@
 
 #include "base/text.hpp"
 #include "crowd/chunk.hpp"
+#include "machine/game_events.hpp"
 #include "machine/invoking.hpp"
 #include "migrate/matching.hpp"
+#include "migrate/pauses.hpp"
 #include "migrate/rebuild_data.hpp"
 #include "run/activity.hpp"
 #include "snapshot/state.hpp"
@@ -49,6 +51,7 @@ class Rebuilder {
       rebuild_data(named_, kept_, instance_, pending_, notes_);
     if (instance_.node->status == MachineStatus::running) {
       rebuild_alarms();
+      rebuild_pauses(named_, instance_, notes_);
       rebuild_children(depth);
     }
     return std::move(pending_);
@@ -127,10 +130,9 @@ class Rebuilder {
     return instance_.now + remaining.nanoseconds();
   }
 
-  // A game:every would keep an old period for as long as its state is active.
   bool starts_over(const NamedAlarm& saved, Index alarm) const {
     return alarm != no_index && chart_.repeats(alarm) &&
-           (saved.remaining == Duration() || saved.length != describe_alarm(chart_, alarm).length);
+           (saved.remaining == Duration() || is_other_period(saved, chart_, alarm));
   }
 
   void rebuild_alarms() {
@@ -150,9 +152,9 @@ class Rebuilder {
       if (saved.remaining == Duration() || !applies) continue;
       if (matches[at] == no_index) {
         notes_.lose(join("a ",
-                         saved.cooldown                       ? "game:cooldown"
-                         : saved.length.starts_with("every ") ? "game:every"
-                                                              : "game:after",
+                         saved.cooldown ? "game:cooldown"
+                         : saved.every  ? "game:every"
+                                        : "game:after",
                          " of '", saved.state,
                          "' was running, and its transition is no longer in the chart"));
         continue;
@@ -178,6 +180,9 @@ class Rebuilder {
         notes_.fail(join("event '", event.name, "' is damaged"));
       if (part.tag == PartKind::source && part.value.number() >= static_cast<double>(files))
         part.value = chart_.place.source;
+      const Conversion conversion = field_conversion(program_, message.event, part.name);
+      if (const std::optional<Value> held = conversion.inward(part.value))
+        part.value = conversion.outward(*held);
       message.add(part.tag, part.value, part.name);
     }
     return message;

@@ -16,12 +16,6 @@
 namespace strata::detail::inline migrate {
 namespace {
 
-// JSON, and an edit of the chart, may have turned an int into a float.
-Value as_type(Value value, Type type) {
-  const bool whole = value.type() == Type::real && std::floor(value.number()) == value.number();
-  return type == Type::integer && whole ? Value(type, value.number()) : value;
-}
-
 class VariableRebuilder {
  public:
   VariableRebuilder(const NamedState& named, Instance& instance, PendingWork& pending,
@@ -58,6 +52,24 @@ class VariableRebuilder {
     return found != named_.expressions.end() && found->second != chart_.variables[variable].initial;
   }
 
+  // JSON, and an edit of the chart, may have turned an int into a float. No value for what is none
+  // of a handle or an enum.
+  Value as_held(Index variable, const NamedVariable& kept) const {
+    const VariableSlot& slot = program_.slots[variable];
+    Value value = kept.held.value();
+    if (slot.type == Type::integer && value.type() == Type::real &&
+        std::floor(value.number()) == value.number())
+      value = Value(slot.type, value.number());
+    if (slot.declared == Type::string && value.type() == Type::enumeration) value = value.name();
+    return program_.conversion_of(variable).inward(value).value_or(Value());
+  }
+
+  std::string why_not_held(Index variable, const NamedVariable& kept) const {
+    const Conversion conversion = program_.conversion_of(variable);
+    if (!conversion.inward(kept.held.value())) return conversion.why_refused(kept.held.value());
+    return why_unstorable(as_held(variable, kept), program_.slots[variable].type);
+  }
+
   bool holds(Index variable, Value value) const {
     const VariableSlot& slot = program_.slots[variable];
     return is_storable(value, slot.type, slot.storage);
@@ -87,10 +99,10 @@ class VariableRebuilder {
     const bool modified = variable.base != no_index;
     if (kept->in_place && slot.binding != nullptr && !modified) return true;
 
-    const Value value = as_type(kept->held.value(), slot.type);
+    const Value value = as_held(index, *kept);
     if (!holds(modified ? variable.base : index, value)) {
       if (!was_edited(index))
-        notes_.lose(join("variable '", variable.name, "' ", why_unstorable(value, slot.type)));
+        notes_.lose(join("variable '", variable.name, "' ", why_not_held(index, *kept)));
       return false;
     }
     if (modified) put(variable.base, value);
@@ -113,8 +125,10 @@ class VariableRebuilder {
 
   void rebuild_declared(Index index) {
     const Variable& variable = chart_.variables[index];
+    if (program_.slots[index].home == Home::outer) return;
     const bool ready = rebuild_readiness(variable.ready);
     const bool restored = restore(index, ready);
+    if (variable.use != no_index && !is_active(instance_, variable.use)) return;  // until its entry
     const bool tuned = ready && was_edited(index) && !variable.initial_value.absent() &&
                        (!restored || holds_old_initial_value(index));
     if (!ready || (restored && !tuned)) return;
@@ -130,8 +144,7 @@ class VariableRebuilder {
     for_each_expr(assignment.value, [&](const Expr& expr) {
       stale = stale || (expr.op == Op::variable && tuned_.contains(expr.index));
     });
-    const Value value =
-        stale ? Value() : as_type(saved(operand)->held.value(), program_.slots[operand].type);
+    const Value value = stale ? Value() : as_held(operand, *saved(operand));
     if (holds(operand, value))
       put(operand, value);
     else

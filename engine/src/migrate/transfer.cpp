@@ -60,7 +60,7 @@ void unmodify_members(Run& run, const ChartData& next) {
         operand.type == Type::string || run.program().slots[operand.part_of].binding == nullptr ||
         next.variable_names.find(variables[operand.part_of].name) != no_index)
       continue;
-    store(run, index, Value(operand.type, operand.preset), operand.place);
+    store(run, index, Value(held_as(operand.type), operand.preset), operand.place);
     run.failure.take();
   }
 }

@@ -131,6 +131,7 @@ Planner::Planner(std::pmr::memory_resource* memory)
       claims_(memory),
       domains_(memory),
       history_defaults_(memory),
+      resuming_(memory),
       step_(memory) {}
 
 std::span<const Index> Planner::select(const ChartData& chart, ConstConfiguration configuration,
@@ -192,19 +193,23 @@ void for_each_recorded(const ChartData& chart, ConstConfiguration record, Index 
   }
 }
 
-// getEffectiveTargetStates. `on_default` hears of each history's default that is followed.
-template <class Visit, class OnDefault>
-void for_each_target(const ChartData& chart, ConstConfiguration configuration, Index transition,
-                     const Visit& visit, const OnDefault& on_default) {
-  for (const Index target : chart.transitions[transition].targets) {
+// getEffectiveTargetStates. `on_history(history, has_record)` hears of each that is followed.
+template <class Visit, class OnHistory>
+void for_each_target(const ChartData& chart, ConstConfiguration configuration,
+                     std::span<const Index> targets, const Visit& visit,
+                     const OnHistory& on_history) {
+  for (const Index target : targets) {
     if (!chart.states[target].is_history()) {
       visit(target);
-    } else if (const auto record = record_of(chart, configuration, target); !record.empty()) {
-      for_each_recorded(chart, record, target, visit);
-    } else {
-      on_default(chart.states[target].initial);
-      for_each_target(chart, configuration, chart.states[target].initial, visit, on_default);
+      continue;
     }
+    const ConstConfiguration record = record_of(chart, configuration, target);
+    on_history(target, !record.empty());
+    if (!record.empty())
+      for_each_recorded(chart, record, target, visit);
+    else
+      for_each_target(chart, configuration, chart.transitions[chart.states[target].initial].targets,
+                      visit, on_history);
   }
 }
 
@@ -246,13 +251,17 @@ class Planner::Entrance {
   Entrance(Planner& planner, const ChartData& chart, Configuration configuration)
       : planner_(planner), chart_(chart), configuration_(configuration) {
     planner.history_defaults_.clear();
+    planner.resuming_.clear();
     planner.step_.entries.clear();
   }
 
-  void place_targets(Index transition) {
+  void place_targets(std::span<const Index> targets) {
+    const auto note = [&](Index history, bool has_record) {
+      if (!has_record) planner_.history_defaults_.push_back(chart_.states[history].initial);
+      if (has_record && chart_.states[history].resumes) planner_.resuming_.push_back(history);
+    };
     for_each_target(
-        chart_, configuration_, transition, [&](Index target) { place(target); },
-        [&](Index fallback) { planner_.history_defaults_.push_back(fallback); });
+        chart_, configuration_, targets, [&](Index target) { place(target); }, note);
   }
 
   // States that `before` has in their lanes are completed but not entered.
@@ -262,10 +271,12 @@ class Planner::Entrance {
       if (entry.state == no_index) continue;
       const State& state = chart_.states[entry.state];
       entry.by_default = state.kind == StateKind::compound && configuration_[lane + 1] == no_index;
-      if (entry.by_default) place_targets(state.initial);
+      if (entry.by_default) place_targets(chart_.transitions[state.initial].targets);
       if (state.kind == StateKind::parallel)
         for_each_child(chart_, entry.state, [&](Index region) { place(region); });
       entry.history_default = take_history_default(entry.state);
+      for (const Index history : planner_.resuming_)
+        if (restores(chart_, configuration_, history, entry.state)) entry.resumed_by = history;
       if (before.empty() || before[lane] != entry.state) planner_.step_.entries.push_back(entry);
     }
   }
@@ -317,7 +328,8 @@ Index Planner::domain(const ChartData& chart, ConstConfiguration configuration, 
     first = std::min(first, target);
     last = std::max(last, target);
   };
-  for_each_target(chart, configuration, transition, widen, [](Index /*default_transition*/) {});
+  for_each_target(chart, configuration, chart.transitions[transition].targets, widen,
+                  [](Index /*history*/, bool /*has_record*/) {});
   STRATA_ASSERT(first != no_index);
 
   const Transition& taken = chart.transitions[transition];
@@ -345,13 +357,27 @@ const Microstep& Planner::take(const ChartData& chart, Configuration configurati
   Entrance entrance(*this, chart, configuration);
   for (std::size_t at = 0; at < domains_.size(); ++at) {
     if (domains_[at] == no_index) continue;
-    entrance.place_targets(step_.transitions[at]);
+    entrance.place_targets(chart.transitions[step_.transitions[at]].targets);
     entrance.fill(chart.states[domains_[at]].lane + 1, chart.states[domains_[at]].end_lane);
   }
   entrance.mark_completions();
   STRATA_ASSERT(std::is_sorted(step_.exits.rbegin(), step_.exits.rend()));
   STRATA_ASSERT(std::is_sorted(step_.entries.begin(), step_.entries.end(),
                                [](const Entry& a, const Entry& b) { return a.state < b.state; }));
+  return step_;
+}
+
+const Microstep& Planner::jump(const ChartData& chart, Configuration configuration, Index target) {
+  Index top = chart.states[target].parent;
+  while (!is_active(chart, configuration, top) || chart.states[top].kind != StateKind::compound)
+    top = chart.states[top].parent;
+  step_.transitions.clear();
+  step_.exits.clear();
+  exit_below(chart, configuration, top, step_);
+  Entrance entrance(*this, chart, configuration);
+  entrance.place_targets({&target, 1});
+  entrance.fill(chart.states[top].lane + 1, chart.states[top].end_lane);
+  entrance.mark_completions();
   return step_;
 }
 
@@ -371,6 +397,27 @@ const Microstep& Planner::complete(const ChartData& chart, Configuration configu
 void Planner::complete_below(const ChartData& chart, Configuration configuration, Index top) {
   STRATA_ASSERT(is_active(chart, configuration, top));
   Entrance(*this, chart, configuration).fill(chart.states[top].lane, chart.states[top].end_lane);
+}
+
+bool restores(const ChartData& chart, ConstConfiguration configuration, Index history,
+              Index state) {
+  const Index parent = chart.states[history].parent;
+  const ConstConfiguration record = record_of(chart, configuration, history);
+  if (record.empty() || !chart.contains(parent, state)) return false;
+  if (chart.states[history].kind == StateKind::deep_history)
+    return record[chart.states[state].lane - chart.states[parent].lane - 1] == state;
+  return record[0] == state ||
+         (chart.states[parent].kind == StateKind::parallel && chart.states[state].parent == parent);
+}
+
+void for_each_restored(const ChartData& chart, ConstConfiguration configuration, Index history,
+                       const std::function<void(Index)>& visit) {
+  const ConstConfiguration record = record_of(chart, configuration, history);
+  if (record.empty()) return;
+  if (chart.states[history].kind == StateKind::shallow_history)
+    return for_each_recorded(chart, record, history, visit);
+  for (const Index state : record)
+    if (state != no_index) visit(state);
 }
 
 void recorded_states(const ChartData& chart, ConstConfiguration configuration, Index history,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory_resource>
 #include <span>
 #include <vector>
@@ -48,6 +49,7 @@ struct Entry {
   std::uint16_t completed_parallels =
       0;  // of a final state: how many it completes, from its grandparent up
   Index history_default = no_index;  // a history's default transition, whose actions follow those
+  Index resumed_by = no_index;       // the history with game:timers="resume" that restores it
 };
 
 /// What one microstep does, in order.
@@ -75,6 +77,9 @@ class Planner {
   /// Takes transitions that `select` returned, and changes `configuration` to the result.
   const Microstep& take(const ChartData& chart, Configuration configuration,
                         std::span<const Index> transitions);
+
+  /// Goes to a state as a transition from its nearest active ancestor that has one active child.
+  const Microstep& jump(const ChartData& chart, Configuration configuration, Index target);
 
   /// Enters the default descendants wherever an active state lacks them. This starts a chart from
   /// an empty configuration, and repairs one that lost states in a hot reload.
@@ -106,8 +111,15 @@ class Planner {
   std::pmr::vector<Claim> claims_;
   std::pmr::vector<Index> domains_;
   std::pmr::vector<Index> history_defaults_;
+  std::pmr::vector<Index> resuming_;  // histories
   Microstep step_;
 };
+
+/// Whether a history would enter this state because its record holds it.
+bool restores(const ChartData& chart, ConstConfiguration configuration, Index history, Index state);
+/// Visits each such state, in document order.
+void for_each_restored(const ChartData& chart, ConstConfiguration configuration, Index history,
+                       const std::function<void(Index)>& visit);
 
 /// Appends the states that a history state has recorded: children if shallow, leaves if deep.
 void recorded_states(const ChartData& chart, ConstConfiguration configuration, Index history,

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -35,6 +36,7 @@ enum class Home : std::uint8_t {
   accessors,  // bound through `binding->get` and `binding->set`
   strings,    // `Extras::strings[offset]`
   script,
+  outer,  // variable `offset` of the chart that invoked this one
 };
 
 /// Where a variable lives.
@@ -44,6 +46,14 @@ struct VariableSlot {
   Type type = Type::any;
   std::uint32_t offset = 0;
   const VariableBinding* binding = nullptr;
+  Type declared = type;  // the handle or the enum, where `type` is the int that stands for it
+};
+
+/// Where a history with game:timers="resume" keeps the times of the states that it recorded.
+struct Pause {
+  Index history = 0;
+  Index first_word = 0;
+  Index end_word = 0;
 };
 
 /// A machine's block is an array of words that holds all its state of fixed size. This says which
@@ -58,8 +68,13 @@ struct Layout {
   /// game:afters of states that share a lane share their words too.
   Index first_alarm = 0;
   Index end_alarm = 0;
-  std::vector<Index> deadlines;           // by alarm
-  std::vector<std::uint64_t> initial;     // the whole block before the start
+  /// The words of the pauses follow. Each lane has one for its state's age, and two for each
+  /// game:after: what remains of it, and its whole duration.
+  Index end_pause = 0;
+  std::vector<Pause> pauses;               // in order of history
+  std::vector<Index> paused_words_before;  // by lane: what all earlier lanes would take
+  std::vector<Index> deadlines;            // by alarm
+  std::vector<std::uint64_t> initial;      // the whole block before the start
   std::vector<std::uint64_t> value_bits;  // for each word, those that are not a behaviour's padding
 
   static Operand time_operand(Index word) {
@@ -108,18 +123,29 @@ struct Linkage {
   LinkOptions options;
   /// How many machines and crowds have been given a seed. A relinked program counts on.
   std::shared_ptr<std::atomic<std::uint64_t>> seeded;
+  /// Whether a chart that was linked along with the root uses a binding; as `Family::used`.
+  std::vector<bool> used_by_others;
 
   const Handler* handler(HandlerKind kind, std::string_view name) const;
 };
 
-/// What a chart's place below other charts means for its bound variables.
+/// What a variable with game:kind="shared" is in the charts above its own.
+struct SharedVariable {
+  Index outer = no_index;  // the parent's variable; no_index if that is bound, as this one then is
+  Ownership kind = Ownership::open;  // in the chart that owns it
+
+  friend auto operator<=>(const SharedVariable&, const SharedVariable&) = default;
+};
+
+/// What a chart's place below other charts means for its variables.
 struct Ancestry {
   std::set<std::string_view> inherited;  // a chart above it has them, and gave them their values
   std::set<std::string_view>
       own;  // of those, the ones that its <invoke> passes: they are not bound
+  std::map<std::string_view, SharedVariable> shared;
 
   friend bool operator<(const Ancestry& a, const Ancestry& b) {
-    return std::tie(a.inherited, a.own) < std::tie(b.inherited, b.own);
+    return std::tie(a.inherited, a.own, a.shared) < std::tie(b.inherited, b.own, b.shared);
   }
 };
 
@@ -149,6 +175,7 @@ struct ProgramData {
   /// By the chart's index, then those that only scripts know. A null function is a stand-in.
   std::vector<VariableSlot> slots;
   std::vector<const FunctionBinding*> functions;
+  std::vector<NumberedEnum> enums;
   Index string_count = 0;
   std::vector<ModifiedMember> modified_members;
   std::vector<Index> need_start_values;    // variables
@@ -172,6 +199,15 @@ struct ProgramData {
   std::vector<VariableSlot> whole_numbers;  // the ints and bools of the block
 
   const LinkOptions& options() const { return linkage->options; }
+  Conversion conversion(Type declared) const {
+    return {declared, declared > Type::enumeration ? &enums[enum_position(declared)] : nullptr};
+  }
+  Conversion conversion_of(Index variable) const { return conversion(slots[variable].declared); }
+  /// Who may write a declared variable, which for a shared one its owner says.
+  Ownership kind_of(const Variable& variable) const {
+    const auto outer = ancestry.shared.find(variable.name);
+    return outer == ancestry.shared.end() ? variable.kind : outer->second.kind;
+  }
   std::span<const Index> lanes_with(HookKind kind) const {
     return hook_lanes[static_cast<std::size_t>(kind)];
   }

@@ -87,6 +87,7 @@ class Recorder::Writer {
     if (!cleaning_up_) note(exited_, machine, state);
   }
   void enter(const View& machine, Index state) { note(entered_, machine, state); }
+  void go_to(Index state) { goal_ = state; }
   void finish() { cleaning_up_ = true; }
 
   void log(const View& machine, const LogEntry& entry) {
@@ -128,6 +129,7 @@ class Recorder::Writer {
   void write_changes(const View& machine, Items members = {}) {
     const std::size_t without_changes = members.text().size();
     const Duration time = exited_.empty() && entered_.empty() ? machine.time() : moved_;
+    if (goal_ != no_index) members.put("goto", tracker_->name_of(std::exchange(goal_, no_index)));
     if (!exited_.empty()) members.put("exited", std::exchange(exited_, {}).array());
     if (!entered_.empty()) members.put("entered", std::exchange(entered_, {}).array());
     tracker_->add_changes(machine, members);
@@ -157,6 +159,7 @@ class Recorder::Writer {
   Items exited_;
   Items entered_;
   Duration moved_;
+  Index goal_ = no_index;  // of the go_to that it comes from
 
   std::string last_eventless_;    // its candidates, while the configuration stays the same
   std::optional<Duration> call_;  // when the present call began, until it has done something
@@ -180,6 +183,10 @@ void Recorder::flush() { writer_->write_clock(); }
 void Recorder::on_select(const View& machine, const Event& event,
                          std::span<const Candidate> candidates) {
   if (writer_->follow(machine)) writer_->select(machine, event, candidates);
+}
+
+void Recorder::on_go_to(const View& machine, Index state) {
+  if (writer_->follow(machine)) writer_->go_to(state);
 }
 
 void Recorder::on_exit(const View& machine, Index state) {

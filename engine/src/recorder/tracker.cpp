@@ -49,6 +49,7 @@ void Tracker::forget() {
 std::string Tracker::sources() const {
   Items list;
   for (const Source& source : chart_.sources()) {
+    if (!source.use.empty()) continue;
     Items members;
     members.put("name", quote(source.name));
     members.put("text", quote(source.text));

@@ -7,16 +7,12 @@
 
 namespace strata::detail::inline run {
 
-namespace {
-
-bool enters(const Plan& plan, Index state) {
+const Entry* entry_of(const Plan& plan, Index state) {
   const std::span<const Entry> entries = plan.route->entries;
   const auto entry = std::partition_point(entries.begin(), entries.end(),
                                           [&](const Entry& other) { return other.state < state; });
-  return entry != entries.end() && entry->state == state;
+  return entry != entries.end() && entry->state == state ? &*entry : nullptr;
 }
-
-}  // namespace
 
 // A microstep moves the machine to its next configuration first, so its position corrects that.
 bool is_active(const Instance& instance, Index state) {
@@ -28,7 +24,7 @@ bool is_active(const Instance& instance, Index state) {
         std::binary_search(plan->route->exits.begin(), plan->route->exits.end(), state,
                            std::greater()))
       return state <= call.state;
-    if (enters(*plan, state)) return call.stage >= Stage::entry && state <= call.state;
+    if (entry_of(*plan, state) != nullptr) return call.stage >= Stage::entry && state <= call.state;
   }
   const ConstConfiguration configuration = configuration_of(instance);
   return !configuration.empty() && is_active(*instance.program->chart, configuration, state);
@@ -51,7 +47,10 @@ void find_active_states(const Instance& instance, std::pmr::vector<Index>& state
 std::int64_t time_in(const Instance& instance, Index state) {
   if (state == 0 || !is_active(instance, state)) return 0;
   const Plan* const plan = instance.run == nullptr ? nullptr : instance.run->plan;
-  if (plan != nullptr && instance.run->call->stage != Stage::exit && enters(*plan, state)) return 0;
+  const Entry* const entry = plan != nullptr && instance.run->call->stage != Stage::exit
+                                 ? entry_of(*plan, state)
+                                 : nullptr;
+  if (entry != nullptr && entry->resumed_by == no_index) return 0;
   return instance.now - static_cast<std::int64_t>(
                             instance.block[Layout::stamp(instance.program->chart->states[state])]);
 }

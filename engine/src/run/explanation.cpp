@@ -16,10 +16,12 @@ Candidate* find(std::span<Candidate> sorted, Index transition) {
   return at != sorted.end() && at->transition == transition ? &*at : nullptr;
 }
 
-std::string call_text(const FunctionInfo& function, std::span<const Value> arguments) {
+std::string call_text(const ProgramData& program, Index index, std::span<const Value> arguments) {
+  const FunctionInfo& function = program.chart->functions[index];
   std::string text = function.name + '(';
-  for (const Value& argument : arguments) {
-    if (&argument != arguments.data()) text += ", ";
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    const Value argument = program.conversion(function.parameters[at].type).outward(arguments[at]);
+    if (at > 0) text += ", ";
     text += argument.is_text() ? join("'", argument.text(), "'") : to_string(argument);
   }
   return text + ')';
@@ -126,13 +128,13 @@ void note_reading(Run& run, const Expr& expr, Value value, std::span<const Value
   std::string_view name = "_event.data";
   const auto kept = [&](const std::string& text) { return run.keep(text).text(); };
   if (expr.op == Op::variable) name = chart.variables[expr.index].name;
-  if (expr.op == Op::call) name = kept(call_text(chart.functions[expr.index], arguments));
+  if (expr.op == Op::call) name = kept(call_text(run.program(), expr.index, arguments));
   if (expr.op == Op::in) name = kept(join("In('", chart.states[expr.index].name, "')"));
   if (expr.op == Op::elapsed) name = kept(join("Elapsed('", chart.states[expr.index].name, "')"));
   if (expr.op == Op::random) name = "Math.random()";
   if (expr.op == Op::event_name) name = "_event.name";
   if (expr.op == Op::event_field) name = kept("_event.data." + expr.text);
-  run.scratch().readings.push_back({name, value});
+  run.scratch().readings.push_back({name, run.program().conversion(expr.declared).outward(value)});
 }
 
 }  // namespace strata::detail::inline run

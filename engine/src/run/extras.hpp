@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -16,6 +17,7 @@
 #include "run/failure.hpp"
 #include "run/fields.hpp"
 #include "strata/detail/core.hpp"
+#include "strata/limits.hpp"
 #include "strata/observer.hpp"
 
 namespace strata::detail::inline run {
@@ -42,6 +44,7 @@ struct Scratch {
   std::pmr::vector<std::pmr::vector<char>> texts;  // `Run::texts_used` of them are in use
   std::size_t text_bytes = 0;
   FailureDetails failure;
+  std::array<double, limits::kept_numbers + 3> kept{};  // of `Op::keep`; an assignment has 3 more
 
   // For observers.
   std::pmr::vector<Candidate> candidates;

@@ -15,6 +15,9 @@ void emit(const ProgramData& program, LogEntry& entry, const Place* place) {
     entry.line = position.line;
     entry.column = position.column;
   }
+  std::string noted;
+  if (place != nullptr && entry.is_problem() && sources.use_of(place->source).chart != nullptr)
+    entry.value = noted = join(entry.value.text(), sources.note_on_use(*place));
   const LogSink& sink = program.options().log;
   sink ? sink(entry) : log_to_default(entry);
 }

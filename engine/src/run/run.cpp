@@ -61,7 +61,7 @@ void Run::clean_up() {
 
 void clear_work(Instance& instance) {
   const Layout& layout = instance.program->layout;
-  std::fill(instance.block + layout.first_alarm, instance.block + layout.end_alarm, 0);
+  std::fill(instance.block + layout.first_alarm, instance.block + layout.end_pause, 0);
   instance.wake = never;
   Extras* const extras = instance.extras;
   if (extras == nullptr) return;

@@ -20,6 +20,7 @@ struct SaveDocument {
   Duration time;
   std::optional<NamedState> machine;
   std::optional<NamedCrowd> crowd;
+  std::optional<NamedEvent> message;
 };
 
 inline std::vector<Diagnostic> save_error(std::string_view file, std::string code,

@@ -26,9 +26,9 @@ constexpr auto names_of(Origin /*kind*/) {
 constexpr auto names_of(PartKind /*kind*/) {
   return std::to_array<std::string_view>({"field", "content", "name", "sendid", "origin",
                                           "invokeid", "invocation", "target", "type", "error",
-                                          "file", "offset"});
+                                          "file", "offset", "to"});
 }
-static_assert(names_of(PartKind{}).size() == static_cast<std::size_t>(PartKind::offset) + 1);
+static_assert(names_of(PartKind{}).size() == static_cast<std::size_t>(PartKind::recipient) + 1);
 
 template <class Record>
 void describe_fields(auto& io, Record& record) {
@@ -51,12 +51,19 @@ void describe(auto& io, NamedHistory& history) {
 void describe(auto& io, NamedAlarm& alarm) {
   io.need("state", alarm.state);
   io("cooldown", alarm.cooldown);
+  io("every", alarm.every);
   io("event", alarm.event);
   io("target", alarm.target);
   io("cond", alarm.cond);
   io("length", alarm.length);
   io.need("remaining", alarm.remaining);
   io.need("total", alarm.total);
+}
+
+void describe(auto& io, NamedPause& pause) {
+  io.need("history", pause.history);
+  io("states", pause.states);
+  io("timers", pause.alarms);
 }
 
 void describe(auto& io, NamedPart& part) {
@@ -105,6 +112,7 @@ void describe(auto& io, NamedState& named) {
   io("random", random);
   describe_fields(io, named.fields);
   io("timers", named.alarms);
+  io("paused", named.pauses);
   io("queued", named.queued);
   io("delayed", named.delayed);
   io("buffered", named.buffered);
@@ -116,6 +124,8 @@ void describe(auto& io, NamedState& named) {
 void describe(auto& io, NamedMember& member) {
   io.need("index", member.index);
   io.need("machine", member.machine);
+  io("time", member.time);
+  io("time_scale", member.time_scale);
 }
 
 void describe(auto& io, NamedCrowd& crowd) {
@@ -131,6 +141,7 @@ void describe(auto& io, SaveDocument& document) {
   io.need("time", document.time);
   io("machine", document.machine);
   io("crowd", document.crowd);
+  io("message", document.message);
 }
 
 }  // namespace strata::detail::inline save

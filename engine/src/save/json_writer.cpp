@@ -100,7 +100,7 @@ void append_json(NamedMember member, std::string& members) {
 
 // Keys are sorted, so the two that say what the file is are put first by hand.
 std::string to_json(SaveDocument document, std::string members) {
-  const std::string body = dump(Writer::json_of(document), document.crowd ? -1 : 1);
+  const std::string body = dump(Writer::json_of(document), document.machine ? 1 : -1);
   std::string text = join(save_signature, ", \"version\": ", std::to_string(save_version), ",",
                           std::string_view(body).substr(1), "\n");
   if (!document.crowd) return text;

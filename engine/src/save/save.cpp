@@ -55,6 +55,7 @@ Result<Outcome> load_with(const Result<std::string>& text, std::string_view name
   if (text->size() > limits::save_bytes) return save_error(name, "too-large", past_the_limit());
   const Result<SaveDocument> document = from_json(*text, name);
   if (!document) return document.diagnostics();
+  if (document->message) return save_error(name, "foreign-save", "it is a save of a message");
   if (document->machine.has_value() == document->crowd.has_value())
     return save_error(name, "bad-save", "it is damaged: it must hold either /machine or /crowd");
   if (std::string why = why_foreign(*document, *program.chart, of_crowd); !why.empty())
@@ -76,13 +77,13 @@ Result<std::string> save_text(const MachineCore& core, const void* object) {
                      *core.owner, capture);
 }
 
-Result<std::string> save_text(const CrowdCore& core, const void* objects, std::size_t count) {
+Result<std::string> save_text(const CrowdCore& core, Objects objects) {
   const ProgramData& program = *core.data().program;
-  const Objects all{const_cast<void*>(objects), count};
-  if (const char* why = why_unavailable(core, all)) return refusal(file_of(program), "saving", why);
+  if (const char* why = why_unavailable(core, objects))
+    return refusal(file_of(program), "saving", why);
   StateCapture capture(Purpose::save);
   std::string members;
-  capture_members(core.data(), all, capture, [&](NamedMember member) {
+  capture_members(core.data(), objects, capture, [&](NamedMember member) {
     if (members.size() <= limits::save_bytes) append_json(std::move(member), members);
   });
   return finish_save({.time = core.time(), .crowd = capture_crowd(core.data())}, program, capture,

@@ -23,12 +23,6 @@ bool is_truthy(Value value) {
   return value.is_text() ? !value.text().empty() : value.truth() && !std::isnan(value.number());
 }
 
-bool is_name_letter(unsigned char byte) {
-  const int lower = byte | 0x20;
-  return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte >= 0x80 ||
-         byte == '_' || byte == '$' || byte == '.';
-}
-
 // The dotted names in an expression, outside its strings.
 std::vector<std::string_view> names_in(std::string_view text) {
   std::vector<std::string_view> names;
@@ -99,6 +93,30 @@ void Checks::check_expression() {
   reporter_.fail(Ending::failed, command().offset, "failed-expectation",
                  join("expected ", command().subject, ", but it is false", readings(),
                       "; active: ", listed(machine_.leaves())));
+}
+
+void Checks::check_sent(std::span<const Message> sent) {
+  const auto matches = [&](const Message& message) {
+    const auto has = [&](const Argument& field) {
+      const Value wanted = field.value.value();
+      const Value given = message[field.name];
+      return given == wanted ||
+             (given.type() == Type::handle && to_string(given) == to_string(wanted));
+    };
+    return message.name() == command().subject &&
+           std::all_of(command().arguments.begin(), command().arguments.end(), has);
+  };
+  if (std::any_of(sent.begin(), sent.end(), matches)) return;
+  constexpr std::size_t most_shown = 8;
+  std::string others;
+  for (const Message& message : sent.first(std::min(sent.size(), most_shown))) {
+    others += join(others.empty() ? "" : ", ", message.name());
+    for (const Field& field : message.fields())
+      others += join(' ', field.name, '=', to_literal(field.value));
+  }
+  reporter_.fail(Ending::failed, command().offset, "not-sent",
+                 join("expected ", to_string(command()), ", but the chart sent ",
+                      sent.empty() ? "nothing" : others, sent.size() > most_shown ? ", ..." : ""));
 }
 
 const Expression* Checks::compile() {

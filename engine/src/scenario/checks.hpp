@@ -1,4 +1,4 @@
-// The scenario commands that test a machine: `active` and `expect`.
+// The scenario commands that test a machine: `active`, `expect` and `sent`.
 #pragma once
 
 #include <unordered_map>
@@ -15,6 +15,7 @@ class Checks {
 
   void check_active();
   void check_expression();
+  void check_sent(std::span<const Message> sent);
   bool has_state(const Argument& state);
   /// For when the machine gets another chart.
   void forget_expressions() { expressions_.clear(); }

@@ -36,6 +36,12 @@ std::string to_string(const Command& command) {
 
   if (!command.subject.empty()) line += ' ' + quoted_if_needed(command.subject);
   if (command.kind == CommandKind::set_result) line += "()";
+  if (command.kind == CommandKind::set && !command.arguments.empty()) {
+    line += " = vec" + std::to_string(command.arguments.size());
+    for (const Argument& part : command.arguments)
+      line += (&part == command.arguments.data() ? "(" : ", ") + to_literal(part.value.value());
+    return line + ')';
+  }
   if (command.kind == CommandKind::set || command.kind == CommandKind::set_result)
     line += " = " + to_literal(command.value.value());
   for (const Argument& argument : command.arguments) {

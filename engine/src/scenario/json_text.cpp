@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "scenario/syntax.hpp"
 #include "strata/scenario.hpp"
 
 namespace strata {
@@ -45,6 +46,7 @@ std::optional<std::string> unquote(std::string_view quoted) {
 
 std::string to_json(Value value) {
   if (value.type() == Type::none || !std::isfinite(value.number())) return "null";
+  if (value.type() == Type::enumeration) value = value.name();
   if (!value.is_text()) return to_string(value);
   if (value.type() == Type::json && detail::is_json(value.text())) {
     std::string line(value.text());  // valid JSON has a line break only between tokens
@@ -54,6 +56,10 @@ std::string to_json(Value value) {
   return needs_no_escape(value.text()) ? detail::join('"', value.text(), '"') : dump(value.text());
 }
 
-std::string to_literal(Value value) { return value.is_text() ? to_json(value) : to_string(value); }
+std::string to_literal(Value value) {
+  const bool reads_otherwise =
+      value.type() == Type::enumeration && detail::read_constant(value.name());
+  return value.is_text() || reads_otherwise ? to_json(value) : to_string(value);
+}
 
 }  // namespace strata

@@ -41,12 +41,9 @@ std::optional<Value> read_number(std::string_view word) {
   return Value(whole ? Type::integer : Type::real, negative ? -number : number);
 }
 
-std::optional<Value> read_constant(std::string_view word) {
-  if (word == "true" || word == "false") return word == "true";
-  if (word == "null") return Value(Type::json, word);
-  if (word == "undefined") return Value();
-  if (word == "NaN") return std::numeric_limits<double>::quiet_NaN();
-  return read_number(word);
+bool is_word(std::string_view text) {
+  return text.find_first_of("0123456789.") != 0 &&
+         std::all_of(text.begin(), text.end(), is_name_letter);
 }
 
 std::string with_decimal_point(std::string_view text) {
@@ -81,7 +78,10 @@ class LineParser {
     command_.offset = offset();
     if (missing) return expected(join("more after '", keyword_of(command_.kind).name, "'"));
     switch (command_.kind) {
+      case CommandKind::go_to:
+        return name(command_.subject, "a state", "") && nothing_more();
       case CommandKind::send:
+      case CommandKind::sent:
         return name(command_.subject, "an event", "") && fields("field");
       case CommandKind::start:
         return fields("variable");
@@ -106,7 +106,8 @@ class LineParser {
     if (keyword.find('\x1b') != npos) advice = "; it holds a terminal's colour code";
     if (advice.empty())
       advice =
-          "; there are chart, start, send, set, when, step, active, expect, save, load and reload";
+          "; there are chart, start, send, set, when, step, goto, active, expect, sent, save, load "
+          "and reload";
     return fail(start, join("no command '", keyword, "'", advice));
   }
 
@@ -125,7 +126,13 @@ class LineParser {
       Argument& field = command_.arguments.emplace_back();
       if (!argument(field, join("a ", kind), "=")) return false;
       if (!take('=')) return expected(join("'=' and a value after '", field.name, "'"));
-      if (!value(field.value)) return false;
+      if (!is_at_vector()) {
+        if (!value(field.value)) return false;
+        continue;
+      }
+      const Argument whole = std::move(field);
+      command_.arguments.pop_back();
+      if (!vector(whole)) return false;
     }
     if (command_.arguments.size() < 2) return true;
     std::set<std::string_view> names;
@@ -142,7 +149,28 @@ class LineParser {
       if (!take(')')) return expected("')', since a result does not depend on arguments");
     }
     if (!take('=')) return expected(join("'=' and a value after '", command_.subject, "'"));
-    return value(command_.value) && nothing_more();
+    const bool is_vector = command_.kind == CommandKind::set && is_at_vector();
+    return (is_vector ? vector({command_.subject, {}, command_.offset}) : value(command_.value)) &&
+           nothing_more();
+  }
+
+  bool is_at_vector() {
+    return !at_end() &&
+           (text_.substr(at_).starts_with("vec2(") || text_.substr(at_).starts_with("vec3("));
+  }
+
+  // Adds an argument for each part.
+  bool vector(const Argument& whole) {
+    const std::size_t size = word("(") == "vec2" ? 2 : 3;
+    for (std::size_t axis = 0; axis < size; ++axis) {
+      const bool goes_on = take(axis == 0 ? '(' : ',') && !at_end();
+      const std::size_t start = at_;
+      const std::optional<Value> part = goes_on ? read_number(word(",)")) : std::nullopt;
+      if (!part)
+        return fail(start, join("expected ", std::to_string(size), " numbers, as in vec2(1, 0.5)"));
+      command_.arguments.push_back({part_name(whole.name, axis), *part, whole.offset});
+    }
+    return take(')') || fail(at_, "expected ')' after the parts of the vector");
   }
 
   bool step() {
@@ -201,11 +229,12 @@ class LineParser {
       return fail(start, join("'", bare, "' is not a number; did you mean '", guess, "'?"));
     if (bare.starts_with("\xE2\x80"))
       return fail(start, "this is a typographic quote or dash; type a plain one");
-    if (command_.kind == CommandKind::send) return true;
-    const std::string guess = did_you_mean(bare, std::array<std::string_view, 2>{"true", "false"});
-    return fail(
-        start, join("'", bare, "' is not a value",
-                    guess.empty() ? "; write a number, true, false or a string in quotes" : guess));
+    if (command_.kind == CommandKind::send || command_.kind == CommandKind::sent) return true;
+    // Only the chart can tell whether a word is the value of an enum.
+    result = Value::named(bare, 0);
+    if (bare.size() <= 2 * limits::name_bytes && is_word(bare)) return true;
+    return fail(start, join("'", bare,
+                            "' is not a value; write a number, true, false or a string in quotes"));
   }
 
   bool json(Literal& result) {
@@ -299,6 +328,15 @@ class LineParser {
 };
 
 }  // namespace
+
+std::optional<Value> read_constant(std::string_view word) {
+  if (word == "true" || word == "false") return word == "true";
+  if (word == "null") return Value(Type::json, word);
+  if (word == "undefined") return Value();
+  if (word == "NaN") return std::numeric_limits<double>::quiet_NaN();
+  return read_number(word);
+}
+
 }  // namespace detail::inline scenario
 
 Result<Command> parse_command(std::string_view text, std::string_view file, std::uint32_t line) {

@@ -13,7 +13,7 @@ Diagnostic locate(const Chart& chart, const LogEntry& entry) {
   const SourceSet& sources = *data_of(chart).sources;
   for (Index source = 0; entry.line != 0 && source < sources.sources().size(); ++source) {
     const Source& file = sources.sources()[source];
-    if (file.name != entry.file) continue;
+    if (file.name != entry.file || !file.use.empty()) continue;
     const char* const begin = file.text.data();
     const auto place_of = [&](const char* byte) {
       return Place{source, static_cast<std::uint32_t>(byte - begin)};

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "chart/walk.hpp"
 #include "scenario/checks.hpp"
 #include "strata/bindings.hpp"
 #include "strata/reload.hpp"
@@ -16,13 +17,33 @@ namespace {
 using detail::guess_name;
 using detail::join;
 
-// Invoked charts call functions too.
-void list_functions(const Chart& chart, std::vector<const detail::ChartData*>& seen,
-                    std::vector<const FunctionInfo*>& functions) {
-  if (std::find(seen.begin(), seen.end(), &detail::data_of(chart)) != seen.end()) return;
-  seen.push_back(&detail::data_of(chart));
-  for (Index i = 0; i < chart.function_count(); ++i) functions.push_back(&chart.function_info(i));
-  for (const Chart& child : chart.children()) list_functions(child, seen, functions);
+// A chart and all that it invokes.
+std::vector<Chart> family_of(const Chart& root) {
+  std::vector<Chart> charts{root};
+  for (std::size_t next = 0; next < charts.size(); ++next)
+    for (const Chart& child : charts[next].children())
+      if (std::find(charts.begin(), charts.end(), child) == charts.end()) charts.push_back(child);
+  return charts;
+}
+
+// Those that a game would have to bind.
+std::set<std::string> send_types_of(const Chart& root) {
+  std::set<std::string> types;
+  for (const Chart& chart : family_of(root))
+    if (detail::data_of(chart).declares_game)
+      for_each_action(detail::data_of(chart), [&](const detail::Action& action) {
+        const auto* const send = std::get_if<detail::Send>(&action.what);
+        if (send != nullptr && send->type.op == detail::Op::constant &&
+            !detail::is_scxml_send_type(send->type.text))
+          types.insert(send->type.text);
+      });
+  return types;
+}
+
+// What a `set` writes: one variable, or each part of a vector.
+std::vector<Argument> assignments_of(const Command& set) {
+  return set.arguments.empty() ? std::vector<Argument>{{set.subject, set.value, set.offset}}
+                               : set.arguments;
 }
 
 constexpr std::string_view roll_name = "Math.random";
@@ -36,9 +57,10 @@ std::optional<double> fixed_roll(const void* game) {
 constexpr auto result_of = [](const StandIn& game, const FunctionInfo& function,
                               std::span<const Value> /*arguments*/) {
   const auto set = game.results.find(function.name);
-  if (set != game.results.end() && fits(set->second.value().type(), function.result))
+  if (set != game.results.end() &&
+      (function.result > Type::any || fits(set->second.value().type(), function.result)))
     return set->second.value();
-  return function.result == Type::any ? Value() : Value(function.result, 0.0);
+  return function.result >= Type::any ? Value() : Value(function.result, 0.0);
 };
 
 // The element's attributes as a JSON object, with its text under "content".
@@ -74,17 +96,18 @@ class Simulation::Session {
  private:
   Result<Program<StandIn>> link(const Chart& chart);
   void apply_waiting(std::string_view state, Context& context);
-  void begin(const Command* command, Payload values);
+  void begin(const Command* command, StartValues values);
   Payload payload_of(const Command& command);
   void start_with(const Command& command);
   void send();
+  void note_sent(Request request, Field destination);
   void warn_of_misspelt_event();
   void set();
   bool can_set_variable(const std::string& name, Value value, std::size_t offset);
   bool can_set_roll();
   bool can_set_result();
-  bool takes_value(const std::string& name, std::string_view verb, Type type, Value value,
-                   std::size_t offset);
+  bool takes_value(const Chart& owner, const std::string& name, std::string_view verb, Type type,
+                   Value value, std::size_t offset);
   void save();
   void load();
   void reload();
@@ -100,7 +123,8 @@ class Simulation::Session {
   std::optional<Chart> replaced_;  // holds the names of the states that a reload exited
   std::set<std::string> unknown_events_;
   std::vector<Field> payload_;
-  bool has_run_commands_ = false;                                     // since the start
+  std::vector<Message> sent_;      // by the last command that ran the chart
+  bool has_run_commands_ = false;  // since the start
   std::map<std::string, std::vector<Command>, std::less<>> waiting_;  // `when` commands, by state
 };
 
@@ -110,6 +134,13 @@ Result<Program<StandIn>> Simulation::Session::link(const Chart& chart) {
     reporter_.add_log(element.name, describe(element).value());
   });
   detail::Access::set(bindings).fixed_roll = fixed_roll;
+  bindings.router([this](StandIn& /*game*/, Handle to, const Message& message) {
+    note_sent({.name = message.name(), .fields = Payload(message.fields())}, {"game:to", to});
+  });
+  for (const std::string& type : send_types_of(chart))
+    bindings.send_type(type, [this](StandIn& /*game*/, const Request& request) {
+      note_sent(request, {"game:to", request.target});
+    });
   for (Index state = 1; state < chart.state_count(); ++state) {
     const StateInfo& info = chart.state_info(state);
     if (info.is_history()) continue;
@@ -129,10 +160,11 @@ void Simulation::Session::apply_waiting(std::string_view state, Context& context
   if (waiting == waiting_.end() || context.view().chart() != chart() || !context.active(state))
     return;
   for (const Command& command : waiting->second) {
-    if (command.kind == CommandKind::set)
-      context.set(command.subject, command.value.value());
-    else
+    if (command.kind == CommandKind::set_result)
       object_.results[command.subject] = command.value;
+    else
+      for (const Argument& part : assignments_of(command))
+        context.set(part.name, part.value.value());
   }
   waiting_.erase(waiting);
 }
@@ -147,7 +179,7 @@ std::vector<Diagnostic> Simulation::Session::open(const Chart& chart) {
 }
 
 // The report has the entries, and not the exits of an earlier run.
-void Simulation::Session::begin(const Command* command, Payload values) {
+void Simulation::Session::begin(const Command* command, StartValues values) {
   object_.results.clear();
   waiting_.clear();
   has_run_commands_ = false;
@@ -155,6 +187,7 @@ void Simulation::Session::begin(const Command* command, Payload values) {
   const bool was_running = machine_->status() == MachineStatus::running;
   if (was_running) machine_->stop(object_);
   reporter_.begin(command);
+  sent_.clear();
   machine_->seed(options_.seed);
   // Values that are refused leave it as it was, which is just started.
   if (machine_->start(object_, values) == Outcome::refused && was_running) machine_->start(object_);
@@ -177,9 +210,12 @@ void Simulation::Session::start_with(const Command& command) {
     return reporter_.fail(
         Ending::refused, 0, "late-start",
         "'start' must be the first command after 'chart'; use 'set' from then on");
-  for (const auto& [name, value, offset] : command.arguments)
+  std::vector<StartValue> values;
+  for (const auto& [name, value, offset] : command.arguments) {
     if (!can_set_variable(name, value.value(), offset)) return;
-  begin(&command, payload_of(command));
+    values.push_back({name, value.value()});
+  }
+  begin(&command, values);
 }
 
 const Report& Simulation::Session::execute(std::string_view line) {
@@ -192,7 +228,17 @@ const Report& Simulation::Session::execute(std::string_view line) {
 
 const Report& Simulation::Session::execute(const Command& command) {
   reporter_.begin(&command);
+  if (command.kind == CommandKind::send || command.kind == CommandKind::step ||
+      command.kind == CommandKind::go_to)
+    sent_.clear();
   switch (command.kind) {
+    case CommandKind::go_to:
+      if (checks_->has_state({command.subject, {}, command.offset}))
+        machine_->go_to(object_, command.subject);
+      break;
+    case CommandKind::sent:
+      checks_->check_sent(sent_);
+      break;
     case CommandKind::start:
       start_with(command);
       break;
@@ -240,6 +286,14 @@ void Simulation::Session::send() {
   if (!reporter_.took_transition()) warn_of_misspelt_event();
 }
 
+void Simulation::Session::note_sent(Request request, Field destination) {
+  std::vector<Field> fields(request.fields.begin(), request.fields.end());
+  if (destination.value != "") fields.push_back(destination);
+  request.fields = Payload(fields);
+  reporter_.add_log(join("sent ", request.name), describe(request).value());
+  if (sent_.size() < limits::queued_events) sent_.emplace_back(request.name, request.fields);
+}
+
 // A chart that declares no events accepts any name, so a slip would pass in silence.
 void Simulation::Session::warn_of_misspelt_event() {
   constexpr std::size_t most_warnings = 100;
@@ -255,13 +309,15 @@ void Simulation::Session::warn_of_misspelt_event() {
 
 void Simulation::Session::set() {
   const bool is_variable = command().kind == CommandKind::set;
-  if (!(is_variable ? can_set_variable(command().subject, command().value.value(), command().offset)
-                    : can_set_result()))
-    return;
+  const std::vector<Argument> parts = assignments_of(command());
+  const auto can_set = [&](const Argument& part) {
+    return can_set_variable(part.name, part.value.value(), part.offset);
+  };
+  if (!(is_variable ? std::all_of(parts.begin(), parts.end(), can_set) : can_set_result())) return;
   if (!command().when.name.empty()) {
     if (checks_->has_state(command().when)) waiting_[command().when.name].push_back(command());
   } else if (is_variable) {
-    machine_->set(object_, command().subject, command().value.value());
+    for (const Argument& part : parts) machine_->set(object_, part.name, part.value.value());
   } else {
     object_.results[command().subject] = command().value;
   }
@@ -270,7 +326,8 @@ void Simulation::Session::set() {
 bool Simulation::Session::can_set_variable(const std::string& name, Value value,
                                            std::size_t offset) {
   if (const VariableId variable = chart().variable(name))
-    return takes_value(name, "is", chart().variable_info(variable.index()).type, value, offset);
+    return takes_value(chart(), name, "is", chart().variable_info(variable.index()).type, value,
+                       offset);
   std::string guess = guess_name(name, chart(), chart().variable_count(), &Chart::variable_info);
   for (Index i = 0; i < chart().function_count(); ++i)
     if (chart().function_info(i).name == name) guess = join("; did you mean '", name, "()'?");
@@ -290,28 +347,38 @@ bool Simulation::Session::can_set_roll() {
 
 bool Simulation::Session::can_set_result() {
   if (command().subject == roll_name) return can_set_roll();
-  std::vector<const detail::ChartData*> seen;
-  std::vector<const FunctionInfo*> functions;
-  list_functions(chart(), seen, functions);
   std::vector<std::string_view> names{roll_name};
-  for (const FunctionInfo* function : functions) {
-    if (function->name == command().subject)
-      return takes_value(function->name, "returns", function->result, command().value.value(),
-                         command().offset);
-    names.emplace_back(function->name);
-  }
+  for (const Chart& owner : family_of(chart()))
+    for (const FunctionInfo& function : detail::data_of(owner).functions) {
+      if (function.name == command().subject)
+        return takes_value(owner, function.name, "returns", function.result,
+                           command().value.value(), command().offset);
+      names.emplace_back(function.name);
+    }
   reporter_.fail(
       Ending::refused, command().offset, "unknown-function",
       join("no function '", command().subject, "'", did_you_mean(command().subject, names)));
   return false;
 }
 
-bool Simulation::Session::takes_value(const std::string& name, std::string_view verb, Type type,
-                                      Value value, std::size_t offset) {
-  if (fits(value.type(), type)) return true;
+bool Simulation::Session::takes_value(const Chart& owner, const std::string& name,
+                                      std::string_view verb, Type type, Value value,
+                                      std::size_t offset) {
+  const bool is_word = value.type() == Type::enumeration;
+  if (owner.accepts(type, value) && !(is_word && type == Type::any)) return true;
+  std::string why = join(" is ", detail::a_type(value.type()));
+  if (const EnumInfo* const named = owner.enum_of(type)) {
+    why = " is none" + did_you_mean(value.name(), std::vector<std::string_view>(
+                                                      named->values.begin(), named->values.end()));
+  } else if (is_word) {
+    const std::string guess =
+        did_you_mean(value.name(), std::array<std::string_view, 2>{"true", "false"});
+    why = " is not a value" +
+          (guess.empty() ? "; write a number, true, false or a string in quotes" : guess);
+  }
   reporter_.fail(Ending::refused, offset, "type-mismatch",
-                 join("'", name, "' ", verb, ' ', detail::a_type(type), ", but ", to_literal(value),
-                      " is ", detail::a_type(value.type())));
+                 join("'", name, "' ", verb, ' ', detail::data_of(owner).a_type(type), ", but ",
+                      to_literal(value), why));
   return false;
 }
 

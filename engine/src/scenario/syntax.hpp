@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "strata/scenario.hpp"
@@ -15,7 +16,7 @@ struct Keyword {
 };
 
 /// By CommandKind.
-inline constexpr std::array<Keyword, 12> keywords{{
+inline constexpr std::array<Keyword, 14> keywords{{
     {},
     {"chart", "chart player.scxml"},
     {"send", "send hit damage=3"},
@@ -28,13 +29,24 @@ inline constexpr std::array<Keyword, 12> keywords{{
     {"load", "load slot.json"},
     {"reload", "reload player.scxml"},
     {"start", "start hp=50 sight=20"},
+    {"goto", "goto Stunned"},
+    {"sent", "sent open"},
 }};
 
 constexpr const Keyword& keyword_of(CommandKind kind) {
   return keywords[static_cast<std::size_t>(kind)];
 }
 
+/// The value that a word without quotes stands for, if it is a number, true, null or the like.
+std::optional<Value> read_constant(std::string_view word);
+
 constexpr bool is_quote(char letter) { return letter == '"' || letter == '\''; }
+
+constexpr bool is_name_letter(unsigned char byte) {
+  const int lower = byte | 0x20;
+  return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte >= 0x80 ||
+         byte == '_' || byte == '$' || byte == '.';
+}
 
 /// Just past the string that opens at `text[open]`, or `npos` when it is not closed.
 constexpr std::size_t string_end(std::string_view text, std::size_t open) {

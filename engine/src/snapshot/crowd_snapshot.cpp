@@ -2,6 +2,7 @@
 // members that have Extras.
 #include "strata/snapshot.hpp"
 
+#include <bit>
 #include <optional>
 
 #include "crowd/crowd_call.hpp"
@@ -30,6 +31,12 @@ void walk_chunk(const Chunk& chunk, SnapshotSink& sink) {
   sink.bytes(chunk.generations.data(), extent * sizeof chunk.generations[0]);
   sink.bytes(chunk.due.data(), chunk.program.has_timers ? extent * sizeof chunk.due[0] : 0);
   sink.word(chunk.program.lone_timers);
+  sink.word(chunk.clocks.empty() ? 0 : 1);
+  for (const MemberClock& clock :
+       std::span(chunk.clocks).first(std::min(extent, chunk.clocks.size()))) {
+    sink.word(static_cast<Word64>(clock.now));
+    sink.word(std::bit_cast<Word64>(clock.scale));
+  }
   if (extent > 0) pack_blocks({chunk.blocks, extent * chunk.block_words}, extent, sink);
   for (MemberSlot slot = 0; !chunk.extras.empty() && slot < extent; ++slot) {
     if (chunk.extras[slot] == nullptr) continue;
@@ -65,6 +72,7 @@ class ChunkReader {
     generations_ = in.bytes(extent_ * sizeof(std::uint32_t));
     due_ = in.bytes(program.has_timers ? extent_ * sizeof(std::int64_t) : 0);
     has_same_guards_ = in.word() == program.lone_timers;
+    if (in.flag()) clocks_ = in.bytes(2 * extent_ * word_bytes);
     if (extent_ > 0) blocks_.emplace(in, program.layout.initial.size(), extent_);
   }
 
@@ -82,9 +90,7 @@ class ChunkReader {
       has_bad_timer |= occupied(slot) ? due < 0 : due != never;
     }
     in_.check(!has_bad_timer, "a vacant slot has a timer, or a time is out of range");
-    const auto column = [&](std::size_t word) { return blocks_->column(word); };
-    in_.check(!blocks_ || are_sound_blocks(program_, column, extent_, now_),
-              "a time or a number is out of range");
+    in_.check(!blocks_ || has_sound_blocks(), "a time or a number is out of range");
 
     std::size_t slot = 0;
     for (std::size_t next = next_slot(); in_.ok(); next = next_slot()) {
@@ -92,7 +98,7 @@ class ChunkReader {
         in_.check(groups_[group_of(slot)].configuration == nullptr, "variables are missing");
       if (next == chunk_size) break;
       if (in_.check(next >= slot && next < extent_ && occupied(next), "a member is out of place"))
-        in_.read_session(program_, now_, nullptr);
+        in_.read_session(program_, clock_of(next).now, nullptr);
       slot = next + 1;
     }
   }
@@ -110,7 +116,7 @@ class ChunkReader {
       const SavedGroup& group = groups_[group_of(slot)];
       if (slot == next) {
         MemberScope scope(chunk, slot);
-        in_.read_session(program_, now_, &scope.instance);
+        in_.read_session(program_, clock_of(slot).now, &scope.instance);
         next = next_slot();
       } else if (occupied(slot) && (chunk.extras_at(slot) != nullptr || !group.node->interned())) {
         MemberScope scope(chunk, slot);
@@ -134,6 +140,28 @@ class ChunkReader {
   bool occupied(std::size_t slot) const { return group_of(slot) != Chunk::vacant; }
   std::size_t next_slot() { return in_.at_most(chunk_size, "a member is out of place"); }
 
+  MemberClock clock_of(std::size_t slot) const {
+    if (clocks_ == nullptr) return {now_};
+    return {element<std::int64_t>(clocks_, 2 * slot), element<double>(clocks_, 2 * slot + 1)};
+  }
+
+  bool has_sound_blocks() const {
+    if (clocks_ == nullptr)
+      return are_sound_blocks(
+          program_, [&](std::size_t word) { return blocks_->column(word); }, extent_, now_);
+    for (std::size_t slot = 0; slot < extent_; ++slot) {
+      const MemberClock clock = clock_of(slot);
+      const auto own = [&](std::size_t word) {
+        const Column all = blocks_->column(word);
+        return Column{all.first + (all.varies ? slot * word_bytes : 0)};
+      };
+      if (!MemberClock::is_scale(clock.scale) || !Duration::from_nanoseconds(clock.now).valid() ||
+          !are_sound_blocks(program_, own, 1, clock.now))
+        return false;
+    }
+    return true;
+  }
+
   // Frees the Extras, and so the observers, of the members that the snapshot lacks.
   void drop_strangers(Chunk& chunk) const {
     for (MemberSlot slot = 0; !chunk.extras.empty() && slot < chunk.extent; ++slot)
@@ -154,6 +182,9 @@ class ChunkReader {
 
     chunk.now = chunk.before = now_;
     chunk.extent = extent_;
+    chunk.clocks.clear();
+    for (MemberSlot slot = 0; clocks_ != nullptr && slot < static_cast<MemberSlot>(extent_); ++slot)
+      chunk.set_clock(slot, clock_of(slot));
     std::memcpy(chunk.group_of.data(), group_of_, extent_ * sizeof chunk.group_of[0]);
     std::memcpy(chunk.generations.data(), generations_, extent_ * sizeof chunk.generations[0]);
     if (blocks_) blocks_->unpack(chunk.blocks);
@@ -170,6 +201,7 @@ class ChunkReader {
   const std::byte* group_of_;
   const std::byte* generations_;
   const std::byte* due_;
+  const std::byte* clocks_ = nullptr;
   bool has_same_guards_;
   std::optional<PackedBlocks> blocks_;
   std::array<SavedGroup, most_groups + 1> groups_;

@@ -28,7 +28,7 @@ inline bool is_sound(const Part& part) {
   if (part.tag == PartKind::invocation) return number >= 0 && number <= double{largest_serial};
   if (part.tag == PartKind::source || part.tag == PartKind::offset)
     return number >= 0 && number < 0x1p32;
-  return part.tag <= PartKind::offset;
+  return part.tag <= PartKind::recipient;
 }
 
 /// Whether a message of sound parts names no place, or one in the chart's own files.

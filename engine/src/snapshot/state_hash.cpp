@@ -1,6 +1,7 @@
 // A hash of the state alone.
 #include "strata/snapshot.hpp"
 
+#include <bit>
 #include <random>
 
 #include "crowd/crowd_data.hpp"
@@ -43,7 +44,11 @@ std::uint64_t state_hash(const CrowdCore& core) {
     for (MemberSlot slot = 0; slot < chunk->extent; ++slot) {
       if (!chunk->occupied(slot) && chunk->generations[slot] == 0) continue;
       sink.word(Word64{chunk->generations[slot]} << 32 | (chunk->first + slot));
-      if (chunk->occupied(slot)) walk_session(chunk->peek(slot), sink);
+      if (!chunk->occupied(slot)) continue;
+      walk_session(chunk->peek(slot), sink);
+      if (!chunk->has_own_clock(slot)) continue;
+      sink.word(static_cast<Word64>(chunk->time_of(slot)));
+      sink.word(std::bit_cast<Word64>(chunk->clock_of(slot).scale));
     }
   }
   return close_hash(sink, *crowd.program);

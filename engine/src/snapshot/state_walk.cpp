@@ -48,7 +48,8 @@ void HashSink::message(const ChartData& chart, const PackedEvent& message) {
   for (std::size_t position = 0; message.next(position, part);) {
     if (part.tag == PartKind::name || part.tag == PartKind::source || part.tag == PartKind::offset)
       continue;
-    const Value value = part.value;
+    // A save has only the name of an enum's value.
+    const Value value = part.value.type() == Type::enumeration ? part.value.name() : part.value;
     word(static_cast<Word64>(part.tag));
     text(part.name);
     word(static_cast<Word64>(value.is_number() ? Type::real : value.type()));

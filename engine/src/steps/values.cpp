@@ -46,12 +46,23 @@ std::string_view name_of_event(const Run& run) {
   }
 }
 
+Value converted(Run& run, const Expr& expr, Value value) {
+  const Conversion conversion = run.program().conversion(expr.declared);
+  if (const std::optional<Value> held = conversion.inward(value)) return *held;
+  fail(run, expr.place,
+       join(expr.op == Op::event_field ? join("field '", expr.text, "'") : "the content",
+            " of event '", name_of_event(run), "' ", conversion.why_refused(value)));
+  return {};
+}
+
 Value payload_value(const Instruction& at, Frame& frame) {
   const Expr& expr = *at.expr;
   const bool is_field = expr.op == Op::event_field;
   Value value = is_field ? find_field(frame.run.fields, expr.text) : Value();
   if (const PackedEvent* const message = current_message(frame.run))
     value = is_field ? message->find(PartKind::field, expr.text) : message->find(PartKind::content);
+  if (expr.declared != Type::none && value.type() != Type::none)
+    return converted(frame.run, expr, value);
   if (value.type() != Type::none && fits(value.type(), expr.type)) return value;
   if (expr.type == Type::integer && value.is_number() &&
       std::floor(value.number()) == value.number())
@@ -107,6 +118,13 @@ Value other_value(const Instruction& at, Frame& frame) {
       return Duration::from_nanoseconds(time_in(instance, expr.index)).seconds();
     case Op::random:
       return roll_for_chart(frame.run);
+    case Op::keep:
+      frame.run.scratch().kept[expr.index] = operands_of(at, frame)[0].number();
+      return operands_of(at, frame)[0];
+    case Op::kept:
+      return {expr.type, frame.run.scratch().kept[expr.index]};
+    case Op::present:
+      return instance.program->conversion(expr.type).outward(operands_of(at, frame)[0]);
     default:
       STRATA_ASSERT(!needs_code(expr));
       return evaluate(frame.run, expr);

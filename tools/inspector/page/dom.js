@@ -44,7 +44,9 @@ function patchElement(old, fresh) {
     old.checked = old.defaultChecked;
     if (old !== document.activeElement) old.value = old.defaultValue;
   }
+  const chosen = fresh instanceof HTMLSelectElement ? fresh.selectedIndex : 0;
   patchChildren(old, fresh);
+  if (old instanceof HTMLSelectElement && old.selectedIndex !== chosen) old.selectedIndex = chosen;
 }
 
 /**

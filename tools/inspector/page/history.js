@@ -42,6 +42,7 @@ function summary({ chart, select, change, logs = [], taken }, previous) {
   const outcome = [states.join(", "), ...logged].filter(Boolean).join(" · ");
   if (change?.type === "state")
     return [previous ? (previous.chart === chart ? "(restore)" : "(reload)") : "(attach)", outcome];
+  if (change?.goto) return [`(goto ${change.goto})`, outcome];
   if (change?.status) return [change.status === "stopped" ? "(stop)" : "(start)", outcome];
   return [logs.length ? "(log)" : "(change)", outcome];
 }

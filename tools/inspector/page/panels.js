@@ -36,13 +36,13 @@ function activeStates({ moment: { chart, time }, snapshot }) {
 
 /** @param {Scene} scene */
 function events({ moment, status, subject }) {
-  return moment.chart.events.map(({ name, parameters }) => {
+  return moment.chart.events.map(({ name, parameters, private: isPrivate }) => {
     const ask = {
       type: "button",
       "data-event": name,
       "aria-pressed": `${subject?.kind === "event" && subject.name === name}`,
     };
-    if (!status.simulated) return h("button.chip", ask, name);
+    if (!status.simulated || isPrivate) return h("button.chip", ask, name);
     return h(
       "form.send",
       { "data-send": name },
@@ -52,7 +52,7 @@ function events({ moment, status, subject }) {
           name: field.name,
           "data-type": field.type,
           placeholder: field.name,
-          title: `${field.name}: ${field.type}`,
+          title: `${field.name}: ${field.values?.join(", ") ?? field.type}`,
         }),
       ),
       h("button.ask", { ...ask, title: `Why not ${name}?` }, "?"),
@@ -64,8 +64,19 @@ function events({ moment, status, subject }) {
  * @param {Typed} variable
  * @param {Value | undefined} value
  */
-function editor({ name, type }, value) {
+function editor({ name, type, values }, value) {
   const common = { "data-set": name, "data-type": type, "aria-label": name };
+  if (values)
+    return h(
+      "select",
+      common,
+      values.map((choice) => h("option", { selected: choice === value }, choice)),
+    );
+  if (type === "handle")
+    return h("input", {
+      ...common,
+      value: value === undefined || value === null ? "null" : show(value),
+    });
   if (type === "bool")
     return h("input", { ...common, type: "checkbox", value: "on", checked: value === true });
   return h("input", {
@@ -85,15 +96,15 @@ function variables({ moment, snapshot, status }) {
         : "div.row",
       {},
       h("code", { title: variable.name }, variable.name),
-      status.simulated
+      status.simulated && !variable.readOnly
         ? editor(variable, value)
         : h("span.value", { title: show(value) }, show(value)),
     );
   const functions = status.simulated ? moment.chart.functions : [];
   return [
     ...moment.chart.variables.map((variable) => row(variable, snapshot.values.get(variable.name))),
-    ...functions.map(({ name, type }) =>
-      row({ name: `${name}()`, type }, status.results[`${name}()`]),
+    ...functions.map((declared) =>
+      row({ ...declared, name: `${declared.name}()` }, status.results[`${declared.name}()`]),
     ),
   ];
 }

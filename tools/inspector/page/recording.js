@@ -109,7 +109,11 @@ export class Recording {
   #momentFor(record) {
     const last = this.moments.at(-1);
     const open = last && !last.change && (last.taken || !last.select) && last.time === record.time;
-    if (open && (record.type === "log" || (record.type === "change" && !record.game))) return last;
+    if (
+      open &&
+      (record.type === "log" || (record.type === "change" && !record.game && !record.goto))
+    )
+      return last;
 
     const index = this.moments.length;
     if (index % checkpointSpacing === 0) this.#checkpoints.push(this.#head.clone());

@@ -47,6 +47,7 @@ export class Simulator {
     });
     delegate("change", "set", (name, input) => {
       if (input instanceof HTMLInputElement) this.#command(`set ${name} = ${literal(input)}`);
+      if (input instanceof HTMLSelectElement) this.#command(`set ${name} = "${input.value}"`);
     });
     delegate("click", "step", (duration) => this.#command(`step ${duration}`));
     delegate("submit", "command", (start, form, event) => {

@@ -35,6 +35,7 @@
  * @property {"change" | "state"} type
  * @property {number} time
  * @property {boolean} [game]
+ * @property {string} [goto] The state that the game asked for.
  * @property {string[]} [active]
  * @property {string[]} [exited]
  * @property {string[]} [entered]
@@ -72,13 +73,19 @@
  * @property {string} place
  */
 
-/** @typedef {{name: string, type: string}} Typed */
+/**
+ * @typedef {object} Typed
+ * @property {string} name
+ * @property {string} type
+ * @property {string[]} [values] Those of an enum.
+ * @property {boolean} [readOnly] Whether it is constant or private.
+ */
 
 /**
  * @typedef {object} Description
  * @property {State[]} states
  * @property {Transition[]} transitions Without the initial ones.
- * @property {{name: string, parameters: Typed[], listeners: string[]}[]} events
+ * @property {{name: string, parameters: Typed[], private: boolean, listeners: string[]}[]} events
  * @property {Typed[]} variables
  * @property {Typed[]} functions Those that return something.
  */

@@ -18,7 +18,7 @@ namespace strata::detail {
 template <class M>
 concept Exchanged = std::is_integral_v<M> || std::is_enum_v<M> || std::is_same_v<M, float> ||
     std::is_same_v<M, double> || std::is_same_v<M, std::string> ||
-    std::is_same_v<M, std::string_view>;
+    std::is_same_v<M, std::string_view> || std::is_same_v<M, Handle>;
 
 template <class R>
 concept Returnable =
@@ -40,13 +40,14 @@ constexpr Storage storage_of() {
   } else if constexpr (std::is_floating_point_v<M>) {
     return std::is_same_v<M, float> ? Storage::f32 : Storage::f64;
   } else {
-    return Storage::string;
+    return std::is_same_v<M, Handle> ? Storage::handle : Storage::string;
   }
 }
 
 constexpr Type type_of(Storage storage) {
   if (storage == Storage::boolean) return Type::boolean;
   if (storage == Storage::string) return Type::string;
+  if (storage == Storage::handle) return Type::handle;
   return storage >= Storage::f32 ? Type::real : Type::integer;
 }
 
@@ -59,15 +60,55 @@ M from_value(const Value& value) {
     return static_cast<M>(value.integer());
   } else if constexpr (std::is_floating_point_v<M>) {
     return static_cast<M>(value.number());
+  } else if constexpr (std::is_same_v<M, Handle>) {
+    return value.handle();
   } else {
     return M(value.text());
   }
 }
 
+/// How many of a chart's arguments a C++ parameter takes.
+template <class M>
+inline constexpr std::size_t width_of = HasZ<M>    ? 3
+                                        : HasXY<M> ? 2
+                                                   : 1;
+
+template <class M>
+M from_arguments(const Value* first) {
+  if constexpr (HasXY<M>) {
+    M vector{};
+    vector.x = from_value<decltype(M::x)>(first[0]);
+    vector.y = from_value<decltype(M::y)>(first[1]);
+    if constexpr (HasZ<M>) vector.z = from_value<decltype(M::z)>(first[2]);
+    return vector;
+  } else {
+    return from_value<M>(*first);
+  }
+}
+
+template <class M>
+constexpr Storage storage_of_part() {
+  if constexpr (HasXY<M>) {
+    return storage_of<decltype(M::x)>();
+  } else {
+    return storage_of<M>();
+  }
+}
+
+/// A number as a running chart holds it, which for a handle is an int.
+template <class M>
+Value held(const M& number) {
+  if constexpr (std::is_same_v<M, Handle>) {
+    return number.template as<std::int64_t>();
+  } else {
+    return number;
+  }
+}
+
 template <class M>
 Value to_value(const M& result, Context& context) {
-  if constexpr (std::is_arithmetic_v<M> || std::is_enum_v<M>) {
-    return result;
+  if constexpr (std::is_arithmetic_v<M> || std::is_enum_v<M> || std::is_same_v<M, Handle>) {
+    return held(result);
   } else {
     return context.keep(result);
   }
@@ -94,7 +135,8 @@ template <class F, class T>
 using Gotten = std::decay_t<std::invoke_result_t<const F&, const T&>>;
 
 template <class F, class T>
-concept Gets = std::is_arithmetic_v<Gotten<F, T>> || std::is_enum_v<Gotten<F, T>>;
+concept Gets = std::is_arithmetic_v<Gotten<F, T>> || std::is_enum_v<Gotten<F, T>> ||
+    std::is_same_v<Gotten<F, T>, Handle> || HasXY<Gotten<F, T>>;
 
 template <class F, class... A>
 using ResultOf = std::decay_t<decltype(call_with(std::declval<Context&>(), std::declval<F&>(),
@@ -114,10 +156,19 @@ List<P...> parameters_of(R (C::*)(P...));
 template <class R, class C, class... P>
 List<P...> parameters_of(R (C::*)(P...) const);
 
+template <std::size_t Parameter, class... All>
+inline constexpr std::size_t first_argument = [] {
+  std::size_t first = 0;
+  std::size_t at = 0;
+  ((first += at++ < Parameter ? width_of<All> : 0), ...);
+  return first;
+}();
+
 template <class T, class R, class... Kept, class F>
 FunctionBinding erase_function(F f) {
   FunctionBinding binding;
-  binding.parameters = {storage_of<Kept>()...};
+  (binding.parameters.insert(binding.parameters.end(), width_of<Kept>, storage_of_part<Kept>()),
+   ...);
   if constexpr (std::is_convertible_v<R, std::string_view>) {
     binding.result = Type::string;
   } else if constexpr (!std::is_void_v<R>) {
@@ -128,7 +179,7 @@ FunctionBinding erase_function(F f) {
   binding.call = [](void* closure, void* object, Context& context, const Value* arguments) {
     const auto call = [&]<std::size_t... I>(std::index_sequence<I...>)->decltype(auto) {
       return call_with(context, *static_cast<F*>(closure), *static_cast<T*>(object),
-                       from_value<Kept>(arguments[I])...);
+                       from_arguments<Kept>(arguments + first_argument<I, Kept...>)...);
     };
     if constexpr (std::is_void_v<R>) {
       call(std::index_sequence_for<Kept...>{});
@@ -145,17 +196,18 @@ FunctionBinding erase_function(F f) {
 template <class T, class F, class... Kept>
 FunctionBinding adapt_function(F f, List<> /*rest*/, List<Kept...> /*kept*/) {
   FunctionBinding binding;
-  if constexpr (!(Exchanged<Kept> && ...)) {
+  if constexpr (!((Exchanged<Kept> || HasXY<Kept>)&&...)) {
     static_assert(fails<F>,
                   "a function's parameters are bool, integers, enums, float, double, "
-                  "std::string or std::string_view");
+                  "std::string, std::string_view, Handle or structs with x and y");
   } else if constexpr (!Takes<F, T&, Kept...>) {
     static_assert(fails<F>,
                   "a function takes the T& of Bindings<T> first, then the chart's "
                   "arguments by value or const reference, and may take a Context& last");
   } else if constexpr (!Returnable<ResultOf<F, T&, Kept...>>) {
-    static_assert(fails<F>,
-                  "a function returns void, bool, an integer, an enum, float, double or text");
+    static_assert(
+        fails<F>,
+        "a function returns void, bool, an integer, an enum, float, double, text or a Handle");
   } else {
     binding = erase_function<T, ResultOf<F, T&, Kept...>, Kept...>(std::move(f));
   }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "strata/context.hpp"
+#include "strata/message.hpp"
 #include "strata/program.hpp"
 
 namespace strata::detail {
@@ -28,13 +29,15 @@ enum class Storage : std::uint8_t {
   u64,
   f32,
   f64,
-  string
+  string,
+  handle,
 };
 
 struct VariableBinding {
   std::string name;
   Storage storage = Storage::f64;
   bool read_only = false;
+  std::uint8_t dimensions = 0;         // of the vector that it is a part of
   std::size_t offset = 0;              // in the object, unless `locate` or `get` is set
   std::function<void*(void*)> locate;  // for a variable behind a pointer
   std::function<Value(const void*)> get;
@@ -48,6 +51,11 @@ struct FunctionBinding {
   bool returns_f32 = false;
   Value (*call)(void* closure, void* object, Context& context, const Value* arguments) = nullptr;
   std::shared_ptr<void> closure;
+};
+
+struct EnumBinding {
+  std::string name;
+  std::vector<std::pair<std::string, std::int64_t>> values;
 };
 
 enum class HookKind : std::uint8_t { enter, exit, step, update, handle };
@@ -93,16 +101,21 @@ struct BindingSet {
   std::size_t object_bytes = 0;
   std::vector<VariableBinding> variables;
   std::vector<FunctionBinding> functions;
+  std::vector<EnumBinding> enums;
   std::vector<BehaviourBinding> behaviours;
   std::vector<HandlerBinding> handlers;
   std::function<Value(void* object, const FunctionInfo&, std::span<const Value>)> any_function;
   Handler any_action;
+  std::function<void(void* object, Handle to, Message message, Context& context)> router;
   std::optional<double> (*fixed_roll)(const void* object) = nullptr;  // in place of Math.random()
 };
 
 inline namespace linker {
 
 Result<AnyProgram> link(const Chart& chart, const BindingSet& bindings, const LinkOptions& options);
+Result<std::vector<AnyProgram>> link_all(std::span<const Chart> charts, const BindingSet& bindings,
+                                         const LinkOptions& options,
+                                         std::span<const Manifest> manifests);
 
 /// For a new machine or crowd: a different one at each call, the first being 0.
 std::uint64_t next_seed(const ProgramData& program);

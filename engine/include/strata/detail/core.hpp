@@ -7,6 +7,7 @@
 
 #include "strata/context.hpp"
 #include "strata/detail/instance.hpp"
+#include "strata/message.hpp"
 
 namespace strata {
 class Observer;
@@ -15,11 +16,13 @@ class Observer;
 namespace strata::detail::inline machine {
 
 // The operations of machines and crowd members; Machine documents them.
-Outcome start(Instance& instance, void* object, Payload values);
-Outcome restart(Instance& instance, void* object, Payload values);
+Outcome start(Instance& instance, void* object, StartValues values);
+Outcome restart(Instance& instance, void* object, StartValues values);
 void follow(Instance& instance, void* object);
 Outcome send(Instance& instance, void* object, EventId event);
 Outcome send(Instance& instance, void* object, const EventRef& event, Payload payload);
+Outcome offer(Instance& instance, void* object, const Message& message);
+Outcome go_to(Instance& instance, void* object, StateRef state);
 Outcome step(Instance& instance, void* object, Duration dt);
 Outcome update(Instance& instance, void* object, Duration dt);
 Outcome set(Instance& instance, void* object, VariableRef variable, Value value);

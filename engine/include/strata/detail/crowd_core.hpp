@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "strata/context.hpp"
+#include "strata/message.hpp"
 
 namespace strata {
 
@@ -28,8 +29,14 @@ namespace detail::inline crowd {
 struct CrowdData;
 
 struct Objects {
-  void* data = nullptr;
+  void* at(std::size_t index, std::size_t object_bytes) const {
+    return find != nullptr ? find(data, index)
+                           : static_cast<std::byte*>(data) + index * object_bytes;
+  }
+
+  void* data = nullptr;  // the first object, or the table of pages
   std::size_t count = 0;
+  void* (*find)(const void* table, std::size_t index) = nullptr;
 };
 
 /// Crowd documents the operations.
@@ -40,11 +47,15 @@ class CrowdCore {
   CrowdCore& operator=(CrowdCore&& other) noexcept;
   ~CrowdCore();
 
-  Member add(Objects objects, std::size_t index, Payload values, std::optional<std::uint64_t> seed);
-  Outcome restart(Objects objects, Member member, Payload values);
+  Member add(Objects objects, std::size_t index, StartValues values,
+             std::optional<std::uint64_t> seed);
+  Outcome restart(Objects objects, Member member, StartValues values);
   Outcome remove(Objects objects, Member member);
   Member move(Objects objects, Member member, std::size_t index);
   Outcome send(Objects objects, Member member, EventRef event, Payload payload);
+  Outcome offer(Objects objects, Member member, const Message& message);
+  Outcome go_to(Objects objects, Member member, StateRef state);
+  Outcome set_time_scale(Member member, double scale);
   Outcome send_all(Objects objects, EventRef event, Payload payload);
   Outcome set(Objects objects, Member member, VariableRef variable, Value value);
   Outcome finish(Objects objects, Member member, Invocation invocation, Payload payload);
@@ -59,6 +70,7 @@ class CrowdCore {
   std::size_t parts() const;
   std::size_t free_index() const;
   Duration time() const;
+  double time_scale(Member member) const;
   bool contains(Member member) const;
   Member member_at(std::size_t index) const;
   View view(Objects objects, Member member) const;

@@ -16,7 +16,11 @@ class GuardLint final : Inputs {
         structure_(structure),
         findings_(findings),
         solver_(terms_),
-        deadlines_(chart.states.size(), no_index) {}
+        deadlines_(chart.states.size(), no_index),
+        resumes_children_(chart.states.size()) {
+    for (const State& state : chart.states)
+      if (state.resumes) resumes_children_[state.parent] = true;
+  }
 
   void check(Index state) {
     source_ = state;
@@ -105,7 +109,8 @@ class GuardLint final : Inputs {
   void check_timers(Index state) {
     const State& source = chart_.states[state];
     Index& deadline = deadlines_[state];
-    if (state != 0) deadline = deadlines_[source.parent];
+    // A state that resumes may outlast any one stay of its parent.
+    if (state != 0 && !resumes_children_[source.parent]) deadline = deadlines_[source.parent];
     const auto later = [&](Index one, Index other) {
       return structure_.after(one) > structure_.after(other);
     };
@@ -133,6 +138,7 @@ class GuardLint final : Inputs {
   Terms terms_;
   Solver solver_;
   std::vector<Index> deadlines_;  // by state: the soonest unconditional timer that exits it
+  std::vector<bool> resumes_children_;
   std::map<Index, std::vector<Guard>> earlier_;  // by descriptor, in this state
   Index source_ = 0;
   bool reads_payload_ = false;

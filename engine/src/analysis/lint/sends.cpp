@@ -43,8 +43,9 @@ class SendLint {
   using Id = std::optional<std::string_view>;
 
   static bool is_timer(const Send& send) {
-    return send.event != no_index && send.target.absent() && send.type.op == Op::constant &&
-           is_scxml_send_type(send.type.text) && fixed_delay(send) != Duration();
+    return send.event != no_index && send.target.absent() && send.to.absent() &&
+           send.type.op == Op::constant && is_scxml_send_type(send.type.text) &&
+           fixed_delay(send) != Duration();
   }
 
   void note_cancels(const ActionList& actions, Index transition) {

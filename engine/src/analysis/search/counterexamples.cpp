@@ -108,7 +108,8 @@ class CounterexampleSearch final : Explorer::Listener {
       bool wanted = info.buffer > Duration();
       for (Index name = event; name != no_index; name = chart.events[name].prefix)
         wanted |= std::binary_search(descriptors.begin(), descriptors.end(), name);
-      if (wanted && (info.declared || info.name.starts_with("done.invoke")))
+      if (wanted && info.kind == Ownership::open &&
+          (info.declared || info.name.starts_with("done.invoke")))
         events.push_back(event);
     }
     context_.budget.spend(chart.events.size());

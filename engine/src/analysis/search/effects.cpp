@@ -34,8 +34,8 @@ bool can_fail(const Action& action) {
           [](const Log& log) { return can_fail(log.value); },
           [&](const Cancel& cancel) { return !plain(cancel.id); },
           [&](const Send& send) {
-            return send.event == no_index || !send.target.absent() || !send.type.absent() ||
-                   !send.delay_text.absent() || !send.id_location.absent() ||
+            return send.event == no_index || !send.target.absent() || !send.to.absent() ||
+                   !send.type.absent() || !send.delay_text.absent() || !send.id_location.absent() ||
                    !send.data.arguments.empty() || !plain(send.data.content);
           },
           [](const Arm& arm) { return can_fail(arm.seconds); },
@@ -77,9 +77,17 @@ Term Effects::variable(Index index) {
   if (context_.usage.public_variable(index) == no_index)
     return terms_.constant(info.type, info.preset);
   // A const member or an <invoke> may supply another initial value, so reachability assumes none.
-  if (mode_ == Mode::counterexample && world_->starting)
+  if (mode_ == Mode::counterexample && (world_->starting || !is_settable(index)))
     return terms_.constant(info.type, context_.usage.initial_value(index));
   return terms_.input(Op::variable, info.type, index);
+}
+
+// Whether a scenario can set it, or the variable whose base it is.
+bool Effects::is_settable(Index variable) const {
+  const Index named = context_.usage.public_variable(variable);
+  if (named == no_index) return false;
+  const Ownership kind = chart_.variables[named].kind;
+  return kind != Ownership::constant && kind != Ownership::private_;
 }
 
 Term Effects::is_active(Index state) {
@@ -260,7 +268,8 @@ void Effects::restart_period(const Transition& transition) {
 
 void Effects::settle(World& world) {
   std::erase_if(world.values, [&](const auto& entry) {
-    return context_.usage.public_variable(entry.first) != no_index;
+    return mode_ == Mode::counterexample ? is_settable(entry.first)
+                                         : context_.usage.public_variable(entry.first) != no_index;
   });
   for (auto& [index, term] : world.values) {
     if (terms_.is_constant(term)) continue;

@@ -41,6 +41,7 @@ class Effects final : Inputs {
  private:
   Term read(const Expr& leaf) override;
   Term variable(Index index);
+  bool is_settable(Index variable) const;
   Term is_active(Index state);
   Term elapsed(Index state);
   Term event_part(const Expr& leaf);

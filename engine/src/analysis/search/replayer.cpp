@@ -80,10 +80,27 @@ double Replayer::current_value(const TermData& input) {
     if (input.index >= chart.declared_variables) return context_.usage.initial_value(input.index);
     value = simulation_.view().get(chart.variables[input.index].name);
   }
+  const Type type = declared_type(input);
+  if (const EnumInfo* const named = chart.enum_of(type)) {
+    const Index position = find_value(*named, value.name());
+    return position == no_index ? 0 : position;
+  }
+  if (type == Type::handle) return static_cast<double>(value.handle().as<std::int64_t>());
   return value.is_text() ? context_.terms.intern(value.text()) : value.number();
 }
 
+// Of a variable or a function, whose term has a plain int for a handle or an enum.
+Type Replayer::declared_type(const TermData& input) const {
+  if (input.op == Op::call) return context_.chart.functions[input.index].result;
+  return input.op == Op::variable ? context_.chart.variables[input.index].type : input.type;
+}
+
 Literal Replayer::literal(Type type, double number) const {
+  if (type == Type::handle) return Value(Value(Type::integer, number).handle());
+  if (const EnumInfo* const named = context_.chart.enum_of(type)) {
+    const double last = static_cast<double>(named->values.size()) - 1;
+    return Value::named(named->values[static_cast<std::size_t>(std::clamp(number, 0.0, last))], 0);
+  }
   if (type == Type::string) return Value(context_.terms.text(number));
   return Value(type == Type::any ? Type::integer : type, number);
 }
@@ -101,6 +118,9 @@ Command Replayer::send_command(Index event, std::span<const InputValue> inputs) 
                      [&](const strata::Argument& other) { return other.name == name; });
     if (field == command.arguments.end())
       command.arguments.push_back({name, literal(input.type, value)});
+    else if (const auto at = static_cast<std::size_t>(field - command.arguments.begin());
+             at < info.parameters.size() && stands_for_int(info.parameters[at].type))
+      field->value = literal(info.parameters[at].type, value);
     else
       field->value = literal(input.type, value);
   }
@@ -130,7 +150,7 @@ Scenario Replayer::commands_for(const Move& move) {
   Scenario commands;
   for (const auto& [input, value] : inputs) {
     if (input.op == Op::event_field || value == current_value(input)) continue;
-    Command command{.kind = CommandKind::set, .value = literal(input.type, value)};
+    Command command{.kind = CommandKind::set, .value = literal(declared_type(input), value)};
     if (input.op == Op::call) {
       command.kind = CommandKind::set_result;
       command.subject = chart.functions[input.index].name;

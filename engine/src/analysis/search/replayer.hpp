@@ -54,6 +54,7 @@ class Replayer final : Observer {
   Scenario commands_for(const Move& move);
   Command send_command(Index event, std::span<const InputValue> inputs) const;
   double current_value(const TermData& input);
+  Type declared_type(const TermData& input) const;
   Literal literal(Type type, double number) const;
   void shorten(Scenario& scenario);
 

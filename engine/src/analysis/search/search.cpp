@@ -47,11 +47,10 @@ std::string and_more(std::size_t count) {
 
 class Search {
  public:
-  Search(const Chart& chart, bool is_inline, const Structure& structure,
-         const ValidateOptions& options, Findings& findings)
+  Search(const Chart& chart, const Structure& structure, const ValidateOptions& options,
+         Findings& findings)
       : chart_(chart),
         data_(data_of(chart)),
-        is_inline_(is_inline),
         options_(options),
         findings_(findings),
         context_(data_, structure, options),
@@ -202,9 +201,9 @@ class Search {
       // Only a warning for an inline child, whose parent may never send it what the scenario does.
       findings_.add(
           bug.is_loop ? data_.transitions[bug.index].place : data_.invariants[bug.index].place,
-          is_inline_ ? Severity::warning : Severity::error,
+          context_.chart.is_inline ? Severity::warning : Severity::error,
           bug.is_loop ? "eventless-loop" : "broken-invariant", std::move(message),
-          is_inline_ ? std::vector<std::string>() : std::move(lines));
+          context_.chart.is_inline ? std::vector<std::string>() : std::move(lines));
     }
     for (const auto& [first, loop] : loops_)
       if (loop.certain && !has_loop(counterexamples_, loop)) {
@@ -238,7 +237,6 @@ class Search {
 
   const Chart& chart_;
   const ChartData& data_;
-  bool is_inline_;
   const ValidateOptions& options_;
   Findings& findings_;
   SearchContext context_;
@@ -256,9 +254,9 @@ class Search {
 
 }  // namespace
 
-void search_chart(const Chart& chart, bool is_inline, const Structure& structure,
-                  const ValidateOptions& options, Findings& findings) {
-  Search(chart, is_inline, structure, options, findings).run();
+void search_chart(const Chart& chart, const Structure& structure, const ValidateOptions& options,
+                  Findings& findings) {
+  Search(chart, structure, options, findings).run();
 }
 
 }  // namespace strata::detail::analysis::inline search

@@ -8,8 +8,7 @@
 
 namespace strata::detail::analysis::inline search {
 
-/// `is_inline` is for a child chart that has no file for a scenario to run.
-void search_chart(const Chart& chart, bool is_inline, const Structure& structure,
-                  const ValidateOptions& options, Findings& findings);
+void search_chart(const Chart& chart, const Structure& structure, const ValidateOptions& options,
+                  Findings& findings);
 
 }  // namespace strata::detail::analysis::inline search

@@ -211,8 +211,12 @@ void Stepper::enter(const Entry& entry) {
   if (original == no_index) return;
 
   const ChartUsage& usage = context_.usage;
-  if (usage.elapsed_marks.contains(original)) world_->start({Clock::Kind::elapsed, original});
-  for (const ActionList& actions : context_.chart.states[original].on_entry) effects_.run(actions);
+  // The times that a history resumes may be any, as are those of clocks that did not just start.
+  const bool starts_clocks = entry.resumed_by == no_index || mode_ == Mode::counterexample;
+  if (starts_clocks && usage.elapsed_marks.contains(original))
+    world_->start({Clock::Kind::elapsed, original});
+  for (const ActionList& actions : context_.chart.states[original].on_entry)
+    if (starts_clocks || arm_in(actions) == nullptr) effects_.run(actions);
   if (entry.by_default) run_transition(state.initial);
   run_transition(entry.history_default);
   if (state.kind != StateKind::final || state.parent == 0) return;

@@ -49,6 +49,7 @@ class SliceBuilder {
 
   void copy_state(Index original, Index parent) {
     const Index state = add_state(original, chart_.states[original].kind, parent);
+    shape_.states[state].resumes = chart_.states[original].resumes;
     slice_.kept.emplace_back(original, state);
     std::vector<Index> run;
     for (Index child = original + 1; child < chart_.states[original].end;

@@ -49,7 +49,7 @@ bool has_late_reader(const ChartUsage& usage, const ChartData& chart) {
 SendRoute route_of(const Send& send) {
   const std::optional<std::string_view> type = literal_text(send.type);
   const std::optional<std::string_view> target = literal_text(send.target);
-  if (type && !is_scxml_send_type(*type)) return SendRoute::elsewhere;
+  if (!send.to.absent() || (type && !is_scxml_send_type(*type))) return SendRoute::elsewhere;
   if (target == "") return SendRoute::external;
   if (target && target != "#_internal") return SendRoute::elsewhere;
   return type && target && fixed_delay(send) == Duration() ? SendRoute::internal
@@ -80,11 +80,11 @@ Index ChartUsage::written_by(const Action& action) const {
   const Expr* location = nullptr;
   if (const auto* assign = std::get_if<Assign>(&action.what)) location = &assign->location;
   if (const auto* send = std::get_if<Send>(&action.what)) location = &send->id_location;
-  if (location != nullptr) return location->op == Op::variable ? location->index : no_index;
-  const auto* initialize = std::get_if<Initialize>(&action.what);
-  if (initialize == nullptr) return no_index;
-  const Index base = chart_.variables[initialize->variable].base;
-  return base == no_index ? initialize->variable : base;
+  Index variable = location != nullptr && location->op == Op::variable ? location->index : no_index;
+  if (const auto* initialize = std::get_if<Initialize>(&action.what))
+    variable = initialize->variable;
+  const Index base = variable == no_index ? no_index : chart_.variables[variable].base;
+  return base == no_index ? variable : base;
 }
 
 void ChartUsage::for_each_influence(const Action& action,

@@ -9,6 +9,7 @@
 #include "base/integers.hpp"
 #include "base/text.hpp"
 #include "chart/arithmetic.hpp"
+#include "chart/types.hpp"
 
 namespace strata::detail::analysis::inline symbolic {
 namespace {
@@ -47,6 +48,7 @@ Term Terms::make(TermData data) {
 }
 
 Term Terms::constant(Type type, double number) {
+  type = held_as(type);
   if (type == Type::boolean) return number != 0 ? always : never;
   if (!std::isfinite(number)) return unknown;
   if (is_number(type)) type = std::floor(number) == number ? Type::integer : Type::real;
@@ -54,7 +56,7 @@ Term Terms::constant(Type type, double number) {
 }
 
 Term Terms::input(Op op, Type type, Index index, Term arguments) {
-  const Term term = make({.op = op, .type = type, .index = index, .left = arguments});
+  const Term term = make({.op = op, .type = held_as(type), .index = index, .left = arguments});
   return type == Type::boolean ? negation(test(Op::less_equal, term, 0)) : term;
 }
 
@@ -182,7 +184,10 @@ Term Terms::combine(Op op, Type type, Term left, Term right) {
 }
 
 Term Terms::translate(const Expr& expr, Inputs& inputs) {
-  if (expr.absent() || expr.op == Op::random) return unknown;
+  if (expr.absent() || expr.op == Op::random || expr.op == Op::kept || expr.op == Op::present)
+    return unknown;
+  if (expr.op == Op::enumerator) return constant(Type::integer, expr.index);
+  if (expr.op == Op::keep) return translate(expr.operands[0], inputs);
   if (expr.op == Op::constant) {
     const double number = expr.type >= Type::string ? intern(expr.text) : expr.scalar.number();
     return expr.type == Type::integer && is_wide(number) ? unknown : constant(expr.type, number);

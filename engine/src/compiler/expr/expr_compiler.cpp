@@ -95,7 +95,7 @@ Expr ExprCompiler::value_of(const Element& element, Type wanted, std::string_vie
 
 Expr ExprCompiler::content(const Element& element, const Scope& scope) {
   if (is_scripted() || element.filled("expr") != nullptr || !element.has_content())
-    return value_of(element, Type::any, "the content", scope);
+    return presented(value_of(element, Type::any, "the content", scope));
   const bool is_xml = !element.children.empty();
   std::optional<Expr> literal = is_xml ? std::nullopt : parse_literal(element.text);
   Expr expr =

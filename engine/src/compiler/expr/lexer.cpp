@@ -22,7 +22,7 @@ constexpr std::string_view symbols =
 constexpr std::string_view javascript_symbols =
     " ++ -- /= %= ** ?? => << >> &= |= ^= & | ^ ~ [ ] { } ` . ";
 constexpr std::string_view javascript_words =
-    " const delete do else for function if in instanceof let new null return switch this throw try"
+    " const delete do else for function if in instanceof let new return switch this throw try"
     " typeof undefined var void while NaN Infinity ";
 
 bool listed(std::string_view word, std::string_view list) {
@@ -99,6 +99,8 @@ void Lexer::read_name(Token& token) {
     token.kind = TokenKind::literal;
     token.type = Type::boolean;
     token.scalar = name == "true";
+  } else if (name == "null") {
+    token.kind = TokenKind::null;
   } else {
     token.kind = listed(name, javascript_words) ? TokenKind::javascript : TokenKind::name;
   }

@@ -13,6 +13,7 @@ enum class TokenKind : std::uint8_t {
   end,
   name,  // with its dots
   literal,
+  null,
   symbol,
   javascript,  // a word or symbol of JavaScript that the subset lacks
   invalid,

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
+#include "compiler/expr/scopes.hpp"
 #include "compiler/expr/typing.hpp"
 
 namespace strata::detail::inline compiler::inline expr {
@@ -31,6 +33,13 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"Math.hypot", Op::sqrt, one_or_more},
     {"Math.sign", Op::sign},
     {"Math.random", Op::random, 0},
+    // A chart may give the rest a meaning of its own.
+    {"clamp", Op::min, 3},
+    {"vec2", Op::vector, 2},
+    {"vec3", Op::vector, 3},
+    {"length", Op::sqrt},
+    {"distance", Op::sqrt, 2},
+    {"dot", Op::add, 2},
 });
 
 constexpr auto built_in_functions = [] {
@@ -51,33 +60,20 @@ std::size_t position(std::string_view name, const List& list) {
   return static_cast<std::size_t>(std::find(list.begin(), list.end(), name) - list.begin());
 }
 
-std::vector<Expr> only(Expr expr) {
-  std::vector<Expr> list;
-  list.push_back(std::move(expr));
-  return list;
-}
-
 // From the arguments of Math.clamp to those of its Math.min.
 std::vector<Expr> raised_to_low(Word name, std::vector<Expr> arguments, LoadReport& report) {
-  Expr high = std::move(arguments.back());
+  std::vector<Expr> both(2);
+  both[1] = std::move(arguments.back());
   arguments.pop_back();
-  std::vector<Expr> both = only(apply_math(Op::max, name, std::move(arguments), report));
-  both.push_back(std::move(high));
+  both[0] = apply_math(Op::max, name, std::move(arguments), report);
   return both;
-}
-
-// From the arguments of Math.hypot to that of its Math.sqrt. Libraries' hypot differs in its last
-// bit from one platform to another.
-std::vector<Expr> sum_of_squares(Word name, std::vector<Expr> arguments, LoadReport& report) {
-  for (Expr& side : arguments) side = apply_math(Op::square, name, only(std::move(side)), report);
-  return only(chain(Op::add, Type::real, std::move(arguments)));
 }
 
 }  // namespace
 
 bool is_built_in(std::string_view name) {
-  return first_part(name) == "_event" || first_part(name) == "Math" ||
-         position(name, built_in_functions) < built_in_functions.size();
+  return first_part(name) == "_event" || first_part(name) == "Math" || name == "In" ||
+         name == "Elapsed";
 }
 
 void report_needs_ecmascript(Place place, std::string_view what, LoadReport& report) {
@@ -95,7 +91,7 @@ Expr Names::read(Word name) {
   field.place.offset += static_cast<std::uint32_t>(payload.size());
   Expr expr = leaf(Op::event_field, vocabulary_.field_type(field, scope_, report_), name.place);
   expr.text = field.text;
-  return expr;
+  return dimensions(expr.type) == 0 ? expr : vector_field(expr, expr.type);
 }
 
 Expr Names::location(Word name) {
@@ -104,27 +100,67 @@ Expr Names::location(Word name) {
     return mistake(name.place);
   }
   Expr expr = variable(name);
-  if (expr.op == Op::variable && chart_.variables[expr.index].base != no_index)
-    expr.index = chart_.variables[expr.index].base;
+  if (!is_vector(expr)) make_writable(expr, name);
+  for (Expr& part : expr.operands) make_writable(part, name);
   return expr;
 }
 
+void Names::make_writable(Expr& location, Word name) {
+  if (location.op == Op::enumerator)
+    report_.error(name.place, "type-error", join(quote(name.text), " cannot be assigned to"));
+  if (location.op != Op::variable) return void(location = mistake(name.place));
+  const Variable& written = chart_.variables[location.index];
+  if (written.kind == Ownership::constant)
+    report_.error(name.place, "constant-written",
+                  join(quote(name.text), " is a constant, which nothing writes after the start"));
+  if (written.base != no_index) location.index = written.base;
+}
+
 Expr Names::variable(Word name) {
-  const Index index = chart_.variable_names.find(name.text);
-  if (index == no_index) return unknown(name, false);
-  if (index < scope_.variables)
+  const auto read_at = [&](Index index) {
     return leaf(Op::variable, chart_.variables[index].type, name.place, index);
+  };
+  if (const Index index = vocabulary_.variable(name); index != no_index) return read_at(index);
+  std::vector<Expr> parts;
+  for (const Index part : vocabulary_.vector(name)) parts.push_back(read_at(part));
+  if (!parts.empty()) return vector_of(std::move(parts), name.place);
+  if (std::optional<Expr> value = enumerator(name)) return *std::move(value);
+  if (!scope_.is_initial_value ||
+      vocabulary_.data_ids.find(join(variable_prefix(chart_, name.place), name.text)) == no_index)
+    return unknown(name, false);
   report_.error(
       name.place, "used-before-declaration",
       join(quote(name.text), " has no value yet; declare it above the <data> that reads it"));
   return mistake(name.place);
 }
 
+// Nothing unless the name begins with that of an enum.
+std::optional<Expr> Names::enumerator(Word name) {
+  for (std::size_t at = 0; at < chart_.enums.size(); ++at) {
+    const EnumInfo& info = chart_.enums[at];
+    if (info.name != first_part(name.text)) continue;
+    const std::string_view value =
+        name.text.substr(std::min(info.name.size() + 1, name.text.size()));
+    if (const Index found = find_value(info, value); found != no_index)
+      return leaf(Op::enumerator, enum_type(at), name.place, found);
+    const std::vector<std::string_view> values(info.values.begin(), info.values.end());
+    report_.error(name.place, "unknown-value",
+                  join("enum ", quote(info.name), " has no value ", quote(value),
+                       report_.suggest(value, values)));
+    return mistake(name.place);
+  }
+  return std::nullopt;
+}
+
 Expr Names::unknown(Word name, bool is_call) {
   const NameTable& functions = vocabulary_.functions();
   const std::string_view text = name.text;
   std::string hint;
-  if (is_call && chart_.variable_names.find(text) != no_index)
+  const auto has_value = [&](const EnumInfo& info) { return find_value(info, text) != no_index; };
+  const auto named = std::find_if(chart_.enums.begin(), chart_.enums.end(), has_value);
+  if (!is_call && named != chart_.enums.end())
+    hint = join("; did you mean '", named->name, ".", text, "'?");
+  else if (is_call && vocabulary_.variable(name) != no_index)
     hint = "; it is a variable, so leave out the parentheses";
   else if (!is_call && (functions.find(text) != no_index ||
                         position(text, built_in_functions) < built_in_functions.size()))
@@ -132,12 +168,15 @@ Expr Names::unknown(Word name, bool is_call) {
   else if (is_call && position(join("Math.", text), built_in_functions) < built_ins.size())
     hint = join("; did you mean 'Math.", text, "'?");
   else
-    hint = report_.suggest(text, is_call ? functions : chart_.variable_names);
+    hint = is_call
+               ? report_.suggest(text, functions)
+               : report_.suggest(text, vocabulary_.data_ids, variable_prefix(chart_, name.place));
 
   const std::string_view owner = text.substr(0, text.rfind('.'));
   const bool is_javascript =
       position(first_part(text), javascript_globals) < javascript_globals.size() ||
-      ((is_call || text.ends_with(".length")) && chart_.variable_names.find(owner) != no_index);
+      ((is_call || text.ends_with(".length")) &&
+       vocabulary_.variable({owner, name.place}) != no_index);
   if (hint.empty() && is_javascript) {
     report_needs_ecmascript(name.place, quote(text), report_);
     return mistake(name.place);
@@ -164,21 +203,40 @@ Expr Names::call(Word name, std::vector<Expr> arguments) {
   if (!check_count(name, arguments.size(),
                    wanted == one_or_more ? std::max<std::size_t>(arguments.size(), 1) : wanted))
     return mistake(name.place);
+  return call_built_in(op, name, std::move(arguments));
+}
+
+Expr Names::call_built_in(Op op, Word name, std::vector<Expr> arguments) {
   if (op == Op::in || op == Op::elapsed) return call_on_state(op, name, arguments.front());
-  if (name.text == "Math.clamp") arguments = raised_to_low(name, std::move(arguments), report_);
-  if (name.text == "Math.hypot") arguments = sum_of_squares(name, std::move(arguments), report_);
+  if (op == Op::vector) return vectors_.make(name, std::move(arguments));
+  if (name.text == "length") return vectors_.length(name, std::move(arguments[0]));
+  if (name.text == "distance")
+    return vectors_.distance(name, std::move(arguments[0]), std::move(arguments[1]));
+  if (name.text == "dot")
+    return vectors_.dot(name, std::move(arguments[0]), std::move(arguments[1]));
+  if (name.text == "Math.hypot") return hypotenuse(name, std::move(arguments), report_);
+  if (name.text.ends_with("clamp")) arguments = raised_to_low(name, std::move(arguments), report_);
   return apply_math(op, name, std::move(arguments), report_);
 }
 
 Expr Names::call_declared(Index function, Word name, std::vector<Expr> arguments) {
   const FunctionInfo& info = chart_.functions[function];
-  if (!check_count(name, arguments.size(), info.parameters.size())) return mistake(name.place);
-  for (std::size_t index = 0; index < arguments.size(); ++index)
-    require(arguments[index], info.parameters[index].type,
-            join("argument ", quote(info.parameters[index].name), " of ", quote(name.text)),
-            report_);
+  std::vector<Parameter> wanted;  // a vector is one, unless each of its parts is given
+  const bool by_parts = arguments.size() == info.parameters.size();
+  for (std::size_t at = 0; at < info.parameters.size();) {
+    const std::optional<Parameter> whole = by_parts ? std::nullopt : vector_at(info.parameters, at);
+    wanted.push_back(whole.value_or(info.parameters[at]));
+    at += whole ? dimensions(whole->type) : 1;
+  }
+  if (!check_count(name, arguments.size(), wanted.size())) return mistake(name.place);
   Expr expr = leaf(Op::call, info.result, name.place, function);
-  expr.operands = std::move(arguments);
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    require(arguments[at], wanted[at].type,
+            join("argument ", quote(wanted[at].name), " of ", quote(name.text)), report_);
+    const std::span parts =
+        is_vector(arguments[at]) ? std::span(arguments[at].operands) : std::span(&arguments[at], 1);
+    std::move(parts.begin(), parts.end(), std::back_inserter(expr.operands));
+  }
   return expr;
 }
 

@@ -149,9 +149,10 @@ class Parser {
   void statement(ActionList& actions) {
     if (token_.kind != TokenKind::name) return unexpected("a call or an assignment");
     report_.spend(here().place, parts_of_an_action);
+    names_.vectors().begin_statement();
     const Word name = advance();
     if (token_.is("(")) {
-      actions.push_back({Evaluate{call(name).expr}, name.place});
+      actions.push_back({Evaluate{presented(call(name).expr)}, name.place});
       if (token_.is("&&") || token_.is("||") || token_.is("?") || token_.is(","))
         outside_subset(here().place, join(quote(token_.text), " between statements"));
       return;
@@ -165,11 +166,12 @@ class Parser {
     if (const Operator* compound = find_operator(symbol.text.substr(0, 1))) {
       const Place value_place = assign.value.place;
       assign.value =
-          apply_binary(compound->op, symbol, assign.location, std::move(assign.value), report_);
+          names_.vectors().binary(compound->op, symbol, assign.location, std::move(assign.value));
       assign.value.place = value_place;
     }
     require(assign.value, assign.location.type, join("the value of ", quote(name.text)), report_);
-    actions.push_back({std::move(assign), name.place});
+    append_assignment(names_.chart(), std::move(assign.location), std::move(assign.value),
+                      name.place, actions);
   }
 
   Subtree expression() {
@@ -187,7 +189,7 @@ class Parser {
       expect(":");
       add(binary(1));
     }
-    return grown(apply_choose(std::move(operands), report_), height + 1);
+    return grown(names_.vectors().choose(std::move(operands)), height + 1);
   }
 
   Subtree binary(int least_precedence) {
@@ -199,8 +201,8 @@ class Parser {
       const Word symbol = advance();
       Subtree right = binary(found->precedence + 1);
       Expr expr =
-          apply_binary(found->op, symbol, std::move(left.expr), std::move(right.expr), report_);
-      const bool extended = expr.operands.size() > 2;
+          names_.vectors().binary(found->op, symbol, std::move(left.expr), std::move(right.expr));
+      const bool extended = expr.op == found->op && expr.operands.size() > 2;
       left = grown(std::move(expr), std::max(left.height + (extended ? 0 : 1), right.height + 1));
     }
   }
@@ -212,7 +214,7 @@ class Parser {
     const Op op = token_.is("!") ? Op::logical_not : Op::negate;
     const Word symbol = advance();
     Subtree operand = nested(&Parser::unary);
-    return grown(apply_unary(op, symbol, std::move(operand.expr), report_), operand.height + 1);
+    return grown(names_.vectors().unary(op, symbol, std::move(operand.expr)), operand.height + 1);
   }
 
   Subtree primary() {
@@ -220,6 +222,9 @@ class Parser {
     if (token_.kind == TokenKind::literal) {
       tree.expr = literal_of(token_, here().place);
       advance();
+    } else if (token_.kind == TokenKind::null) {
+      tree.expr = constant(null_handle, advance().place);
+      tree.expr.type = Type::handle;
     } else if (token_.kind == TokenKind::name) {
       const Word name = advance();
       if (token_.is("(")) return call(name);

@@ -30,6 +30,9 @@ bool is_numeric(const Expr& expr) {
 // Gives an expression of type `any` the type that is wanted, as far as it can have it.
 void settle(Expr& expr, Type wanted) {
   if (!is_open(expr)) return;
+  if (dimensions(wanted) != 0 && (expr.op == Op::event_field || expr.op == Op::constant))
+    return void(expr = vector_field(expr, wanted));
+  if (dimensions(wanted) != 0) wanted = Type::real;
   if (!is_number(wanted) && is_numeric(expr)) wanted = Type::real;
   if (expr.op == Op::add && wanted == Type::string) expr.op = Op::concat;
   if (expr.op == Op::add && !is_number(wanted)) wanted = Type::real;
@@ -41,7 +44,9 @@ std::string_view advice(Type found, Type wanted) {
   if (found == Type::none) return "; give the function a 'returns'";
   if (found == Type::real && wanted == Type::integer)
     return "; use Math.floor(), or a float in place of the int";
-  if (wanted != Type::boolean) return "";
+  if (found == Type::string && is_enum(wanted)) return "; write it after the enum's name and a dot";
+  if (wanted != Type::boolean || is_enum(found) || dimensions(found) != 0) return "";
+  if (found == Type::handle) return "; compare it, as in x != null";
   return is_number(found) ? "; compare it, as in x != 0" : "; compare it, as in x != ''";
 }
 
@@ -69,13 +74,17 @@ void check_comparison(Op op, Word symbol, Expr& left, Expr& right, LoadReport& r
   const bool orders = op != Op::equal && op != Op::not_equal;
   const bool of_strings = left.type == Type::string || right.type == Type::string;
   const Type wanted = !orders ? Type::any : of_strings ? Type::string : Type::real;
+  if (stands_for_int(left.type)) settle(right, left.type);
+  if (stands_for_int(right.type)) settle(left, right.type);
   for (Expr* side : {&left, &right}) {
     settle(*side, wanted);
-    require(*side, side->type == Type::boolean ? wanted : Type::any, operand_of(symbol), report);
+    const bool has_order = side->type != Type::boolean && side->type <= Type::any;
+    require(*side, has_order ? Type::any : wanted, operand_of(symbol), report);
   }
   if (!is_open(left) && !is_open(right) && common_type(left.type, right.type) == Type::any)
-    report.error(symbol.place, "type-error",
-                 join("cannot compare ", a_type(left.type), " with ", a_type(right.type)));
+    report.error(
+        symbol.place, "type-error",
+        join("cannot compare ", report.a_type(left.type), " with ", report.a_type(right.type)));
 }
 
 }  // namespace
@@ -101,6 +110,42 @@ Expr chain(Op op, Type type, std::vector<Expr> operands) {
   return expr;
 }
 
+Expr vector_of(std::vector<Expr> parts, Place place) {
+  Expr expr = leaf(Op::vector, vector_type(parts.size()), place);
+  expr.operands = std::move(parts);
+  return expr;
+}
+
+Expr vector_field(const Expr& field, Type type) {
+  std::vector<Expr> parts(dimensions(type), leaf(field.op, Type::real, field.place));
+  for (std::size_t axis = 0; axis < parts.size(); ++axis)
+    parts[axis].text = part_name(field.text, axis);
+  return vector_of(std::move(parts), field.place);
+}
+
+Expr presented(Expr expr) {
+  if (expr.type <= Type::any) return expr;
+  if (expr.op != Op::vector) {
+    Expr shown = leaf(Op::present, expr.type, expr.place);
+    shown.operands.push_back(std::move(expr));
+    return shown;
+  }
+  std::vector<Expr> pieces;
+  for (Expr& part : expr.operands) {
+    pieces.push_back(constant(pieces.empty() ? join(type_name(expr.type), "(") : ", ", expr.place));
+    pieces.push_back(std::move(part));
+  }
+  pieces.push_back(constant(")", expr.place));
+  return chain(Op::concat, Type::string, std::move(pieces));
+}
+
+// The walks over a chart hand out const references, though the compiler still owns it.
+void lower_type(const Expr& expr) {
+  if (!stands_for_int(expr.type) || expr.op == Op::present) return;
+  Expr& own = const_cast<Expr&>(expr);
+  own.declared = std::exchange(own.type, Type::integer);
+}
+
 bool is_number(Type type) { return type == Type::integer || type == Type::real; }
 
 Type common_type(Type a, Type b) {
@@ -112,9 +157,9 @@ void require(Expr& expr, Type wanted, std::string_view what, LoadReport& report)
   settle(expr, wanted);
   if (expr.type != Type::none && fits(expr.type, wanted)) return;
   report.error(expr.place, "type-error",
-               join(what, " must be ", wanted == Type::real ? "a number" : a_type(wanted),
-                    expr.type == Type::none ? ", but this gives " : ", not ", a_type(expr.type),
-                    advice(expr.type, wanted)));
+               join(what, " must be ", wanted == Type::real ? "a number" : report.a_type(wanted),
+                    expr.type == Type::none ? ", but this gives " : ", not ",
+                    report.a_type(expr.type), advice(expr.type, wanted)));
   expr = mistake(expr.place);
 }
 
@@ -135,7 +180,10 @@ Expr apply_binary(Op op, Word symbol, Expr left, Expr right, LoadReport& report)
   if (op == Op::logical_and || op == Op::logical_or || op == Op::concat) {
     for (Expr* side : {&left, &right})
       require(*side, op == Op::concat ? Type::any : Type::boolean, operand_of(symbol), report);
-    if (op == Op::concat) type = Type::string;
+    if (op == Op::concat) {
+      type = Type::string;
+      for (Expr* side : {&left, &right}) *side = presented(std::move(*side));
+    }
   } else if (op >= Op::less && op <= Op::not_equal) {
     check_comparison(op, symbol, left, right, report);
   } else {

@@ -21,6 +21,15 @@ Expr mistake(Place place);
 /// Operands combined by an operator that takes any number of them; a single one is itself.
 Expr chain(Op op, Type type, std::vector<Expr> operands);
 
+/// A vec2 or a vec3 of these numbers.
+Expr vector_of(std::vector<Expr> parts, Place place);
+/// The vector of the payload whose name `field` reads.
+Expr vector_field(const Expr& field, Type type);
+/// The value as a log or the game should get it: an enum's by name, and a vector as text.
+Expr presented(Expr expr);
+/// Once no more types are to be checked, turns that of a handle or an enum into int.
+void lower_type(const Expr& expr);
+
 bool is_number(Type type);
 /// The type that holds values of both; `any` when there is none.
 Type common_type(Type a, Type b);

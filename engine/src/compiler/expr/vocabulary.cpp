@@ -1,6 +1,7 @@
 #include "compiler/expr/vocabulary.hpp"
 
 #include "base/assert.hpp"
+#include "compiler/expr/scopes.hpp"
 #include "compiler/expr/typing.hpp"
 
 namespace strata::detail::inline compiler::inline expr {
@@ -18,10 +19,13 @@ bool is_platform_event(std::string_view name) {
 }
 
 Index find_state(const ChartData& chart, Word name, std::string_view code, LoadReport& report) {
-  const Index found = name.text.empty() ? no_index : chart.state_names.find(name.text);
+  const std::string prefix = id_prefix(chart, name.place);
+  const Index found =
+      name.text.empty() ? no_index : chart.state_names.find(join(prefix, name.text));
   if (found == no_index)
-    report.error(name.place, code,
-                 join("no state ", quote(name.text), report.suggest(name.text, chart.state_names)));
+    report.error(
+        name.place, code,
+        join("no state ", quote(name.text), report.suggest(name.text, chart.state_names, prefix)));
   return found;
 }
 
@@ -33,14 +37,38 @@ Vocabulary::Vocabulary(const ChartData& chart) : chart_(chart) {
     if (!event.declared) continue;
     event_names_.add(event.name);
     events_.insert(event.name);
-    for (const Parameter& parameter : event.parameters) {
-      if (field_names_.find(parameter.name) == no_index) {
-        field_names_.add(parameter.name);
-        fields_.emplace_back();
-      }
-      fields_[field_names_.find(parameter.name)][event.name] = parameter.type;
+    for (std::size_t at = 0; at < event.parameters.size(); ++at) {
+      add_field(event.name, event.parameters[at]);
+      if (const auto whole = vector_at(event.parameters, at)) add_field(event.name, *whole);
     }
   }
+}
+
+void Vocabulary::add_field(const std::string& event, const Parameter& field) {
+  if (field_names_.find(field.name) == no_index) {
+    field_names_.add(field.name);
+    fields_.emplace_back();
+  }
+  fields_[field_names_.find(field.name)].try_emplace(event, field.type);
+}
+
+Index Vocabulary::variable(Word name) const {
+  if (use_at(chart_, name.place) == no_index && shared.empty())
+    return chart_.variable_names.find(name.text);
+  const std::string full = join(variable_prefix(chart_, name.place), name.text);
+  const auto outer = shared.find(full);
+  return outer != shared.end() ? outer->second : chart_.variable_names.find(full);
+}
+
+std::vector<Index> Vocabulary::vector(Word name) const {
+  std::vector<Index> parts;
+  while (parts.size() < 3) {
+    const Index part = variable({part_name(name.text, parts.size()), name.place});
+    if (part == no_index || chart_.variables[part].type != Type::real) break;
+    parts.push_back(part);
+  }
+  if (parts.size() == 1) parts.clear();
+  return parts;
 }
 
 void Vocabulary::check_event(Word name, bool is_descriptor, LoadReport& report) const {
@@ -48,6 +76,10 @@ void Vocabulary::check_event(Word name, bool is_descriptor, LoadReport& report) 
   const std::string family = join(name.text, ".");
   const auto member = events_.lower_bound(family);
   if (is_descriptor && member != events_.end() && member->starts_with(family)) return;
+  report_undeclared(name, report);
+}
+
+void Vocabulary::report_undeclared(Word name, LoadReport& report) const {
   const std::string hint = report.suggest(name.text, event_names_);
   report.error(name.place, "undeclared-event",
                join("event ", quote(name.text), " is not declared",

@@ -61,8 +61,9 @@ bool LoadReport::may_search(std::size_t candidates) {
   return true;
 }
 
-std::string LoadReport::suggest(std::string_view name, const NameTable& names) {
-  return may_search(names.keys().size()) ? names.suggest(name) : std::string();
+std::string LoadReport::suggest(std::string_view name, const NameTable& names,
+                                std::string_view prefix) {
+  return may_search(names.keys().size()) ? names.suggest(name, prefix) : std::string();
 }
 
 std::string LoadReport::suggest(std::string_view name, std::span<const std::string_view> names) {
@@ -82,15 +83,16 @@ std::vector<Diagnostic> LoadReport::diagnostics(const SourceSet& sources,
            std::get<1>(tag->first) == problem.code && tag->second <= problem.place.offset;
   });
 
-  const auto key = [](const Problem& problem) {
-    return std::tie(problem.place.source, problem.place.offset, problem.message);
+  const auto key = [&](const Problem& problem) {
+    return std::tuple(sources.original(problem.place.source), problem.place.offset,
+                      std::string_view(problem.message));
   };
-  std::sort(problems_.begin(), problems_.end(),
-            [&](const Problem& a, const Problem& b) { return key(a) < key(b); });
+  std::stable_sort(problems_.begin(), problems_.end(),
+                   [&](const Problem& a, const Problem& b) { return key(a) < key(b); });
   std::vector<Diagnostic> found;
   for (std::size_t index = 0; index < problems_.size(); ++index) {
     const Problem& problem = problems_[index];
-    if (index > 0 && key(problem) == key(problems_[index - 1])) continue;  // included twice
+    if (index > 0 && key(problem) == key(problems_[index - 1])) continue;  // included or used twice
     found.push_back(sources.diagnose(problem.place, problem.severity, std::string(problem.code),
                                      problem.message));
   }

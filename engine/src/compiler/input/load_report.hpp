@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/text.hpp"
@@ -31,11 +32,17 @@ class LoadReport {
   /// The same for `limits::xml_nodes`.
   bool spend_nodes(Place place, std::size_t nodes);
 
+  /// Sets the chart whose enums `a_type` names, and returns the one before.
+  const ChartData* describe(const ChartData* chart) { return std::exchange(chart_, chart); }
+  std::string a_type(Type type) const {
+    return chart_ != nullptr ? chart_->a_type(type) : detail::a_type(type);
+  }
+
   bool failed() const { return errors_ > 0; }
   bool halted() const { return halted_; }
 
   /// As `did_you_mean`, but empty once this load has compared a million names.
-  std::string suggest(std::string_view name, const NameTable& names);
+  std::string suggest(std::string_view name, const NameTable& names, std::string_view prefix = {});
   std::string suggest(std::string_view name, std::span<const std::string_view> names);
 
   /// Everything that was reported and not silenced, once each, in order of position.
@@ -51,6 +58,7 @@ class LoadReport {
 
   bool may_search(std::size_t candidates);
 
+  const ChartData* chart_ = nullptr;
   std::vector<Problem> problems_;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;

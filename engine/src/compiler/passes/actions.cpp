@@ -3,7 +3,9 @@
 #include <iterator>
 
 #include "compiler/expr/names.hpp"
+#include "compiler/expr/scopes.hpp"
 #include "compiler/expr/typing.hpp"
+#include "compiler/expr/vectors.hpp"
 #include "compiler/passes/declarations.hpp"
 #include "compiler/passes/messages.hpp"
 #include "compiler/passes/summary.hpp"
@@ -31,7 +33,7 @@ class ActionCompiler {
       case Tag::raise:
         return append(raise(element));
       case Tag::assign:
-        return append(assign(element));
+        return add_assignment(assign(element), element.place, actions);
       case Tag::if_:
         return append(choice(element));
       case Tag::foreach:
@@ -71,6 +73,11 @@ class ActionCompiler {
     return action;
   }
 
+  void add_assignment(Assign action, Place place, ActionList& actions) const {
+    append_assignment(unit_.chart, std::move(action.location), std::move(action.value), place,
+                      actions);
+  }
+
   If choice(const Element& element) {
     If action;
     const auto open_branch = [&](const Element& head) {
@@ -106,7 +113,7 @@ class ActionCompiler {
     Log action;
     if (const Text* label = element.find("label")) action.label = label->str();
     if (const Text* expr = element.filled("expr"))
-      action.value = code_.value(*expr, Type::any, "what is logged", scope_);
+      action.value = presented(code_.value(*expr, Type::any, "what is logged", scope_));
     return action;
   }
 
@@ -128,9 +135,34 @@ class ActionCompiler {
   const Scope& scope_;
 };
 
+void add_invariant(Unit& unit, const Element& element) {
+  const Text* const cond = element.find("cond");
+  if (cond == nullptr) return;
+  Expr holds = unit.code.condition(*cond, {});
+  if (const Index use = use_at(unit.chart, element.place); use != no_index) {
+    const Word symbol{"||", element.place};
+    Expr active = leaf(Op::in, Type::boolean, element.place, use);
+    holds = apply_binary(Op::logical_or, symbol,
+                         apply_unary(Op::logical_not, symbol, std::move(active), unit.report),
+                         std::move(holds), unit.report);
+  }
+  unit.chart.invariants.push_back({{one_line(cond->str()), element.place}, std::move(holds)});
+}
+
+// The scripts of a used chart run at each entry, and its invariants count while it is active.
+void compile_root(Unit& unit, const Element& root, std::vector<ActionList>& scripts) {
+  for (const Element& child : root.children) {
+    if (child.tag == Tag::script) compile_script(unit, child, {}, scripts.emplace_back());
+    if (child.tag == Tag::invariant) add_invariant(unit, child);
+  }
+}
+
 void compile_state(Unit& unit, const Element& element, Index index) {
   ChartData& chart = unit.chart;
   State& state = chart.states[index];
+  if (index == 0) compile_root(unit, element, chart.setup);
+  if (const Element* const used = unit.elements.used_by(index))
+    compile_root(unit, *used, state.on_entry);
   std::vector<ActionList> on_exit;
   const auto add_list = [&](const Element& handler, std::vector<ActionList>& lists) {
     compile_actions(unit, handler, {}, lists.emplace_back());
@@ -145,10 +177,6 @@ void compile_state(Unit& unit, const Element& element, Index index) {
       state.invokes.push_back(static_cast<Index>(chart.invokes.size()));
       chart.invokes.push_back(compile_invoke(unit, child, index));
     }
-    if (child.tag == Tag::script) compile_script(unit, child, {}, chart.setup.emplace_back());
-    if (const Text* cond = child.tag == Tag::invariant ? child.find("cond") : nullptr)
-      chart.invariants.push_back(
-          {{one_line(cond->str()), child.place}, unit.code.condition(*cond, {})});
   }
   state.on_exit.insert(state.on_exit.begin(), std::make_move_iterator(on_exit.begin()),
                        std::make_move_iterator(on_exit.end()));

@@ -55,15 +55,41 @@ Duration read_duration(const Element& element, std::string_view key, LoadReport&
   return {};
 }
 
-Type read_type(Word name, LoadReport& report) {
-  for (const Type type : {Type::boolean, Type::integer, Type::real, Type::string})
+Type read_type(Word name, const ChartData& chart, LoadReport& report) {
+  for (const Type type : {Type::boolean, Type::integer, Type::real, Type::string, Type::handle})
     if (name.text == type_name(type)) return type;
-  report.error(name.place, "unknown-type",
-               join("no type ", quote(name.text), "; the types are bool, int, float and string"));
+  for (const Type type : {Type::vec2, Type::vec3}) {
+    if (name.text != type_name(type)) continue;
+    if (chart.model < DataModel::ecmascript) return type;
+    report.error(name.place, "needs-game-datamodel",
+                 "vectors need datamodel=\"game\"; declare a float for each part instead");
+    return Type::any;
+  }
+  std::vector<std::string_view> enums;
+  for (const EnumInfo& info : chart.enums) {
+    if (name.text == info.name) return enum_type(enums.size());
+    enums.push_back(info.name);
+  }
+  const std::string hint = report.suggest(name.text, enums);
+  report.error(
+      name.place, "unknown-type",
+      join("no type ", quote(name.text),
+           hint.empty()
+               ? "; the types are bool, int, float, string, handle, vec2, vec3 and each game:enum"
+               : hint));
   return Type::any;
 }
 
-std::vector<Parameter> read_parameters(const Element& element, LoadReport& report) {
+Ownership read_kind(const Element& element, LoadReport& report) {
+  if (element.filled("game:kind") == nullptr) return Ownership::open;
+  if (element.tag != Tag::data)
+    return read_choice(element, "game:kind", {"private"}, report), Ownership::private_;
+  return static_cast<Ownership>(
+      1 + read_choice(element, "game:kind", {"constant", "private", "shared"}, report));
+}
+
+std::vector<Parameter> read_parameters(const Element& element, const ChartData& chart,
+                                       LoadReport& report) {
   std::vector<Parameter> parameters;
   const Text* text = element.find("params");
   if (text == nullptr) return parameters;
@@ -80,11 +106,16 @@ std::vector<Parameter> read_parameters(const Element& element, LoadReport& repor
       break;
     }
     if (!report.spend(place) || !check_name({name.text, place}, "a parameter", report)) break;
-    if (names.find(name.text) != no_index)
-      report.error(place, "bad-declaration", join("two parameters are called ", quote(name.text)));
-    names.add(name.text);
-    parameters.push_back(
-        {std::string(name.text), read_type({type.text, text->place_at(type.offset)}, report)});
+    const auto add = [&](std::string full, Type its_type) {
+      if (names.find(full) != no_index)
+        report.error(place, "bad-declaration", join("two parameters are called ", quote(full)));
+      names.add(full);
+      if (dimensions(its_type) == 0) parameters.push_back({std::move(full), its_type});
+    };
+    const Type whole = read_type({type.text, text->place_at(type.offset)}, chart, report);
+    add(std::string(name.text), whole);
+    for (std::size_t axis = 0; axis < dimensions(whole); ++axis)
+      add(part_name(name.text, axis), Type::real);
   }
   return parameters;
 }

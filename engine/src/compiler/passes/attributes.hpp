@@ -17,10 +17,13 @@ std::size_t read_choice(const Element& element, std::string_view key,
 bool read_flag(const Element& element, std::string_view key, LoadReport& report);
 /// Zero when absent.
 Duration read_duration(const Element& element, std::string_view key, LoadReport& report);
-/// bool, int, float or string; `any` after a mistake.
-Type read_type(Word name, LoadReport& report);
-/// A list such as "damage:int, source:string".
-std::vector<Parameter> read_parameters(const Element& element, LoadReport& report);
+/// `any` after a mistake. The chart has its enums by now.
+Type read_type(Word name, const ChartData& chart, LoadReport& report);
+/// A list such as "damage:int, at:vec2".
+std::vector<Parameter> read_parameters(const Element& element, const ChartData& chart,
+                                       LoadReport& report);
+/// The game:kind of a <data>, or of a <game:event>.
+Ownership read_kind(const Element& element, LoadReport& report);
 
 /// Whether this can be the name of `what`: one word, and not too long.
 bool check_name(Word name, std::string_view what, LoadReport& report);

@@ -1,12 +1,12 @@
-// The pass that declares each game:event and game:function, and the checks on declared names.
+// The pass that declares each game:enum, game:event and game:function, and the checks on declared
+// names.
 #pragma once
 
 #include "compiler/passes/unit.hpp"
 
 namespace strata::detail::inline compiler::inline passes {
 
-void declare_events_and_functions(const ChartElements& elements, ChartData& chart,
-                                  LoadReport& report);
+void declare_names(const ChartElements& elements, ChartData& chart, LoadReport& report);
 
 /// The event of this name, which is added if it is new.
 Index intern_event(Word name, ChartData& chart, LoadReport& report);

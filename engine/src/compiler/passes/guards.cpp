@@ -15,8 +15,11 @@ namespace {
 
 Index add_alarm(ChartData& chart, Index transition, bool is_cooldown) {
   const auto alarm = static_cast<Index>(chart.alarms.size());
-  chart.alarms.push_back({transition, is_cooldown});
-  chart.states[chart.transitions[transition].source].alarms.push_back(alarm);
+  std::vector<Index>& own = chart.states[chart.transitions[transition].source].alarms;
+  const Alarm* const last = own.empty() ? nullptr : &chart.alarms[own.back()];
+  const Index position = last == nullptr ? 0 : last->position + (last->is_cooldown ? 0 : 1);
+  chart.alarms.push_back({transition, is_cooldown, position});
+  own.push_back(alarm);
   return alarm;
 }
 

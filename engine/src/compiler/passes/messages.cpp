@@ -1,6 +1,8 @@
 #include "compiler/passes/messages.hpp"
 
+#include "compiler/expr/scopes.hpp"
 #include "compiler/expr/typing.hpp"
+#include "compiler/expr/vectors.hpp"
 #include "compiler/passes/actions.hpp"
 #include "compiler/passes/attributes.hpp"
 #include "compiler/passes/declarations.hpp"
@@ -34,9 +36,14 @@ std::vector<PassedValue> compile_arguments(Unit& unit, const Element& element, c
   std::vector<PassedValue> arguments;
   for (const NamedField& field : fields_of(element, unit.report)) {
     const Type type = unit.vocabulary.field_type(field.name, event, unit.report);
-    arguments.push_back(
-        {std::string(field.name.text),
-         unit.code.value(field.value, type, join("field ", quote(field.name.text)), scope)});
+    const auto [name, place] = field.name;
+    Expr value = unit.code.value(field.value, type, join("field ", quote(name)), scope);
+    if (!is_vector(value)) {
+      arguments.push_back({std::string(name), presented(std::move(value)), place});
+      continue;
+    }
+    for (std::size_t axis = 0; axis < value.operands.size(); ++axis)
+      arguments.push_back({part_name(name, axis), std::move(value.operands[axis]), place});
   }
   return arguments;
 }
@@ -79,6 +86,38 @@ bool sends_to_itself(const Element& element) {
          element.filled("typeexpr") == nullptr;
 }
 
+// The id of a <send> or an <invoke>, which in a use is that use's own.
+std::string own_id(const Unit& unit, Word id) {
+  return id.text.empty() ? "" : join(id_prefix(unit.chart, id.place), id.text);
+}
+
+Expr compile_target(Unit& unit, const Element& element, const Scope& scope) {
+  Expr target = compile_text(unit, element, "target", scope);
+  const std::string& text = target.text;
+  if (target.op == Op::constant && text.starts_with("#_") && text != "#_internal" &&
+      text != "#_parent" && !text.starts_with("#_scxml_"))
+    target.text.insert(2, id_prefix(unit.chart, element.place));
+  return target;
+}
+
+// What goes to another entity is declared, so that a misspelt name cannot pass for one it ignores.
+Expr compile_recipient(Unit& unit, const Element& element, Index event, const Scope& scope) {
+  const Text* const to = element.filled("game:to");
+  if (to == nullptr) return {};
+  const Word name = element.word("event");
+  if (element.filled("type") != nullptr || element.filled("typeexpr") != nullptr ||
+      element.filled("eventexpr") != nullptr || element.child(Tag::content) != nullptr)
+    unit.report.error(to->place(), "conflicting-attributes",
+                      "game:to sends a declared event with its fields, so it takes no 'type', "
+                      "'eventexpr' or <content>");
+  else if (event != no_index && unit.chart.events[event].kind == Ownership::private_)
+    unit.report.error(name.place, "private-event",
+                      join(quote(name.text), " is private, so it cannot go to another entity"));
+  else if (event != no_index && !unit.chart.events[event].declared)
+    unit.vocabulary.report_undeclared(name, unit.report);
+  return unit.code.value(*to, Type::handle, "'game:to'", scope);
+}
+
 std::string script_string(std::string_view text) {
   std::string literal = "'";
   for (const char letter : text) {
@@ -95,7 +134,11 @@ ActionList return_field(Unit& unit, const NamedField& field) {
   if (!unit.code.is_scripted()) {
     assign.value = leaf(Op::event_field, assign.location.type, place);
     assign.value.text = field.name.text;
-    return {{std::move(assign), place}};
+    if (is_vector(assign.location)) assign.value = vector_field(assign.value, assign.location.type);
+    ActionList actions;
+    append_assignment(unit.chart, std::move(assign.location), std::move(assign.value), place,
+                      actions);
+    return actions;
   }
   const std::string key = script_string(field.name.text);
   assign.value = unit.code.value(Text(join("_event.data[", key, "]"), place), Type::any, {}, {});
@@ -141,6 +184,29 @@ const ChartData* invoked_chart(Unit& unit, const Element& element) {
   return nullptr;
 }
 
+void check_parameter(const ChartData& chart, const PassedValue& argument, const ChartData& child,
+                     LoadReport& report) {
+  const std::string name = quote(argument.name);
+  const Index index = child.variable_names.find(argument.name);
+  if (index == no_index) {
+    const bool is_vector = child.variable_names.find(part_name(argument.name, 0)) != no_index;
+    return report.error(argument.place, "unknown-parameter",
+                        join("the invoked chart has no <data> ", name,
+                             is_vector ? " but a vector of that name"
+                                       : report.suggest(argument.name, child.variable_names)));
+  }
+  const Variable& variable = child.variables[index];
+  const Type given = argument.value.type;
+  if (variable.kind == Ownership::shared || variable.use != no_index)
+    report.error(argument.place, "unknown-parameter",
+                 join(name, " is not the invoked chart's own, so it cannot be passed"));
+  else if (given != Type::any && !fits_across(chart, given, child, variable.type))
+    report.error(argument.value.place, "type-error",
+                 join("parameter ", name, " must be ", child.a_type(variable.type),
+                      is_enum(given) ? " as the invoked chart declares it, not " : ", not ",
+                      chart.a_type(given)));
+}
+
 }  // namespace
 
 Expr compile_text(Unit& unit, const Element& element, std::string_view key, const Scope& scope) {
@@ -148,8 +214,8 @@ Expr compile_text(Unit& unit, const Element& element, std::string_view key, cons
   if (const Text* expr = element.filled(twin))
     return unit.code.value(*expr, Type::string, quote(twin), scope);
   const Word word = element.word(key);
-  const bool required = element.tag == Tag::cancel;
-  return word.text.empty() && !required ? Expr() : constant(word.text, word.place);
+  if (key == "sendid") return constant(own_id(unit, word), word.place);
+  return word.text.empty() ? Expr() : constant(word.text, word.place);
 }
 
 Data compile_data(Unit& unit, const Element& element, const Scope& scope, std::string_view event) {
@@ -174,17 +240,32 @@ Send compile_send(Unit& unit, const Element& element, const Scope& scope) {
     if (to_itself) unit.vocabulary.check_event(name, false, unit.report);
     send.event = intern_event(name, unit.chart, unit.report);
   }
-  send.target = compile_text(unit, element, "target", scope);
+  send.target = compile_target(unit, element, scope);
+  send.to = compile_recipient(unit, element, send.event, scope);
   send.type = compile_text(unit, element, "type", scope);
-  send.id = element.word("id").text;
+  send.id = own_id(unit, element.word("id"));
   send.id_location = compile_id_location(unit, element);
   send.delay = read_duration(element, "delay", unit.report);
   if (const Text* delay = element.filled("delayexpr")) {
     Expr& time = send.delay_text = unit.code.value(*delay, Type::any, "'delayexpr'", scope);
-    if (time.type == Type::boolean) require(time, Type::string, "'delayexpr'", unit.report);
+    if (time.type == Type::boolean || time.type > Type::any)
+      require(time, Type::string, "'delayexpr'", unit.report);
   }
   send.data = compile_data(unit, element, scope, to_itself ? name.text : std::string_view());
   return send;
+}
+
+void check_invocations(const ChartData& chart, LoadReport& report) {
+  for (const Invoke& invoke : chart.invokes) {
+    if (invoke.chart == nullptr || invoke.chart->model != DataModel::game) continue;
+    for (const PassedValue& argument : invoke.data.arguments)
+      check_parameter(chart, argument, *invoke.chart, report);
+    for (const Variable& variable : invoke.chart->variables) {
+      if (variable.kind != Ownership::shared) continue;
+      if (std::string why = why_unshared(*invoke.chart, variable, chart); !why.empty())
+        report.error(variable.place, "bad-share", std::move(why));
+    }
+  }
 }
 
 Invoke compile_invoke(Unit& unit, const Element& element, Index state) {
@@ -192,7 +273,7 @@ Invoke compile_invoke(Unit& unit, const Element& element, Index state) {
                 .type = compile_text(unit, element, "type", {}),
                 .source = compile_text(unit, element, "src", {}),
                 .chart = invoked_chart(unit, element),
-                .id = std::string(element.word("id").text),
+                .id = own_id(unit, element.word("id")),
                 .id_location = compile_id_location(unit, element),
                 .autoforward = read_flag(element, "autoforward", unit.report),
                 .data = {compile_arguments(unit, element, {}, {})},

@@ -71,9 +71,15 @@ class ModifierPass {
     const Text* location = element.find("location");
     if (location == nullptr) return no_index;
     const Expr variable = unit_.code.location(*location);
+    if (dimensions(variable.type) != 0) {
+      report_.error(
+          variable.place, "type-error",
+          join(quote(location->trimmed().text), " is a vector; modify each of its parts"));
+      return no_index;
+    }
     if (!computes || variable.type == Type::any || is_number(variable.type)) return variable.index;
     report_.error(variable.place, "type-error",
-                  join(quote(location->trimmed().text), " is ", a_type(variable.type),
+                  join(quote(location->trimmed().text), " is ", chart_.a_type(variable.type),
                        ", so it can only be modified with 'set'"));
     return no_index;
   }
@@ -102,13 +108,13 @@ class ModifierPass {
       StateActions& actions = actions_[state];
       actions.apply.push_back({Assign{read, std::move(value)}, element.place});
       actions.undo.push_back(
-          {Assign{read, constant({its_type, preset}, element.place)}, element.place});
+          {Assign{read, constant({held_as(its_type), preset}, element.place)}, element.place});
       return read;
     };
     const auto value = [&](std::string_view key) {
-      return unit_.code.value(*element.find(key), type,
-                              join("since ", quote(name), " is ", a_type(type), ", '", key, "'"),
-                              {});
+      return unit_.code.value(
+          *element.find(key), type,
+          join("since ", quote(name), " is ", chart_.a_type(type), ", '", key, "'"), {});
     };
     if (element.find("add") != nullptr)
       formula.terms.push_back(operand("add", type, 0, value("add")));

@@ -1,10 +1,12 @@
-// The first pass: numbers and names the states, and collects the elements that later passes need.
+// The first pass: numbers and names the states, those of each game:use among them, and collects the
+// elements that later passes need.
 #pragma once
 
-#include "compiler/passes/unit.hpp"
+#include "compiler/passes/uses.hpp"
 
 namespace strata::detail::inline compiler::inline passes {
 
-ChartElements add_states(const Element& scxml, ChartData& chart, LoadReport& report);
+ChartElements add_states(const Element& scxml, UseReader& uses, ChartData& chart,
+                         LoadReport& report);
 
 }  // namespace strata::detail::inline compiler::inline passes

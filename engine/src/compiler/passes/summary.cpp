@@ -58,9 +58,9 @@ std::string summarise_action(const Element& element) {
     case Tag::log:
       return join("log", unless_empty(" ", word("label")), unless_empty(" ", word("expr")));
     case Tag::send:
-      return join("send ", either(element, "event"),
-                  unless_empty(" to ", either(element, "target")),
-                  unless_empty(" after ", either(element, "delay")));
+      return join(
+          "send ", either(element, "event"), unless_empty(" to ", either(element, "target")),
+          unless_empty(" to ", word("game:to")), unless_empty(" after ", either(element, "delay")));
     case Tag::cancel:
       return join("cancel ", either(element, "sendid"));
     default:
@@ -78,6 +78,13 @@ std::string summarise_child(const Element& element) {
     case Tag::modify:
       return join("modify / ", word("location"), unless_empty(" + ", word("add")),
                   unless_empty(" \xC3\x97 ", word("scale")), unless_empty(" = ", word("set")));
+    case Tag::use: {
+      std::string line = join("use / ", word("src"));
+      for (const Element& param : element.children)
+        line += join(", ", param.word("name").text, " = ", param.word("expr").text,
+                     param.word("location").text);
+      return shorten(line, longest_summary);
+    }
     case Tag::invoke:
       for (const std::string_view key : {"src", "id", "type"})
         if (!either(element, key).empty()) return join("invoke / ", either(element, key));

@@ -146,7 +146,8 @@ class TransitionPass {
   }
 
   void add_initial(Index state) {
-    const Element& element = *elements_.states[state];
+    const Element* const used = elements_.used_by(state);
+    const Element& element = used != nullptr ? *used : *elements_.states[state];
     const Text* attribute = element.filled("initial");
     const Element* child = element.child(Tag::initial);
     const bool is_compound = states_[state].kind == StateKind::compound;

@@ -85,6 +85,8 @@ enum class Tag : std::uint8_t {
   function,
   modify,
   invariant,
+  enum_,
+  use,
   unknown,  // of one of those two namespaces
   foreign,
 };

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "compiler/input/load_report.hpp"
 #include "compiler/xml/arena.hpp"
@@ -24,7 +25,10 @@ class Files {
 
   std::optional<Index> add_root(std::string_view name, std::string_view bytes);
   /// One file is one source, however often it is fetched.
+  std::optional<Index> fetch_original(Word reference, std::string_view encoding = {});
+  /// The same, but what a used chart refers to is copied for that use.
   std::optional<Index> fetch(Word reference, std::string_view encoding = {});
+  std::optional<Index> copy(Index source, const Use& use, std::string_view state_name);
   /// Fetches a file that holds a script or a value.
   std::optional<Text> fetch_text(Word reference, std::string_view encoding = {});
   bool can_fetch(Word reference, std::string_view encoding = {}) {
@@ -45,6 +49,7 @@ class Files {
   };
 
   const Answer& ask(Word reference, std::string_view encoding);
+  bool count_lines_of(const std::string& text, std::string_view name);
   bool charge(std::size_t& total, std::size_t bytes, Place where);
   std::optional<Index> add(std::string_view name, std::string_view bytes,
                            std::string_view encoding);
@@ -54,6 +59,7 @@ class Files {
   LoadReport& report_;
   std::map<std::string, std::optional<Index>> by_name_;
   std::map<std::pair<Index, std::string>, Answer> answers_;  // by referring source and reference
+  std::map<std::tuple<Index, const ChartData*, Index>, Index> copies_;  // by source and use
   Arena fetched_texts_;
   std::size_t fetched_bytes_ = 0;
   std::size_t used_bytes_ = 0;

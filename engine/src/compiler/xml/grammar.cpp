@@ -21,7 +21,7 @@ constexpr Tags action_tags = tags(script, raise, if_, foreach, log, assign, send
 constexpr Tags in_any_state = tags(onentry, onexit, modify);
 constexpr Tags in_parallel =
     in_any_state | tags(transition, state, parallel, history, datamodel, invoke);
-constexpr Tags at_most_once = tags(initial, donedata, content, finalize, else_);
+constexpr Tags at_most_once = tags(initial, donedata, content, finalize, else_, use);
 constexpr Tags holds_values = tags(data, assign, content);
 
 /// The attributes are separated by spaces. Those joined by '|' exclude each other, and one of
@@ -36,10 +36,10 @@ struct Rule {
 constexpr std::array<Rule, static_cast<std::size_t>(unknown)> rules{{
     {"scxml", "initial name version datamodel binding",
      tags(state, parallel, final, datamodel, script, invariant)},
-    {"state", "id initial game:behaviour", in_parallel | tags(initial, final)},
+    {"state", "id initial game:behaviour", in_parallel | tags(initial, final, use)},
     {"parallel", "id game:behaviour", in_parallel},
     {"final", "id game:behaviour", in_any_state | tags(donedata)},
-    {"history", "id type", tags(transition)},
+    {"history", "id type game:timers", tags(transition)},
     {"initial", "", tags(transition)},
     {"transition",
      "event cond target type game:after|game:afterexpr|game:every|game:everyexpr "
@@ -47,8 +47,8 @@ constexpr std::array<Rule, static_cast<std::size_t>(unknown)> rules{{
      action_tags},
     {"onentry", "", action_tags},
     {"onexit", "", action_tags},
-    {"datamodel", "", tags(data, event, function)},
-    {"data", "!id expr|src game:type"},
+    {"datamodel", "", tags(data, event, function, enum_)},
+    {"data", "!id expr|src game:type game:kind"},
     {"donedata", "", tags(content, param)},
     {"content", "expr"},
     {"param", "!name !expr|location"},
@@ -64,13 +64,16 @@ constexpr std::array<Rule, static_cast<std::size_t>(unknown)> rules{{
     {"log", "label expr"},
     {"assign", "!location expr"},
     {"send",
-     "event|eventexpr target|targetexpr type|typeexpr id|idlocation delay|delayexpr namelist",
+     "event|eventexpr target|targetexpr|game:to type|typeexpr id|idlocation delay|delayexpr "
+     "namelist",
      tags(content, param)},
     {"cancel", "!sendid|sendidexpr"},
-    {"event", "!name params buffer"},
+    {"event", "!name params buffer game:kind"},
     {"function", "!name params returns"},
     {"modify", "!location scale add set"},
     {"invariant", "!cond"},
+    {"enum", "!name !values"},
+    {"use", "!src", tags(param)},
 }};
 
 // Wrong names that people guess for an attribute, and the right ones.

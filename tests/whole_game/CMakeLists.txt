@@ -1,0 +1,1 @@
+strata_add_tests(whole_game strata::save)

@@ -5,7 +5,7 @@
 namespace platformer::test {
 namespace {
 
-constexpr std::string_view duel = "\n\n P        e\n##############################";
+constexpr std::string_view ambush = "\n\n P        e\n##############################";
 constexpr std::string_view spikes = "\n\n     P ^^^^\n####################";
 
 void approach_enemy(Stage& stage) {
@@ -35,7 +35,7 @@ TEST(Combat, TheComboNeedsAPressInsideItsWindow) {
 }
 
 TEST(Combat, AWholeComboDefeatsAnEnemy) {
-  Stage stage(duel);
+  Stage stage(ambush);
   approach_enemy(stage);
   for (const char* swing : {"Attack1", "Attack2", "Attack3"}) {
     EXPECT_TRUE(stage.is_alive(0));
@@ -54,7 +54,7 @@ TEST(Combat, TheSwordReachesAnEnemyOneStepBelow) {
 }
 
 TEST(Combat, AWoundedEnemyFlees) {
-  Stage stage(duel);
+  Stage stage(ambush);
   approach_enemy(stage);
   stage.tick(attack);
   stage.hold(none, 10);
@@ -64,11 +64,23 @@ TEST(Combat, AWoundedEnemyFlees) {
 }
 
 TEST(Combat, AnEnemyChasesThenLunges) {
-  Stage stage(duel);
+  Stage stage(ambush);
   stage.hold_until(right, [&] { return is_in(stage.enemy_view(0), "Chase"); });
   stage.hold_until(none, "Hurt");
   EXPECT_TRUE(is_in(stage.enemy_view(0), "Lunge"));
   EXPECT_EQ(stage.hero().hp, 2);
+}
+
+TEST(Combat, EachBreedTakesItsOwnNumberOfBlows) {
+  for (const auto& [letter, blows] : {std::pair{'h', 2}, {'e', 4}, {'b', 8}}) {
+    Stage stage(std::string("\n\nP           ") + letter + "\n###############");
+    int landed = 0;
+    for (; stage.is_alive(0); ++landed) {
+      stage.enemy_machines[0].send(stage.world.enemies[0], "hit", {{"damage", 1}});
+      EXPECT_EQ(is_in(stage.enemy_view(0), "Stagger"), letter != 'b' && stage.is_alive(0));
+    }
+    EXPECT_EQ(landed, blows);
+  }
 }
 
 TEST(Combat, APatrolStaysOnItsPlatform) {
@@ -158,6 +170,16 @@ TEST(Flow, APauseStopsTheWorldAndItsTimers) {
   stage.tick(confirm);
   EXPECT_TRUE(stage.in("Running"));
   EXPECT_TRUE(stage.in("Dash"));
+}
+
+TEST(Flow, APauseKeepsWhatIsLeftOfTheCountdown) {
+  Game game(shipped_programs(), must(parse_level(plain, "stage")));
+  game.start();
+  for (int tick = 0; tick < 30; ++tick) game.tick(confirm);
+  for (int tick = 0; tick < 100; ++tick) game.tick(pause);
+  int ticks = 0;
+  for (; !is_in(game.flow_view(), "Running"); ++ticks) game.tick(confirm);
+  EXPECT_EQ(ticks, 6);
 }
 
 TEST(Flow, TheThirdWoundEndsTheGameAndARetryRevives) {

@@ -24,7 +24,7 @@ TEST(Level, ReadsTheSameHoweverTheFileWasSaved) {
     const Level level = must(parse_level(text, "level.txt"));
     EXPECT_EQ(level.grid.tiles, "    ##  ");
     EXPECT_EQ(level.start, (Vec{80, 32}));
-    EXPECT_THAT(level.enemies, testing::ElementsAre(Vec{112, 32}));
+    EXPECT_EQ(level.enemies.at(0).feet, (Vec{112, 32}));
     EXPECT_EQ(level.signs.at(0).text, "Hello");
   }
 }

@@ -73,7 +73,7 @@ TEST(Program, NamesWhatItCannotUse) {
 TEST(Charts, TheirScenariosCoverEveryTransition) {
   const auto run = run_strata({"test", "--coverage", PLATFORMER_CHARTS});
   EXPECT_EQ(run.status, 0) << run.out << run.err;
-  for (const std::string chart : {"player", "enemy", "flow"})
+  for (const std::string chart : {"player", "enemy", "boss", "attack", "plate", "gate", "flow"})
     EXPECT_THAT(run.out, testing::ContainsRegex(chart + ".scxml: [^\n]* transitions \\(100%\\)"));
 }
 

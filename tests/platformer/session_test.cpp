@@ -25,12 +25,16 @@ struct Digest {
     const World& world = game.world;
     add(world.player);
     for (const Enemy& enemy : world.enemies) add(enemy);
+    for (const Boss& boss : world.bosses) {
+      add(boss);
+      for (const Shot& shot : boss.shots)
+        add(Body{.position = shot.position, .velocity = shot.velocity});
+    }
     for (const int number : {world.player.hp, world.coins, world.ticks})
       add(static_cast<std::uint64_t>(number));
     for (const char tile : world.grid.tiles) add(static_cast<std::uint64_t>(tile));
-    add(strata::state_hash(game.player_machine));
-    add(strata::state_hash(game.flow_machine));
-    for (const auto& machine : game.enemy_machines) add(strata::state_hash(machine));
+    for_each_machine(game,
+                     [&](const auto& machine, const auto&) { add(strata::state_hash(machine)); });
   }
 };
 
@@ -65,8 +69,12 @@ class SessionTest : public testing::Test {
   }
   void autoplay_until(std::string_view state) {
     session.autoplay.emplace();
-    while (!is_in(game.player_view(), state) && !session.autoplay->finished()) session.tick(none);
+    while (!in(state) && !session.autoplay->finished()) session.tick(none);
     session.autoplay.reset();
+  }
+  bool in(std::string_view state) const {
+    return is_in(game.player_view(), state) || is_in(game.boss_view(0), state) ||
+           is_in(game.device_view(1), state) || is_in(game.device_view(2), state);
   }
   void edit(std::string_view file, const std::string& from, const std::string& to) {
     std::string text = folder.read(file);
@@ -93,7 +101,7 @@ TEST_F(SessionTest, GoldenHashOfALongRun) {
     mash(session, second, ticks_per_second);
     run.add(game);
   }
-  EXPECT_EQ(run.value, 0xd34b102a39598a30U);
+  EXPECT_EQ(run.value, 0x8c900dff29bf9307U);
 }
 
 TEST_F(SessionTest, RewindingGoesBackExactlyAndThePastPlaysOutAgain) {
@@ -121,12 +129,13 @@ TEST_F(SessionTest, RewindingUndoesAGameOverAndStopsAtTheStart) {
 }
 
 TEST_F(SessionTest, AQuickSaveResumesInAnotherRunOfTheGame) {
-  for (const char* state : {"CrouchMode", "Attack2", "Knockback", "Slide", "PowerUp"}) {
+  for (const char* state : {"CrouchMode", "Attack2", "Knockback", "Slide", "PowerUp", "Rising",
+                            "Slam/Strike", "Quake/Recover"}) {
     SCOPED_TRACE(state);
     game.flow_machine.stop(game);
     game.start();
     autoplay_until(state);
-    ASSERT_TRUE(is_in(game.player_view(), state));
+    ASSERT_TRUE(in(state));
     session.tick(none);
     session.tick(save);
     mash(session, 2, 120);
@@ -139,6 +148,18 @@ TEST_F(SessionTest, AQuickSaveResumesInAnotherRunOfTheGame) {
     mash(later, 2, 120);
     EXPECT_EQ(digest(later.game), digest(game));
   }
+}
+
+TEST_F(SessionTest, AQuickSaveFromBeforeTheLevelHadALairGoesOn) {
+  const std::string file = STRATA_SOURCE_DIR "/tests/platformer/quicksave-0.1.json";
+  EXPECT_EQ(quick_load(game, file), "Loaded " + file);
+  EXPECT_TRUE(in("PowerUp"));
+  EXPECT_EQ(cell_at(game.world.player.position).column, 183);
+  EXPECT_EQ(game.world.player.walk_speed, 250);
+  EXPECT_FALSE(game.is_alive(1));
+  EXPECT_EQ(game.world.grid.at({52, 16}), Tile::empty);
+  EXPECT_EQ(game.world.grid.at({220, 9}), Tile::gate);
+  EXPECT_TRUE(in("Asleep"));
 }
 
 TEST_F(SessionTest, ABadQuickSaveIsRefusedAndChangesNothing) {
@@ -171,8 +192,19 @@ TEST_F(SessionTest, AnEditedChartTakesEffectInMidJump) {
   EXPECT_THAT(notices.latest, HasSubstr("Reloaded"));
   EXPECT_TRUE(is_in(game.player_view(), "DoubleJump"));
   EXPECT_EQ(game.world.player.walk_speed, 260);
-  EXPECT_EQ(game.world.enemies[0].speed, 10);
+  EXPECT_EQ(game.world.enemies[1].speed, 10);
+  EXPECT_EQ(game.world.enemies[0].speed, 90) << "a hound keeps the speed of its archetype";
   hold(button::rewind, 100);  // no snapshot of the old chart is left to be refused
+}
+
+TEST_F(SessionTest, AnEditOfTheAttackReachesEveryUse) {
+  session.watch(folder.path());
+  autoplay_until("Charge/WindUp");
+  edit("attack.scxml", R"("damage" set="1")", R"("damage" set="2")");
+  hold(none, 15);
+  EXPECT_TRUE(in("Charge/WindUp"));
+  hold(none, 40);
+  EXPECT_EQ(game.world.bosses[0].damage, 2);
 }
 
 TEST_F(SessionTest, ABrokenChartIsShownWhilePlayGoesOn) {

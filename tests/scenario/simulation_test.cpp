@@ -276,6 +276,8 @@ TEST(Simulation, NamesWhatIsWrongWithThose) {
               HasSubstr("did you mean 'angry'?"));
   EXPECT_THAT(error_of(simulation.execute("set mood = 1"), Ending::refused),
               HasSubstr("a value of 'Mood'"));
+  EXPECT_THAT(error_of(simulation.execute("set at.x = True"), Ending::refused),
+              HasSubstr("did you mean 'true'?"));
   EXPECT_THAT(error_of(simulation.execute("set top = 2"), Ending::refused),
               HasSubstr("is a constant"));
   EXPECT_THAT(error_of(simulation.execute("set at = vec3(1, 2, 3)"), Ending::refused),

@@ -17,16 +17,21 @@ void show_text(std::string_view text) {
   ImGui::TextUnformatted(text.data(), text.data() + text.size());
 }
 
+/// "Windup" for "Slam/Windup", which the tree shows inside "Slam".
+const char* own_name(const StateInfo& info) {
+  return info.name.c_str() + (info.name.rfind('/') + 1);
+}
+
 /// A state's name, on a green plate while it is active.
 void show_state(const View& machine, Index state) {
   const StateInfo& info = machine.chart().state_info(state);
-  if (!machine.active_at(state)) return ImGui::TextDisabled("%s", info.name.c_str());
+  if (!machine.active_at(state)) return ImGui::TextDisabled("%s", own_name(info));
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size = ImGui::CalcTextSize(info.name.c_str());
+  const ImVec2 size = ImGui::CalcTextSize(own_name(info));
   ImGui::GetWindowDrawList()->AddRectFilled(
       {corner.x - 3, corner.y - 1}, {corner.x + size.x + 3, corner.y + size.y + 1},
       info.is_leaf() ? IM_COL32(30, 150, 95, 255) : IM_COL32(30, 150, 95, 90), 3);
-  show_text(info.name);
+  show_text(own_name(info));
 }
 
 /// The leaves of one parent run on after its name, so that a whole chart fits on the screen.
@@ -39,7 +44,7 @@ void show_leaves(const View& machine, Index parent, float indent) {
     if (!info.is_leaf()) continue;
     if (line_begun) {
       ImGui::SameLine();
-      if (ImGui::CalcTextSize(info.name.c_str()).x > ImGui::GetContentRegionAvail().x) {
+      if (ImGui::CalcTextSize(own_name(info)).x > ImGui::GetContentRegionAvail().x) {
         ImGui::NewLine();
         ImGui::SetCursorPosX(indent);
       }

@@ -13,7 +13,12 @@ void draw_sky(const Canvas& canvas);
 void draw_level(const Canvas& canvas, const Game& game);
 void draw_player(const Canvas& canvas, const Game& game);
 void draw_enemies(const Canvas& canvas, const Game& game);
+/// Bosses, plates and gates.
+void draw_lair(const Canvas& canvas, const Game& game);
 void draw_swarm(const Canvas& canvas, const Swarm& swarm);
+
+/// The colour of a boss's phase, for `rgb`.
+std::uint32_t temper_of(const strata::View& boss);
 
 struct Fonts {
   ImFont* small = nullptr;

@@ -130,18 +130,35 @@ const Mood& mood_of(const strata::View& enemy) {
   return moods[0];
 }
 
+/// The moods are sized for a beetle, and stretched to fit the other breeds.
 void draw_enemy(const Canvas& canvas, const Enemy& enemy, const Mood& mood) {
+  constexpr std::array<std::uint32_t, 3> coats{ink::violet, 0xd99a6c, 0x7fa05a};  // by breed
+  const Colour coat =
+      rgb(mood.state == "Patrol" ? coats[static_cast<std::size_t>(enemy.breed)] : mood.colour);
   const Stance place{mix(enemy.previous, enemy.position, canvas.glide), enemy.forward()};
-  const float top = -3 - mood.height;
-  for (const float leg : {-9.0F, -3.0F, 3.0F, 9.0F})
-    canvas.stroke(place({leg, -6}), place({leg + std::sin(place.feet.x / 3 + leg) * 3, -1}), 3,
+  const float width = mood.width * enemy.width / 26;
+  const float top = -3 - mood.height * enemy.height / 24;
+  const float front = width / 2;
+  for (const float leg : {-0.32F, -0.11F, 0.11F, 0.32F})
+    canvas.stroke(place({leg * width, -6}),
+                  place({leg * width + std::sin(place.feet.x / 3 + leg * 28) * 3, -1}), 3,
                   rgb(ink::night));
-  for (const float spine : {-8.0F, -1.0F, 6.0F})
-    canvas.triangle(place({spine - 4, top + 6}),
-                    place({spine - 3, top - (mood.angry ? 8.0F : 4.0F)}),
-                    place({spine + 4, top + 4}), rgb(ink::cream));
-  canvas.box(standing_box(place({0, -3}), mood.width, mood.height), rgb(mood.colour), 10);
-  const Vec eye{mood.width / 2 - 8, top + 9};
+  if (enemy.breed == Breed::hound) {
+    canvas.stroke(place({3 - front, top + 6}), place({-7 - front, top - 3}), 3, coat);
+    canvas.triangle(place({front - 15, top + 4}), place({front - 14, top - 9}),
+                    place({front - 6, top + 3}), coat);
+    canvas.stroke(place({front - 4, top + 11}), place({front + 4, top + 11}), 7, coat);
+  } else {
+    for (const float spine : {-0.29F, -0.04F, 0.21F})
+      canvas.triangle(place({spine * width - 4, top + 6}),
+                      place({spine * width - 3, top - (mood.angry ? 8.0F : 4.0F)}),
+                      place({spine * width + 4, top + 4}), rgb(ink::cream));
+  }
+  canvas.box(standing_box(place({0, -3}), width, -3 - top), coat, 10);
+  if (enemy.breed == Breed::brute)
+    canvas.triangle(place({front - 7, -14}), place({front + 11, -28}), place({front - 1, -7}),
+                    rgb(ink::cream));
+  const Vec eye{front - 8, top + 8};
   canvas.disc(place(eye), 5, rgb(0xffffff));
   canvas.disc(place(eye + Vec{1.5F, 0}), 2.4F, rgb(ink::night));
   if (mood.angry)

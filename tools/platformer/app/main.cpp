@@ -82,8 +82,7 @@ int main(int argc, char** argv) {
   app.add_flag("--autoplay", options.autoplay, "Play the built-in input script");
   app.add_flag("--headless", options.headless,
                "Play that script with no window, and print the player's changes of state");
-  app.add_option("--charts", options.charts,
-                 "Where player.scxml, enemy.scxml, flow.scxml and level.txt are")
+  app.add_option("--charts", options.charts, "Where the charts and level.txt are")
       ->type_name("FOLDER");
   app.add_option("--crowd", options.crowd, "Add fireflies that run enemy.scxml, and time the chart")
       ->type_name("COUNT")

@@ -17,6 +17,8 @@ Burst burst_of(Cue::Kind kind) {
       return {12, 220, ink::wood};
     case Cue::Kind::shards:
       return {12, 240, ink::ice};
+    case Cue::Kind::sparks:
+      return {5, 170, ink::cream};
     case Cue::Kind::treasure:
       return {10, 140, ink::gold};
     case Cue::Kind::wound:

@@ -14,7 +14,8 @@ constexpr float longest_frame = 0.1F;  // past this, the game slows down instead
 constexpr float view_height = 15 * tile_size;
 constexpr float overlay_width = 350;
 
-/// Shows the chart of the player, of the nearest enemy or of the game's flow, or none.
+/// Shows the chart of the player, of the boss in a fight or else the nearest enemy, of the game's
+/// flow, or none.
 class Overlays {
  public:
   explicit Overlays(Game& game) : game_(game) {}
@@ -27,7 +28,6 @@ class Overlays {
   void next() {
     detach();
     subject_ = static_cast<Subject>((static_cast<int>(subject_) + 1) % 4);
-    if (subject_ == Subject::enemy && game_.world.enemies.empty()) next();
   }
 
   void show() {
@@ -38,13 +38,22 @@ class Overlays {
     if (subject_ == Subject::player)
       return overlay_.show("player.scxml", game_.player_machine, game_.world.player);
     if (subject_ == Subject::flow) return overlay_.show("flow.scxml", game_.flow_machine, game_);
-    const std::size_t nearest = nearest_enemy();
-    if (std::exchange(enemy_, nearest) != nearest) detach();
-    overlay_.show("enemy.scxml", game_.enemy_machines[enemy_], game_.world.enemies[enemy_]);
+    if (const auto boss = game_.foe()) {
+      show_foe("boss.scxml", game_.boss_machines[*boss], game_.world.bosses[*boss]);
+    } else if (!game_.world.enemies.empty()) {
+      const std::size_t nearest = nearest_enemy();
+      show_foe("enemy.scxml", game_.enemy_machines[nearest], game_.world.enemies[nearest]);
+    }
   }
 
  private:
-  enum class Subject { player, enemy, flow, none };
+  enum class Subject { player, foe, flow, none };
+
+  template <class T>
+  void show_foe(const char* title, strata::Machine<T>& machine, T& object) {
+    if (std::exchange(foe_, &machine) != &machine) detach();
+    overlay_.show(title, machine, object);
+  }
 
   std::size_t nearest_enemy() const {
     const auto& enemies = game_.world.enemies;
@@ -57,20 +66,26 @@ class Overlays {
   }
 
   void detach() {
-    game_.player_machine.unobserve(overlay_);
-    game_.flow_machine.unobserve(overlay_);
-    for (auto& machine : game_.enemy_machines) machine.unobserve(overlay_);
+    for_each_machine(game_, [&](auto& machine, auto& /*object*/) { machine.unobserve(overlay_); });
     overlay_ = {};
   }
 
   Game& game_;
   strata::imgui::Overlay overlay_;
   Subject subject_ = Subject::player;
-  std::size_t enemy_ = 0;
+  const void* foe_ = nullptr;  // the machine last shown
 };
 
 /// Where the camera would like its top left corner: a little ahead, and inside the level.
-Vec framing(const World& world, Vec hero, Vec view, std::optional<Vec> now) {
+Vec framing(const Game& game, Vec hero, Vec view, std::optional<Vec> now) {
+  const World& world = game.world;
+  // In a fight it holds still on the floor, and keeps both sides in sight as far as it can.
+  if (const auto index = game.foe()) {
+    const Boss& boss = world.bosses[*index];
+    const float middle =
+        within((hero.x + boss.position.x) / 2, hero.x - view.x * 0.4F, hero.x + view.x * 0.4F);
+    return {middle - view.x / 2, boss.lair.bottom - view.y * 0.72F};
+  }
   Vec wanted = hero + Vec{world.player.velocity.x * 0.3F - view.x * 0.45F, -view.y * 0.68F};
   // It lets the hero jump without following, so that the ground stays in sight.
   if (now && !world.player.on_floor)
@@ -104,7 +119,7 @@ void play(Window& window, Session& session) {
                   .clock = static_cast<float>(ImGui::GetTime()),
                   .glide = lag / tick_seconds};
     const Player& player = game.world.player;
-    const Vec wanted = framing(game.world, mix(player.previous, player.position, canvas.glide),
+    const Vec wanted = framing(game, mix(player.previous, player.position, canvas.glide),
                                {width / canvas.zoom, view_height}, camera);
     camera = canvas.corner = mix(camera.value_or(wanted), wanted, dt * 6);
 
@@ -112,6 +127,7 @@ void play(Window& window, Session& session) {
     draw_level(canvas, game);
     if (session.swarm) draw_swarm(canvas, *session.swarm);
     draw_enemies(canvas, game);
+    draw_lair(canvas, game);
     draw_player(canvas, game);
     particles.draw(canvas, dt);
     draw_screens(session, window.fonts(), width);

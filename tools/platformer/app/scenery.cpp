@@ -72,6 +72,7 @@ void draw_tile(const Canvas& canvas, const World& world, Cell cell) {
   const Vec afloat = cell.centre() + Vec{0, std::sin(phase) * 2};
   switch (world.grid.at(cell)) {
     case Tile::empty:
+    case Tile::gate:  // drawn as a device
       return;
     case Tile::rock:
       return draw_rock(canvas, world.grid, cell);

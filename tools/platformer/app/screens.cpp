@@ -66,6 +66,20 @@ void draw_status(const Page& page, const Game& game) {
     draw_bar(page, {20, 68}, "star", player.timer("PowerUp").fraction(), rgb(ink::gold));
 }
 
+void draw_foe(const Page& page, const Game& game, std::size_t index) {
+  const Boss& boss = game.world.bosses[index];
+  const strata::View chart = game.boss_view(index);
+  const Box bar{page.size.x * 0.35F, 40, page.size.x * 0.85F, 54};
+  const auto along = [&](float share) { return bar.left + (bar.right - bar.left) * share; };
+  page.write(page.fonts.small, {bar.left, 22}, "THE WARDEN   Strike when its shell lifts.",
+             rgb(ink::cream));
+  page.canvas.box({bar.left - 2, bar.top - 2, bar.right + 2, bar.bottom + 2}, rgb(ink::night), 4);
+  const float health = within(static_cast<float>(boss.hp) / static_cast<float>(boss.max_hp), 0, 1);
+  page.canvas.box({bar.left, bar.top, along(health), bar.bottom}, rgb(temper_of(chart)), 3);
+  for (const float share : {1.0F / 3, 2.0F / 3})
+    page.canvas.box({along(share) - 1, bar.top, along(share) + 1, bar.bottom}, rgb(ink::night));
+}
+
 void draw_legend(const Page& page) {
   struct Entry {
     const char* action;
@@ -140,6 +154,7 @@ void draw_screens(const Session& session, const Fonts& fonts, float width) {
     draw_flow(page, session.game);
   }
   draw_status(page, session.game);
+  if (const auto boss = session.game.foe()) draw_foe(page, session.game, *boss);
   draw_legend(page);
   if (session.swarm)
     page.caption(fonts.small, page.size.y - legend_height - 26, session.swarm->timing(),

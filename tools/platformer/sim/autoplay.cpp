@@ -3,6 +3,8 @@
 #include <iterator>
 #include <string_view>
 
+#include "sim/duel.hpp"
+
 namespace platformer {
 namespace {
 
@@ -27,6 +29,7 @@ constexpr Until state(std::string_view name) { return {.state = name}; }
 constexpr Until enemy_within(float pixels) { return {.enemy_within = pixels}; }
 
 constexpr int patience = 10 * ticks_per_second;
+constexpr int patience_in_fights = 180 * ticks_per_second;
 
 // clang-format off
 constexpr Line script[] = {
@@ -58,10 +61,13 @@ constexpr Line script[] = {
   {right, column(149.6F)}, {right | jump, state("Ground")},
   {right, column(155.6F)}, {right | jump, state("Ground")},
   {right, column(161.8F)}, {right | jump, state("Ground")},
-  // Over the last enemy to the star, which makes the goal's island reachable.
+  // Over the last enemy to the star, which makes the island reachable.
   {right | sprint, column(169)}, {right | jump, ticks(24)}, {right, ticks(1)}, {right | jump, column(180)},
   {none, state("Idle")}, {right, state("PowerUp")},
-  {jump, ticks(28)}, {right, ticks(1)}, {right | jump, state("Victory")},
+  {jump, ticks(28)}, {right, ticks(1)}, {right | jump, state("Ground")},
+  // Across to the lair, and a sprint from the plate to its gate. The fight follows no script.
+  {right, column(194.5F)}, {right | jump, state("Ground")},
+  {right | sprint, column(223)}, {right, state("Victory")},
 };
 // clang-format on
 
@@ -78,6 +84,11 @@ bool has_happened(const Until& until, const Game& game, int ticks_spent) {
 }  // namespace
 
 Buttons Autoplay::next(const Game& game) {
+  if (const auto boss = game.foe();
+      boss && is_in(game.flow_view(), "Running") && fought_ < patience_in_fights) {
+    ++fought_;
+    return duel(game, *boss);
+  }
   if (!finished() && ticks_ > 0 && has_happened(script[line_].until, game, ticks_)) {
     ++line_;
     ticks_ = 0;

@@ -16,7 +16,8 @@ class Autoplay {
 
  private:
   std::size_t line_ = 0;
-  int ticks_ = 0;  // spent on that line
+  int ticks_ = 0;   // spent on that line
+  int fought_ = 0;  // ticks
 };
 
 }  // namespace platformer

@@ -43,7 +43,12 @@ void Enemy::sense(const Grid& grid, Vec player) {
 
 strata::Bindings<Enemy> enemy_bindings() {
   strata::Bindings<Enemy> bind;
-  bind.variable("speed", &Enemy::speed)
+  bind.enumeration("Breed",
+                   {{"beetle", Breed::beetle}, {"hound", Breed::hound}, {"brute", Breed::brute}});
+  bind.variable("breed", &Enemy::breed)
+      .variable("width", &Enemy::width)
+      .variable("height", &Enemy::height)
+      .variable("speed", &Enemy::speed)
       .variable("damage", &Enemy::damage)
       .variable("distance", &Enemy::distance)
       .variable("blocked", &Enemy::blocked);
@@ -54,6 +59,20 @@ strata::Bindings<Enemy> enemy_bindings() {
   bind.behaviour<Advance>("Advance").behaviour<Halt>("Halt");
   bind.behaviour<Follow<1>>("Pursue").behaviour<Follow<-1>>("Retreat");
   return bind;
+}
+
+void hatch(strata::Machine<Enemy>& machine, Enemy& enemy, Breed breed) {
+  // clang-format off
+  if (breed == Breed::hound) {
+    machine.start(enemy, {{"breed", breed}, {"width", 30}, {"height", 19}, {"hp", 2}, {"nerve", 1},
+                          {"speed", 90}, {"sight", 260}, {"reach", 120}, {"windup", 0.35}});
+  } else if (breed == Breed::brute) {
+    machine.start(enemy, {{"breed", breed}, {"width", 42}, {"height", 38}, {"hp", 8}, {"nerve", 0},
+                          {"speed", 36}, {"poise", 1}, {"windup", 0.7}});
+  } else {
+    machine.start(enemy);
+  }
+  // clang-format on
 }
 
 }  // namespace platformer

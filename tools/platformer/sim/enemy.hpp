@@ -1,12 +1,18 @@
 // An enemy's data and behaviours. Its decisions are in enemy.scxml.
 #pragma once
 
+#include <cstdint>
+
 #include "sim/body.hpp"
 #include "strata/bindings.hpp"
+#include "strata/machine.hpp"
 
 namespace platformer {
 
+enum class Breed : std::uint8_t { beetle, hound, brute };
+
 struct Enemy : Body {
+  Breed breed = Breed::beetle;
   float speed = 0;
   int damage = 0;
 
@@ -18,5 +24,8 @@ struct Enemy : Body {
 };
 
 strata::Bindings<Enemy> enemy_bindings();
+
+/// Starts the machine with the archetype of a breed.
+void hatch(strata::Machine<Enemy>& machine, Enemy& enemy, Breed breed);
 
 }  // namespace platformer

@@ -19,6 +19,7 @@ enum class Tile : char {
   crate = 'X',
   glass = '%',
   belt = '<',
+  gate = '|',  // while it is shut
   spikes = '^',
   coin = 'o',
   heart = '+',
@@ -28,7 +29,8 @@ enum class Tile : char {
 };
 
 constexpr bool is_solid(Tile tile) {
-  return tile == Tile::rock || tile == Tile::crate || tile == Tile::glass || tile == Tile::belt;
+  return tile == Tile::rock || tile == Tile::crate || tile == Tile::glass || tile == Tile::belt ||
+         tile == Tile::gate;
 }
 
 struct Cell {
@@ -72,7 +74,8 @@ struct Grid {
   Tile at(Cell cell) const {
     return has_column(cell.column) ? static_cast<Tile>(tiles[index(cell)]) : Tile::rock;
   }
-  void clear(Cell cell) { tiles[index(cell)] = static_cast<char>(Tile::empty); }
+  void set(Cell cell, Tile tile) { tiles[index(cell)] = static_cast<char>(tile); }
+  void clear(Cell cell) { set(cell, Tile::empty); }
 
   bool blocks(const Box& box) const {
     bool solid = false;

@@ -10,7 +10,8 @@
 namespace platformer {
 namespace {
 
-constexpr std::string_view tile_letters = " #X%<^o+*!F";
+constexpr std::string_view tile_letters = " #X%<|^o+*!F";
+constexpr std::string_view breed_letters = "ehb";  // in the order of Breed
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 // Far from the origin, a float is too coarse for collisions.
 constexpr std::size_t largest_side = 2000;
@@ -55,7 +56,27 @@ std::vector<strata::Diagnostic> refuse(std::string_view file, std::string messag
            .message = std::move(message)}};
 }
 
+/// The tiles of a column that touch are one gate.
+void add_gate_tile(std::vector<Device>& devices, const Box& tile) {
+  for (Device& device : devices) {
+    if (device.kind != Device::Kind::gate || !device.area.overlaps(tile.moved({0, -1}))) continue;
+    device.area.bottom = tile.bottom;
+    return;
+  }
+  devices.push_back({.kind = Device::Kind::gate, .area = tile});
+}
+
 }  // namespace
+
+strata::Handle Level::gate_after(float x) const {
+  strata::Handle nearest;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    if (devices[i].kind != Device::Kind::gate || devices[i].area.left < x) continue;
+    if (!nearest || devices[i].area.left < devices[nearest.as<std::size_t>()].area.left)
+      nearest = strata::Handle(i);
+  }
+  return nearest;
+}
 
 strata::Result<Level> parse_level(std::string_view text, std::string_view file) {
   const Lines lines = sort_lines(text);
@@ -77,15 +98,21 @@ strata::Result<Level> parse_level(std::string_view text, std::string_view file) 
       if (letter == 'P') {
         level.start = feet;
         ++starts;
-      } else if (letter == 'e') {
-        level.enemies.push_back(feet);
+      } else if (breed_letters.find(letter) != std::string_view::npos) {
+        level.enemies.push_back({feet, static_cast<Breed>(breed_letters.find(letter))});
+      } else if (letter == 'W') {
+        level.bosses.push_back(feet);
+      } else if (letter == '_') {
+        level.devices.push_back({.area = standing_box(feet, tile_size, 6)});
+      } else if (letter == '|') {
+        add_gate_tile(level.devices, standing_box(feet, tile_size, tile_size));
       } else if (is_digit(letter)) {
         level.signs.push_back({feet, lines.signs[digit_value(letter)]});
       } else if (!is_tile) {
-        return refuse(
-            file,
-            "not a tile; use a space, a digit or one of Pe" + std::string(tile_letters.substr(1)),
-            row.line, column + 1);
+        return refuse(file,
+                      "not a tile; use a space, a digit or one of PehbW_" +
+                          std::string(tile_letters.substr(1)),
+                      row.line, column + 1);
       }
     }
     ++grid.rows;

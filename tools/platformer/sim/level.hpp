@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/grid.hpp"
+#include "sim/device.hpp"
+#include "sim/enemy.hpp"
 #include "strata/diagnostic.hpp"
 
 namespace platformer {
@@ -15,11 +16,21 @@ struct Sign {
   std::string text;
 };
 
+struct Nest {
+  Vec feet;
+  Breed breed = Breed::beetle;
+};
+
 struct Level {
   Grid grid;
   Vec start;
-  std::vector<Vec> enemies;
+  std::vector<Nest> enemies;
+  std::vector<Vec> bosses;
+  std::vector<Device> devices;
   std::vector<Sign> signs;
+
+  /// The nearest gate to the right of a place, or null.
+  strata::Handle gate_after(float x) const;
 };
 
 /// A line is a comment (`; text`), the text of a sign (`1: text`), or else a row of tiles.

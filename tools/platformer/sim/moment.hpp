@@ -16,9 +16,7 @@ struct Moment {
   void restore(Game& game) const;
 
   World world;
-  Snapshot player;
-  Snapshot flow;
-  std::vector<Snapshot> enemies;
+  std::vector<Snapshot> machines;
 };
 
 }  // namespace platformer

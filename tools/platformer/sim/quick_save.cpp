@@ -59,11 +59,27 @@ std::string load_body(strata::Machine<T>& machine, T& body, const Json& json) {
   return load_machine(machine, body, json.at("machine"));
 }
 
+Json save_boss(const strata::Machine<Boss>& machine, const Boss& boss) {
+  Json json = save_body(machine, boss);
+  json["shots"] = Json::array();
+  for (const Shot& shot : boss.shots)
+    json["shots"].push_back({{"is_rock", shot.kind == Shot::Kind::rock},
+                             {"position", save_vec(shot.position)},
+                             {"velocity", save_vec(shot.velocity)}});
+  return json;
+}
+
 Json save_game(const Game& game) {
   const World& world = game.world;
   Json enemies = Json::array();
   for (std::size_t i = 0; i < world.enemies.size(); ++i)
     enemies.push_back(save_body(game.enemy_machines[i], world.enemies[i]));
+  Json bosses = Json::array();
+  for (std::size_t i = 0; i < world.bosses.size(); ++i)
+    bosses.push_back(save_boss(game.boss_machines[i], world.bosses[i]));
+  Json devices = Json::array();
+  for (std::size_t i = 0; i < world.devices.size(); ++i)
+    devices.push_back(save_machine(game.device_machines[i], world.devices[i]));
   return {{"format", format},
           {"tiles", world.grid.tiles},
           {"checkpoint", save_vec(world.checkpoint)},
@@ -72,32 +88,52 @@ Json save_game(const Game& game) {
           {"at_goal", world.at_goal},
           {"player", save_body(game.player_machine, world.player)},
           {"enemies", enemies},
+          {"bosses", bosses},
+          {"devices", devices},
           {"flow", save_machine(game.flow_machine, game)}};
 }
 
-/// Play only ever clears tiles.
-bool comes_from(const std::string& tiles, const Level& level) {
-  const std::string& whole = level.grid.tiles;
-  return std::equal(tiles.begin(), tiles.end(), whole.begin(), whole.end(), [](char now, char was) {
-    return now == was || static_cast<Tile>(now) == Tile::empty;
+/// Clears the tiles that play had cleared. The level may have grown to the right since.
+bool load_tiles(Grid& grid, const std::string& tiles) {
+  const auto rows = static_cast<std::size_t>(grid.rows);
+  if (tiles.empty() || tiles.size() > grid.tiles.size() || tiles.size() % rows != 0) return false;
+  const Grid saved{static_cast<int>(tiles.size() / rows), grid.rows, tiles};
+  bool is_same_ground = true;
+  for_each_cell({0, 0, saved.size().x, saved.size().y}, [&](Cell cell) {
+    if ((saved.at(cell) == Tile::rock) != (grid.at(cell) == Tile::rock)) is_same_ground = false;
+    if (saved.at(cell) == Tile::empty) grid.clear(cell);
   });
+  return is_same_ground;
+}
+
+std::string load_boss(strata::Machine<Boss>& machine, Boss& boss, const Json& json) {
+  for (const Json& shot : json.at("shots"))
+    boss.shots.push_back({shot.at("is_rock") ? Shot::Kind::rock : Shot::Kind::wave,
+                          load_vec(shot.at("position")), load_vec(shot.at("velocity"))});
+  return load_body(machine, boss, json);
 }
 
 std::string load_game(Game& game, const Json& json) {
   if (!json.is_object() || json.value("format", "") != format)
     throw std::runtime_error("it is not a save of this version of the game");
   World& world = game.world;
-  world.grid.tiles = json.at("tiles");
   const Json& enemies = json.at("enemies");
-  if (!comes_from(world.grid.tiles, game.level) || enemies.size() != world.enemies.size())
+  const Json bosses = json.value("bosses", Json::array());
+  const Json devices = json.value("devices", Json::array());
+  if (!load_tiles(world.grid, json.at("tiles")) || enemies.size() != world.enemies.size() ||
+      bosses.size() > world.bosses.size() || devices.size() > world.devices.size())
     throw std::runtime_error("it was saved in another level");
   world.checkpoint = load_vec(json.at("checkpoint"));
   world.coins = json.at("coins");
   world.ticks = json.at("ticks");
   world.at_goal = json.at("at_goal");
   std::string warnings = load_body(game.player_machine, world.player, json.at("player"));
-  for (std::size_t i = 0; i < world.enemies.size(); ++i)
+  for (std::size_t i = 0; i < enemies.size(); ++i)
     warnings += load_body(game.enemy_machines[i], world.enemies[i], enemies.at(i));
+  for (std::size_t i = 0; i < bosses.size(); ++i)
+    warnings += load_boss(game.boss_machines[i], world.bosses[i], bosses.at(i));
+  for (std::size_t i = 0; i < devices.size(); ++i)
+    warnings += load_machine(game.device_machines[i], world.devices[i], devices.at(i));
   return warnings + load_machine(game.flow_machine, game, json.at("flow"));
 }
 

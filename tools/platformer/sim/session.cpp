@@ -18,9 +18,9 @@ constexpr std::size_t diagnostics_shown = 4;
 /// Their text, unlike a timestamp, cannot miss a change. The files are small.
 std::string read_charts(const std::string& folder) {
   std::string text;
-  for (const char* name : {player_file, enemy_file, flow_file}) {
+  for (const char* name : {"player", "enemy", "boss", "attack", "plate", "gate", "flow"}) {
     std::ostringstream bytes;
-    bytes << std::ifstream(folder + '/' + name).rdbuf();
+    bytes << std::ifstream(folder + '/' + name + ".scxml").rdbuf();
     text += bytes.str();
   }
   return text;
@@ -109,10 +109,9 @@ void Session::reload_if_edited() {
     warnings.insert(warnings.end(), result.diagnostics().begin(), result.diagnostics().end());
   };
   game.programs = *programs;
-  keep(strata::reload(game.player_machine, game.world.player, programs->player));
-  for (std::size_t i = 0; i < game.enemy_machines.size(); ++i)
-    keep(strata::reload(game.enemy_machines[i], game.world.enemies[i], programs->enemy));
-  keep(strata::reload(game.flow_machine, game, programs->flow));
+  for_each_machine(game, [&](auto& machine, auto& object) {
+    keep(strata::reload(machine, object, programs->of(object)));
+  });
   if (swarm) {
     const auto moved = strata::reload(swarm->crowd, swarm->fireflies, programs->enemy.chart());
     if (moved) swarm->program = *moved;

@@ -62,6 +62,16 @@ void move_player(Game& game, float dt) {
   }
 }
 
+void strike_boss(Game& game, std::size_t index, int damage) {
+  Boss& boss = game.world.bosses[index];
+  const int before = boss.hp;
+  game.boss_machines[index].send(boss, "hit", {{"damage", damage}});
+  game.cues.push_back({boss.hp < before ? Cue::Kind::wound : Cue::Kind::sparks, boss.centre()});
+  if (game.is_boss_alive(index)) return;
+  boss.shots.clear();
+  game.cues.insert(game.cues.end(), 4, {Cue::Kind::defeat, boss.centre()});
+}
+
 void land_blow(Game& game) {
   World& world = game.world;
   Player& player = world.player;
@@ -78,6 +88,8 @@ void land_blow(Game& game) {
     enemy.velocity.y = -120;
     game.cues.push_back({game.is_alive(i) ? Cue::Kind::shards : Cue::Kind::defeat, enemy.centre()});
   }
+  for (std::size_t i = 0; i < world.bosses.size(); ++i)
+    if (game.is_boss_alive(i) && arc.overlaps(world.bosses[i].box())) strike_boss(game, i, damage);
 }
 
 void touch(Game& game, Cell cell) {
@@ -115,14 +127,55 @@ void pass_flag(Game& game, Cell cell) {
     game.cues.push_back({Cue::Kind::treasure, cell.centre()});
 }
 
+void hurt_on_contact(Game& game, const Box& box, int damage) {
+  const Player& player = game.world.player;
+  if (damage > 0 && box.overlaps(player.box()))
+    hurt_player(game, damage, player.position.x < (box.left + box.right) / 2 ? -1 : 1);
+}
+
 void move_enemy(Game& game, std::size_t index, float dt) {
   Enemy& enemy = game.world.enemies[index];
-  const Player& player = game.world.player;
-  enemy.sense(game.world.grid, player.position);
+  enemy.sense(game.world.grid, game.world.player.position);
   game.enemy_machines[index].step(enemy, tick_length);
   enemy.travel(game.world.grid, dt);
-  if (enemy.damage > 0 && enemy.box().overlaps(player.box()))
-    hurt_player(game, enemy.damage, player.position.x < enemy.position.x ? -1 : 1);
+  hurt_on_contact(game, enemy.box(), enemy.damage);
+}
+
+void move_boss(Game& game, std::size_t index, float dt) {
+  const Grid& grid = game.world.grid;
+  Boss& boss = game.world.bosses[index];
+  boss.hero = game.world.player.position;
+  game.boss_machines[index].step(boss, tick_length);
+  const bool was_airborne = !boss.on_floor;
+  boss.move(grid, dt);
+  if (was_airborne && boss.on_floor)
+    game.cues.insert(game.cues.end(), 4, {Cue::Kind::landing, boss.position});
+  hurt_on_contact(game, boss.box(), boss.damage);
+  for (const Shot& shot : boss.shots) hurt_on_contact(game, shot.box(), 1);
+  std::erase_if(boss.shots, [&](const Shot& shot) {
+    const Box room{boss.lair.left - boss.width, 0, boss.lair.right + boss.width, boss.lair.bottom};
+    if (room.overlaps(shot.box()) && !grid.blocks(shot.box())) return false;
+    game.cues.push_back({Cue::Kind::landing, shot.position});
+    return true;
+  });
+}
+
+void work_device(Game& game, std::size_t index) {
+  Device& device = game.world.devices[index];
+  device.occupied = device.area.overlaps(game.world.player.box());
+  game.device_machines[index].step(device, tick_length);
+  if (device.kind != Device::Kind::gate) return;
+  for_each_cell(device.area, [&](Cell cell) {
+    game.world.grid.set(cell, device.solid ? Tile::gate : Tile::empty);
+  });
+}
+
+void deliver(Game& game, Outbox& outbox) {
+  for (const Letter& letter : std::exchange(outbox, {})) {
+    const auto to = letter.to.as<std::size_t>();
+    if (to < game.world.devices.size())
+      game.device_machines[to].offer(game.world.devices[to], letter.message);
+  }
 }
 
 }  // namespace
@@ -139,6 +192,11 @@ void simulate(Game& game, float dt) {
   for_each_cell(below, [&](Cell cell) { pass_flag(game, cell); });
   for (std::size_t i = 0; i < world.enemies.size(); ++i)
     if (game.is_alive(i)) move_enemy(game, i, dt);
+  for (std::size_t i = 0; i < world.bosses.size(); ++i)
+    if (game.is_boss_alive(i)) move_boss(game, i, dt);
+  for (std::size_t i = 0; i < world.devices.size(); ++i) work_device(game, i);
+  for (Boss& boss : world.bosses) deliver(game, boss.outbox);
+  for (Device& device : world.devices) deliver(game, device.outbox);
 }
 
 }  // namespace platformer

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/boss.hpp"
+#include "sim/device.hpp"
 #include "sim/enemy.hpp"
 #include "sim/player.hpp"
 
@@ -31,6 +33,8 @@ struct World {
   Grid grid;
   Player player;
   std::vector<Enemy> enemies;
+  std::vector<Boss> bosses;
+  std::vector<Device> devices;
   Vec checkpoint;
   Buttons held = button::none;
   Buttons pressed = button::none;  // since the last tick
@@ -41,7 +45,7 @@ struct World {
 
 /// Something that deserves a puff of particles.
 struct Cue {
-  enum class Kind : std::uint8_t { landing, splinters, shards, treasure, wound, defeat };
+  enum class Kind : std::uint8_t { landing, splinters, shards, sparks, treasure, wound, defeat };
   Kind kind = Kind::landing;
   Vec position;
 };

@@ -131,7 +131,7 @@ class BoxerByHand {
 struct Fighter {
   using Body = Boxer;
   using ByHand = BoxerByHand;
-  static constexpr const char* chart = "tools/bench/fighter.scxml";
+  static std::string chart() { return read_file("tools/bench/fighter.scxml"); }
   static constexpr std::array events{"down", "forward", "punch", "kick", "struck"};
 
   static Body body(std::size_t index) {

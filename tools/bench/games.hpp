@@ -1,8 +1,9 @@
 // Plays a small game for some frames, by hand or on Strata, with the same orders.
 //
 // A game is a class with the type `Body`, the functions `bind(Bindings<Body>&)` and
-// `body(index)`, its `chart` and `events`, and `order(kind, send)`, which calls `send(event)` or
-// `send(event, payload)`. Its class `ByHand` has `start`, `order` and `step`.
+// `body(index)`, `chart()`, which gives the text, its `events`, and `order(kind, send)`, which
+// calls `send(event)` or `send(event, payload)`. Its class `ByHand` has `start`, `order` and
+// `step`.
 #pragma once
 
 #include <chrono>
@@ -52,7 +53,9 @@ struct LinkedGame {
   static strata::Program<typename Game::Body> link() {
     strata::Bindings<typename Game::Body> bind;
     Game::bind(bind);
-    return link_text(bind, read_file(Game::chart));
+    const strata::LoadOptions options{strata::folder_resolver(STRATA_SOURCE_DIR "/tools/bench")};
+    return checked(bind.link(checked(
+        strata::load_text(Game::chart(), STRATA_SOURCE_DIR "/tools/bench/game.scxml", options))));
   }
 
   LinkedGame() {
@@ -69,7 +72,10 @@ class PlayedByMachines {
   using Bodies = std::vector<typename Game::Body>;
 
   explicit PlayedByMachines(Bodies& bodies) {
-    for (auto& body : bodies) machines_.emplace_back(game_.program).start(body);
+    for (std::size_t at = 0; at < bodies.size(); ++at) {
+      machines_.emplace_back(game_.program).seed(at);
+      machines_.back().start(bodies[at]);
+    }
   }
   void order(Bodies& bodies, Order order) {
     Game::order(order.kind, [&](std::size_t event, auto... fields) {
@@ -94,7 +100,7 @@ class PlayedByCrowd {
   using Bodies = std::vector<typename Game::Body>;
 
   explicit PlayedByCrowd(Bodies& bodies) {
-    for (std::size_t at = 0; at < bodies.size(); ++at) crowd_.add(bodies, at);
+    for (std::size_t at = 0; at < bodies.size(); ++at) crowd_.add(bodies, at, at);
   }
   void order(Bodies& bodies, Order order) {
     Game::order(order.kind, [&](std::size_t event, auto... fields) {
@@ -103,7 +109,7 @@ class PlayedByCrowd {
   }
   void step(Bodies& bodies) { crowd_.step(bodies, game_frame); }
 
- private:
+ protected:
   LinkedGame<Game> game_;
   strata::Crowd<typename Game::Body> crowd_{game_.program};
 };

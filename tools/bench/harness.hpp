@@ -37,6 +37,7 @@ void add_strata(Cases& cases);
 void add_watchman(Cases& cases);
 void add_fighter(Cases& cases);
 void add_workers(Cases& cases);
+void add_wolves(Cases& cases);
 void add_features(Cases& cases);
 void add_scale(Cases& cases);
 void add_saving(Cases& cases);

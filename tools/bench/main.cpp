@@ -32,6 +32,7 @@ Cases all_cases() {
   add_watchman(cases);
   add_fighter(cases);
   add_workers(cases);
+  add_wolves(cases);
   add_switch(cases);
   add_strata(cases);
   add_features(cases);

@@ -138,7 +138,7 @@ class SentryByHand {
 struct Watchman {
   using Body = Sentry;
   using ByHand = SentryByHand;
-  static constexpr const char* chart = "tools/bench/watchman.scxml";
+  static std::string chart() { return read_file("tools/bench/watchman.scxml"); }
   static constexpr std::array events{"hit", "fire"};
 
   static Body body(std::size_t index) {

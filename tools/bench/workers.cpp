@@ -1,4 +1,4 @@
-// A strategy game's workers: each job is an invoked chart, and orders are rare.
+// A strategy game's workers: each job is a chart of its own, and orders are rare.
 #include <cmath>
 
 #include "games.hpp"
@@ -111,7 +111,7 @@ class PeasantByHand {
 struct Workers {
   using Body = Peasant;
   using ByHand = PeasantByHand;
-  static constexpr const char* chart = "tools/bench/workers.scxml";
+  static std::string chart() { return read_file("tools/bench/workers.scxml"); }
   static constexpr std::array events{"gather", "build", "attacked"};
 
   static Body body(std::size_t index) { return {.x = static_cast<float>(index % 23)}; }
@@ -132,12 +132,24 @@ struct Workers {
   }
 };
 
+struct InvokingWorkers : Workers {
+  static std::string chart() {
+    constexpr std::string_view use = "game:use";
+    std::string text = Workers::chart();
+    for (auto at = text.find(use); at != std::string::npos; at = text.find(use))
+      text.replace(at, use.size(), "invoke");
+    return text;
+  }
+};
+
 }  // namespace
 
 // Each worker gets an order every four seconds.
 void add_workers(Cases& cases) {
   add_game<Workers, PlayedByCrowd>(cases, "workers-crowd", {2000, 1000, 10});
   add_game<Workers, PlayedByMachines>(cases, "workers-machines", {2000, 1000, 10});
+  add_game<InvokingWorkers, PlayedByCrowd>(cases, "invoked-crowd", {2000, 1000, 10});
+  add_game<InvokingWorkers, PlayedByMachines>(cases, "invoked-machines", {2000, 1000, 10});
 }
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-# The programs that the README and the tutorial show. The suite runs them and checks the pages.
+# The programs that the README and the tutorials show. The suite runs them and checks the pages.
 if(WIN32)
   strata_skip_suite(docs "the manual's examples are for a POSIX shell")
   return()
@@ -7,8 +7,11 @@ strata_suite_needs(docs strata::cli)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 add_executable(quick_start quick_start.cpp)
-target_link_libraries(quick_start PRIVATE strata::strata)
-strata_compile_options(quick_start)
+add_executable(guards enemies/main.cpp)
+foreach(program quick_start guards)
+  target_link_libraries(${program} PRIVATE strata::strata)
+  strata_compile_options(${program})
+endforeach()
 
 add_subdirectory(tutorial)
 strata_compile_options(hero)

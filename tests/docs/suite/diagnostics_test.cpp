@@ -40,17 +40,21 @@ Manual read_manual() {
 
 std::string document_for(const Manual& manual, const std::string& example) {
   if (example.starts_with("<scxml") || example.starts_with("<?xml")) return example;
-  const bool declares = example.starts_with("<data") || example.starts_with("<game:event") ||
+  const bool declares = example.starts_with("<data") || example.starts_with("<game:e") ||
                         example.starts_with("<game:function");
   std::string document = manual.host;
   return document.insert(document.find(declares ? "<!-- a decl" : "<!-- anything"), example);
 }
+
+const std::string swing = scxml(
+    R"(<datamodel><data id="windup" expr="1"/><game:event name="swung"/></datamodel><state/>)");
 
 struct Player {
   int hp = 0;
   int coins = 0;
   const int max_hp = 0;
   float speed = 0;
+  enum class Mood : std::uint8_t { calm } mood{};
   std::function<void()> on_land;
 };
 
@@ -67,6 +71,7 @@ struct Game {
 
   std::optional<Program<Player>> link(const std::string& document) {
     const Resolver itself = [document](std::string_view name, std::string_view /*from*/) {
+      if (name == "swing.scxml") return Asset{"swing.scxml", swing};
       return name == "chart.scxml" ? Asset{"chart.scxml", document}
                                    : Asset{.error = "no such file"};
     };
@@ -74,6 +79,7 @@ struct Game {
     said += chart.report();
     if (!chart) return std::nullopt;
     said += to_string(validate(*chart, {.scripts = script_engine()}));
+    if (chart->variable("mood")) bind.variable("mood", &Player::mood);
     const Result<Program<Player>> linked = bind.link(*chart, options);
     said += linked.report();
     return linked ? std::optional(*linked) : std::nullopt;
@@ -129,6 +135,7 @@ std::string run_cpp(const Manual& manual, const std::string& example) {
   EXAMPLE(machine.send(player, "hit", {{"damage", "much"}}))
   EXAMPLE(program.event("hti"))
   EXAMPLE(machine.set(player, "hp", 0.5))
+  EXAMPLE(machine.set(player, "lives", 9))
   EXAMPLE(Machine<Player> idle(program); while (idle.send(player, "land") != Outcome::refused){})
   EXAMPLE(player.on_land = [&] { machine = Machine<Player>(std::move(machine)); };
           machine.send(player, "land"))
@@ -139,6 +146,7 @@ std::string run_cpp(const Manual& manual, const std::string& example) {
               .start(player))
   EXAMPLE(crowd.send(players, Member(), "land"))
   EXAMPLE(crowd.add(players, players.size()))
+  EXAMPLE(crowd.set_time_scale(crowd.add(players, 0), -1))
   EXAMPLE(crowd.step_part(players, crowd.parts(), 0.1))
   EXAMPLE(Recorder recorder([](std::string_view) { return "disk full"; }, options.log);
           machine.observe(recorder); machine.send(player, "land"); machine.unobserve(recorder))

@@ -12,6 +12,7 @@ using testing::StartsWith;
 
 constexpr const char* examples = STRATA_SOURCE_DIR "/charts/examples";
 constexpr const char* tutorial = STRATA_SOURCE_DIR "/tests/docs/tutorial";
+constexpr const char* enemies = STRATA_SOURCE_DIR "/tests/docs/enemies";
 
 TEST(Programs, QuickStartJumpsAndLands) {
   const Finished run = run_program({QUICK_START_PROGRAM}, {}, examples);
@@ -19,10 +20,13 @@ TEST(Programs, QuickStartJumpsAndLands) {
   EXPECT_THAT(run.out + run.err, StartsWith("landed after 1"));
 }
 
-TEST(Programs, TutorialPrintsWhatItsPageShows) {
-  const Finished run = run_program({HERO_PROGRAM}, {}, tutorial);
-  EXPECT_EQ(run.status, 0);
-  EXPECT_EQ(run.out + run.err, file_contents(tutorial + std::string("/output.txt")));
+TEST(Programs, EachTutorialPrintsWhatItsPageShows) {
+  for (const auto& [program, folder] :
+       {std::pair<const char*, const char*>{HERO_PROGRAM, tutorial}, {GUARDS_PROGRAM, enemies}}) {
+    const Finished run = run_program({program}, {}, folder);
+    EXPECT_EQ(run.status, 0);
+    EXPECT_EQ(run.out + run.err, file_contents(folder + std::string("/output.txt")));
+  }
 }
 
 TEST(Programs, TutorialsTypoGetsTheMessageThatItsPageShows) {
@@ -36,7 +40,7 @@ TEST(Programs, TutorialsTypoGetsTheMessageThatItsPageShows) {
 }
 
 TEST(Programs, ChartsHaveNoWarningsAndPassTheirScenarios) {
-  for (const char* folder : {examples, tutorial}) {
+  for (const char* folder : {examples, tutorial, enemies}) {
     const Finished validated = run_strata({"validate", "--strict", folder});
     EXPECT_EQ(validated.status, 0) << validated.out << validated.err;
     const Finished tested = run_strata({"test", folder});

@@ -16,7 +16,7 @@ std::string two_regions(const std::string& on_p, const std::string& on_a, const 
          R"(</state><state id="Y"/></state></parallel><state id="Out"/><state id="Away"/>)";
 }
 
-std::string go_to(const std::string& target, const std::string& label) {
+std::string heading_for(const std::string& target, const std::string& label) {
   const std::string attribute = target.empty() ? "" : R"( target=")" + target + '"';
   return R"(<transition event="go")" + attribute + R"(><log label=")" + label +
          R"("/></transition>)";
@@ -30,18 +30,20 @@ std::string regions_react(const std::string& on_p, const std::string& on_a,
 }
 
 TEST(Parallel, RegionsMoveInOneMicrostep) {
-  EXPECT_EQ(regions_react("", go_to("B", "a"), go_to("Y", "x")), "-X -A a x +B +Y");
+  EXPECT_EQ(regions_react("", heading_for("B", "a"), heading_for("Y", "x")), "-X -A a x +B +Y");
 }
 
 TEST(Parallel, EarlierRegionWinsAConflict) {
-  EXPECT_EQ(regions_react("", go_to("Out", "a"), go_to("Away", "x")), "-X -R -A -L -P a +Out");
-  EXPECT_EQ(regions_react("", go_to("Out", "a"), go_to("Y", "x")), "-X -R -A -L -P a +Out");
-  EXPECT_EQ(regions_react("", go_to("B", "a"), go_to("Away", "x")), "-A a +B");
+  EXPECT_EQ(regions_react("", heading_for("Out", "a"), heading_for("Away", "x")),
+            "-X -R -A -L -P a +Out");
+  EXPECT_EQ(regions_react("", heading_for("Out", "a"), heading_for("Y", "x")),
+            "-X -R -A -L -P a +Out");
+  EXPECT_EQ(regions_react("", heading_for("B", "a"), heading_for("Away", "x")), "-A a +B");
 }
 
 TEST(Parallel, DescendantBeatsItsAncestorFromEitherRegion) {
-  EXPECT_EQ(regions_react(go_to("Out", "p"), go_to("B", "a"), ""), "-A a +B");
-  EXPECT_EQ(regions_react(go_to("Out", "p"), "", go_to("Y", "x")), "-X x +Y");
+  EXPECT_EQ(regions_react(heading_for("Out", "p"), heading_for("B", "a"), ""), "-A a +B");
+  EXPECT_EQ(regions_react(heading_for("Out", "p"), "", heading_for("Y", "x")), "-X x +Y");
 }
 
 TEST(Parallel, DepthAloneDoesNotSettleAConflict) {
@@ -58,16 +60,18 @@ TEST(Parallel, DepthAloneDoesNotSettleAConflict) {
 }
 
 TEST(Parallel, TargetlessTransitionConflictsWithNothing) {
-  EXPECT_EQ(regions_react("", go_to("Out", "a"), go_to("", "x")), "-X -R -A -L -P a x +Out");
-  EXPECT_EQ(regions_react(go_to("Out", "p"), go_to("", "a"), ""), "-X -R -A -L -P a p +Out");
+  EXPECT_EQ(regions_react("", heading_for("Out", "a"), heading_for("", "x")),
+            "-X -R -A -L -P a x +Out");
+  EXPECT_EQ(regions_react(heading_for("Out", "p"), heading_for("", "a"), ""),
+            "-X -R -A -L -P a p +Out");
 }
 
 TEST(Parallel, TransitionThatEveryRegionReachesIsTakenOnce) {
-  EXPECT_EQ(regions_react(go_to("", "p"), "", ""), "p");
+  EXPECT_EQ(regions_react(heading_for("", "p"), "", ""), "p");
 }
 
 TEST(Parallel, CrossingToAnotherRegionReentersTheWhole) {
-  EXPECT_EQ(regions_react("", go_to("Y", "a"), ""), "-X -R -A -L -P a +P +L +A +R +Y");
+  EXPECT_EQ(regions_react("", heading_for("Y", "a"), ""), "-X -R -A -L -P a +P +L +A +R +Y");
 }
 
 TEST(Parallel, InternalTransitionOfAParallelStateStillLeavesIt) {
@@ -76,14 +80,14 @@ TEST(Parallel, InternalTransitionOfAParallelStateStillLeavesIt) {
 }
 
 TEST(Parallel, SeveralTargetsAreEnteredInDocumentOrder) {
-  EXPECT_EQ(regions_react(go_to("Y B", "p"), "", ""), "-X -R -A -L -P p +P +L +B +R +Y");
+  EXPECT_EQ(regions_react(heading_for("Y B", "p"), "", ""), "-X -R -A -L -P p +P +L +B +R +Y");
   Rig rig(two_regions("", "", ""), R"(initial="Y B")");
   EXPECT_EQ(rig.start(), "+P +L +B +R +Y");
   EXPECT_EQ(rig.leaves(), "B Y");
 }
 
 TEST(Parallel, GuardsSeeTheConfigurationBeforeTheMicrostep) {
-  EXPECT_EQ(regions_react("", go_to("B", "a"),
+  EXPECT_EQ(regions_react("", heading_for("B", "a"),
                           R"xml(<transition event="go" cond="In('A')" target="Y"/>)xml"),
             "-X -A a +B +Y");
 }

@@ -13,6 +13,9 @@ set_source_files_properties(${running_sources} PROPERTIES UNITY_GROUP running)
 set_target_properties(strata_strata PROPERTIES OUTPUT_NAME strata)
 target_link_libraries(strata_strata
   PRIVATE pugixml::pugixml spdlog::spdlog $<BUILD_INTERFACE:FastFloat::fast_float>)
+if(APPLE)  # elsewhere iconv is part of the C library, or Windows does its work
+  target_link_libraries(strata_strata PRIVATE iconv)
+endif()
 if(STRATA_PLAIN_CROWDS)
   target_compile_definitions(strata_strata PRIVATE STRATA_PLAIN_CROWDS)
 endif()

@@ -104,12 +104,12 @@ TEST_F(AsSaved, ChartsGiveTheSameRun) {
 TEST_F(AsSaved, ScenariosGiveTheSameRun) {
   for (const std::string& scenario : ways_to_save(clean_scenario))
     expect_same(clean_chart, scenario);
+  expect_same(clean_chart, utf16(with(clean_scenario, "\n", "\r\n")));
   expect_same(clean_chart, with(with(clean_scenario, "e ", "e\t"), "t=", "t = "));
 }
 
 TEST_F(AsSaved, WhatCannotBeReadNamesItsCause) {
   using testing::HasSubstr;
-  EXPECT_THAT(run(clean_chart, utf16(clean_scenario)).err, HasSubstr("UTF-16"));
   EXPECT_THAT(run(with(clean_chart, "1.5", "1,5"), "").err, HasSubstr("point"));
   EXPECT_THAT(run(with(clean_chart, "0.25", "0,25"), "").err, HasSubstr("did you mean '0.25s'"));
   EXPECT_THAT(run(clean_chart, "send öffne kraft=0,75").err, HasSubstr("did you mean '0.75'"));

@@ -75,5 +75,15 @@ TEST_F(ValidateCommand, ACounterexampleFailsWhenItIsRun) {
   EXPECT_EQ(strata({"run", "loop.scxml"}, scenario).status, 1) << scenario;
 }
 
+TEST_F(ValidateCommand, SaysWhatWentUnchecked) {
+  folder.write("lua.scxml", scxml(R"(<game:invariant cond="hp > 0"/><state id="A"/>)",
+                                  R"(datamodel="lua" game:ignore="unsupported-datamodel")"));
+  const Finished run = strata({"validate", "lua.scxml", "--strict", "--effort", "2"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, HasSubstr("unchecked: "));
+  EXPECT_THAT(run.out, Not(HasSubstr("no problems")));
+  EXPECT_THAT(strata({"validate", "door.scxml"}).out, HasSubstr("no problems"));
+}
+
 }  // namespace
 }  // namespace strata::test

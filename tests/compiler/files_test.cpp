@@ -48,8 +48,12 @@ TEST(Encodings, FollowTheDeclaration) {
   EXPECT_TRUE(clean(declared("ISO-8859-1", "caf\xE9")).state("café"));
   EXPECT_TRUE(clean(declared("utf-16", "café")).state("café"));
   EXPECT_TRUE(clean(declared("windows-1251", "plain")).state("plain"));
-  expect_only(Severity::error, declared("windows-1251", "a@\xC6"), "bad-encoding",
-              "'windows-1251'");
+  EXPECT_TRUE(clean(declared("windows-1251", "\xC6")).state("Ж"));
+  EXPECT_TRUE(clean(declared("ISO-8859-1", "\x8Cuf")).state("Œuf"));
+  EXPECT_TRUE(clean(declared("GBK", "\xD3\xC2")).state("勇"));
+  EXPECT_TRUE(clean(declared("Shift_JIS", "\x95\x5C")).state("表"));
+  EXPECT_THAT(load_text(declared("klingon", "\xC6")).report(), HasSubstr("'klingon'"));
+  EXPECT_THAT(load_text(declared("Shift_JIS", "\x95")).report(), HasSubstr("[bad-encoding]"));
   for (const std::string bad : {"\xE9", "\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\x80"})
     expect_only(Severity::error, declared("UTF-8", "é@" + bad), "bad-encoding", "not valid UTF-8");
   expect_only(Severity::error, declared("UTF-8", std::string("@\0", 2)), "bad-encoding", "control");
@@ -214,7 +218,7 @@ TEST(OthersCharts, LoadUnlessTheyHaveAMistake) {
   using testing::Pair;
   EXPECT_GT(loaded, 190U);
   EXPECT_THAT(refused,
-              ElementsAre(Pair("example.scxml", HasSubstr("no variable 'maybe'")),
+              ElementsAre(Pair("example.scxml", HasSubstr("[missing-datamodel]")),
                           Pair("robot.scxml", HasSubstr("no variable 'aprilTagsDetected'")),
                           Pair("test301.scxml", HasSubstr("unreadable-reference"))));
 }
@@ -223,6 +227,58 @@ TEST(TheReferenceChart, HasNothingToReport) {
   const Result<Chart> chart = load_file(STRATA_SOURCE_DIR "/tests/compiler/reference.scxml");
   EXPECT_TRUE(chart);
   EXPECT_EQ(chart.report(), "");
+}
+
+TEST(Includes, FollowXmlBase) {
+  const Chart chart =
+      clean(document("<state id='S' xml:base='parts/'><xi:include href='a.xml'/></state>"),
+            with_files({{"a.xml", fragment("Near")}, {"parts/a.xml", fragment("Far")}}));
+  EXPECT_TRUE(chart.state("Far"));
+  EXPECT_FALSE(chart.state("Near"));
+}
+
+TEST(Includes, AFallbackIsKnownByItsNamespaceAndKeepsItsPrefixes) {
+  const Chart chart = clean(document(R"(<xi:include href='mod.xml'>
+    <x:fallback xmlns:x='http://www.w3.org/2001/XInclude' xmlns:g='urn:strata:game'>
+      <state id='Plain' g:behaviour='Walk'/></x:fallback></xi:include>)"),
+                            with_files({}));
+  EXPECT_EQ(state_of(chart, "Plain").behaviour, "Walk");
+}
+
+TEST(Slips, AreWarnings) {
+  const auto warns = [](const char* body, const char* code, const char* words) {
+    expect_only(Severity::warning, document(body), code, words);
+  };
+  warns("<parallel @initial='B'><state id='B'/></parallel>", "ignored-attribute", "'initial'");
+  warns("<datamodel><data id='n' @type='int' expr='1'/></datamodel><state/>", "ignored-attribute",
+        "'type'");
+  warns("<state>@<transition/></state>", "nonstandard", "always enabled");
+  warns("@<initial><transition target='B'/></initial><state id='A'/><state id='B'/>", "nonstandard",
+        "<initial>");
+  warns("<state><transition event='hit@\u00A0land'/></state>", "odd-space", "no-break space");
+  warns("<state id='A@\u3000'/>", "odd-space", "ideographic space");
+  EXPECT_TRUE(
+      clean(document("<state id='A' xmlns:cc='http://www.w3.org/2002/09/ccxml'/>")).state("A"));
+}
+
+TEST(Slips, ThatWouldLoseActionsAreErrors) {
+  EXPECT_THAT(codes(load_text(document("<initial><transition target='A'><raise "
+                                       "event='e'/></transition></initial><state id='A'/>"))),
+              testing::Contains("bad-initial"));
+}
+
+TEST(DataModels, AChartOfJavaScriptThatNamesNoneGetsOneErrorWithBothCures) {
+  const std::string text = R"(<scxml xmlns='http://www.w3.org/2005/07/scxml' version='1.0'>
+    <datamodel><data id='bag' expr='[]'/></datamodel>
+    <state><onentry><script>bag.push({}); greet()</script></onentry></state></scxml>)";
+  const Result<Chart> plain = load_text(text);
+  EXPECT_THAT(codes(plain), ElementsAre("missing-datamodel"));
+  EXPECT_THAT(plain.report(), HasSubstr("datamodel=\"ecmascript\""));
+  EXPECT_THAT(plain.report(), HasSubstr("--datamodel"));
+  EXPECT_EQ(clean(text, {.datamodel = "ecmascript"}).data_model(), DataModel::ecmascript);
+  EXPECT_EQ(
+      clean(document("<state/>", "datamodel='null'"), {.datamodel = "ecmascript"}).data_model(),
+      DataModel::null);
 }
 
 }  // namespace

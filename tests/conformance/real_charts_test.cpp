@@ -81,7 +81,7 @@ TEST_F(RealCharts, ThePlaceholdersInTheEditorsExampleAreNamed) {
   const Result<Chart> example = load_file(real_chart("visual-scxml-editor/example"));
   EXPECT_FALSE(example);
   EXPECT_THAT(example.report(), testing::ContainsRegex("error: .*'expr'"));
-  EXPECT_THAT(example.report(), testing::ContainsRegex("error: .*'maybe'"));
+  EXPECT_THAT(example.report(), testing::ContainsRegex("error: .*datamodel=.ecmascript."));
 }
 
 TEST_F(RealCharts, EveryPhilosopherEatsAndNeverBesideAnother) {

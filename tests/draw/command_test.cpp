@@ -44,5 +44,25 @@ TEST_F(DrawCommand, AFailureLeavesTheOldPicture) {
   EXPECT_EQ(folder.read("old.svg"), "old");
 }
 
+TEST_F(DrawCommand, DrawsASoundStructureDespiteABadExpression) {
+  const std::string broken = folder.write("a.scxml", R"(<scxml xmlns:game="urn:strata:game">
+    <state id="Idle"><transition event="hit" cond="hp >" target="Hurt"/></state><state id="Hurt"/></scxml>)");
+  const Finished run = run_strata({"draw", broken, "--format", "mermaid"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, HasSubstr("Hurt"));
+  EXPECT_THAT(run.err, HasSubstr("[syntax-error]"));
+}
+
+TEST_F(DrawCommand, KeepsAConditionWithItsBodyAndANameInOnePiece) {
+  const std::string event = "inventory.equipment.secondary_weapon.attachment.removed";
+  const std::string wordy = folder.write("a.scxml", R"(<scxml datamodel="ecmascript"><state id="A">
+    <onentry><script>if (hp > 9)
+      hp = 9</script></onentry><transition target="A" event=")" +
+                                                        event + R"("/></state></scxml>)");
+  const std::string picture = run_strata({"draw", wordy}).out;
+  EXPECT_THAT(picture, HasSubstr("9) hp = 9"));
+  EXPECT_THAT(picture, HasSubstr(event));
+}
+
 }  // namespace
 }  // namespace strata::test

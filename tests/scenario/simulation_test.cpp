@@ -295,5 +295,34 @@ TEST(Simulation, NamesWhatIsWrongWithThose) {
   EXPECT_EQ(simulation.execute("sent open").ending, Ending::failed);
 }
 
+TEST(Simulation, StandsInForTheGamesTypesAndChecksCalls) {
+  Simulation game = started(R"x(
+    <datamodel><game:function name="strike" params="power:int"/></datamodel>
+    <state id="Swing">
+      <onentry><send type="sound" event="whoosh"/><script>strike(4)</script></onentry>
+      <invoke id="anim" type="animation" src="swing"/>
+      <transition event="done.invoke.anim" target="Rest"/>
+    </state>
+    <state id="Rest"><transition event="go" target="Swing"/></state>)x");
+  for (const char* line : {"finish anim", "active Rest", "send go", "called strike(4)",
+                           "called strike", "sent whoosh"})
+    EXPECT_EQ(game.execute(line).ending, Ending::ok) << line;
+  EXPECT_THAT(error_of(game.execute("called strike(5)"), Ending::failed), HasSubstr("strike(4)"));
+  EXPECT_EQ(changes_in(game.execute("finish swing")), "-Swing +Rest");
+  EXPECT_EQ(game.execute("called strike").ending, Ending::failed);
+  EXPECT_NE(game.execute("finish anim").ending, Ending::ok);
+}
+
+TEST(Simulation, AsksAboutTheStatesOfAnInvokedChart) {
+  Simulation game = started(R"(<state id="Work"><invoke id="job"><content><scxml>
+    <state id="Digging"><transition game:after="1s" target="Resting"/></state><state id="Resting"/>
+    </scxml></content></invoke></state>)");
+  EXPECT_EQ(game.execute("expect In('job/Digging')").ending, Ending::ok);
+  game.execute("step 1s");
+  EXPECT_EQ(game.execute("expect In('job/Digging')").ending, Ending::failed);
+  EXPECT_EQ(game.execute("expect In('job/Resting') and In('Work')").ending, Ending::ok);
+  EXPECT_EQ(game.execute("expect In('job/Diging')").ending, Ending::refused);
+}
+
 }  // namespace
 }  // namespace strata::test

@@ -77,7 +77,7 @@ TEST(Syntax, AMistakeGetsItsColumnAndASuggestion) {
       {"<scxml>", "1: no command '<scxml>'; this looks like a chart"},
       {"send", "5: expected more after 'send', as in `send hit damage=3`"},
       {"send é 3", "9: expected '=' and a value after '3'"},
-      {"send hit =3", "10: expected the name of a field"},
+      {"send hit a=1 =3", "14: expected the name of a field"},
       {"send hit a=1, b=2", "13: unexpected ','"},
       {"send hit a=1 a=2", "14: field 'a' is given twice"},
       {"set x = 1,5", "9: '1,5' is not a number; did you mean '1.5'?"},
@@ -155,12 +155,15 @@ TEST(Reader, TakesAnyLineEndAndAByteOrderMark) {
               "1:send a 4:send b 6:send c ");
 }
 
-TEST(Reader, NamesUtf16Once) {
+TEST(Reader, ReadsUtf16ByItsByteOrderMark) {
   using namespace std::string_view_literals;
-  for (const std::string_view text : {"\xFF\xFEs\0\n\0e\0\n\0"sv, "s\0\n\0e\0\n\0"sv})
-    EXPECT_EQ(read_in_chunks(text, 100),
-              "a.scenario:1:1: error: the scenario is UTF-16, UTF-32 or not text; save it as UTF-8 "
-              "[scenario-encoding]\n");
+  for (const std::string_view text :
+       {"\xFF\xFE\r\0\n\0s\0e\0n\0d\0 \0\xE9\0"sv, "\xFE\xFF\0\r\0\n\0s\0e\0n\0d\0 \0\xE9"sv})
+    for (const std::size_t chunk : {1U, 3U, 100U})
+      EXPECT_EQ(read_in_chunks(text, chunk), "2:send é ");
+  EXPECT_EQ(read_in_chunks("s\0\n\0e\0\n\0"sv, 100),
+            "a.scenario:1:1: error: the scenario is not text, or is UTF-16 without a byte order "
+            "mark; save it as UTF-8 [scenario-encoding]\n");
 }
 
 TEST(Reader, RefusesAnEndlessLine) {

@@ -125,7 +125,8 @@ TEST(Enums, AreDeclaredWithCare) {
                                           {"name='int' values='a'", "bad-name"},
                                           {"name='Mood' values='a'", "duplicate-id"}})
     EXPECT_THAT(
-        load_with(datamodel(moods + "<game:enum " + attributes + "/>") + "<state/>").report(),
+        load_with(datamodel(replaced(moods + "<game:enum #/>", "#", attributes)) + "<state/>")
+            .report(),
         HasSubstr(code))
         << attributes;
   EXPECT_THAT(load_with(datamodel(moods) + "<state/>", {}, "datamodel='ecmascript'").report(),

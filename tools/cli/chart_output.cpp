@@ -11,9 +11,8 @@
 namespace strata::cli {
 
 int write_made_from(const Chart& chart, const std::string& path, std::string_view bytes) {
-  std::error_code absent;
   for (const Source& source : chart.sources())
-    if (std::filesystem::equivalent(to_path(source.name), to_path(path), absent))
+    if (is_same_file(source.name, path))
       return refuse("'" + path + "' is part of the chart; name another file for the output");
   return write_output(path, bytes);
 }

@@ -18,28 +18,39 @@ inline constexpr std::string_view scenario_help =
   chart player.scxml            Name the chart, for `strata test`
   start hp=50 sight=20          Give start values; only as the first command
   send hit damage=3             Send an event, with any payload
+  send volume = 3               Send one whose payload is one value
   set on_floor = false          Set a variable
   set can_stand() = true        Set what a function returns, or Math.random()
   when Jump set speed = 0       Set on that state's next entry, as a hook would
   step 16ms                     Advance virtual time by one step
+  goto Stunned                  Enter a state, as a transition would
+  finish anim                   End the game's invocation with this id or src
   active Jump Normal            Fail unless exactly these leaves are active
   expect hp == 3                Fail unless the expression holds
+  called strike(4)              Fail unless the chart has just called this
+  sent open                     Fail unless it has just sent this to the game
   save FILE, load FILE          Write or restore a save file
   reload CHART                  Hot-reload onto that chart)";
 
-// In all of these, `root` is the folder below which a chart may read other files; when it is empty,
-// that is the chart's own folder. An empty `output` means the standard output.
+/// How every subcommand loads charts.
+struct Loading {
+  std::string root;  // below which a chart may read other files; if empty, its own folder
+  std::string datamodel;
+};
+
+// In all of these, an empty `output` means the standard output.
 
 struct ValidateOptions {
   std::vector<std::string> paths;
-  std::string root;
+  Loading loading;
   std::string format = "text";
   bool strict = false;
+  std::size_t effort = 1;
 };
 
 struct RunOptions {
   std::string chart;
-  std::string root;
+  Loading loading;
   std::string scenario = "-";
   std::string format = "text";
   std::string record;
@@ -48,7 +59,7 @@ struct RunOptions {
 
 struct TestOptions {
   std::vector<std::string> paths;
-  std::string root;
+  Loading loading;
   std::string junit;
   bool coverage = false;
   std::uint64_t seed = 0;
@@ -56,7 +67,7 @@ struct TestOptions {
 
 struct DrawOptions {
   std::string chart;
-  std::string root;
+  Loading loading;
   std::string output;
   std::string format;  // svg, png, dot or mermaid; empty when not given
   std::string state;
@@ -65,7 +76,7 @@ struct DrawOptions {
 
 struct HeaderOptions {
   std::string chart;
-  std::string root;
+  Loading loading;
   std::string output;
   std::string name_space;  // empty when not given
   std::string depfile;     // likewise
@@ -73,7 +84,7 @@ struct HeaderOptions {
 
 struct InspectOptions {
   std::string file;  // a chart or a recording
-  std::string root;
+  Loading loading;
   int port = 0;  // 0 for any free port
 };
 

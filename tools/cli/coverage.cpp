@@ -1,15 +1,28 @@
 #include "coverage.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "console.hpp"
+#include "files.hpp"
 
 namespace strata::cli {
 namespace {
 
-bool have_same_text(const Chart& a, const Chart& b) {
-  return std::equal(a.sources().begin(), a.sources().end(), b.sources().begin(), b.sources().end(),
-                    [](const Source& x, const Source& y) { return x.text == y.text; });
+// Whether two loads gave one chart, of which each may have been invoked by another.
+bool are_twins(const Chart& a, const Chart& b) {
+  const auto outline = [](const Chart& chart) {
+    const Place place = chart.state_info(0).place;
+    return std::tuple(place.offset, chart.state_count(), chart.transition_count(),
+                      std::string_view(chart.sources()[place.source].text));
+  };
+  return outline(a) == outline(b);
+}
+
+// "boss.scxml", and for an inline chart "boss.scxml:12".
+std::string title_of(const Chart& chart) {
+  const Diagnostic at = chart.diagnose(chart.state_info(0).place, Severity::note, {}, {});
+  return chart.is_inline() ? at.file + ':' + std::to_string(at.line) : at.file;
 }
 
 // "Ground -> Jump on jump [on_floor]"
@@ -42,9 +55,18 @@ struct Count {
 
 }  // namespace
 
-void Coverage::track(const Chart& chart) {
-  tallies_.push_back(
-      {chart, std::vector<bool>(chart.state_count()), std::vector<bool>(chart.transition_count())});
+void Coverage::track(const Chart& root) {
+  for (const Chart& chart : root.family()) {
+    const auto is_it = [&](const Tally& tally) {
+      return are_twins(tally.chart, chart) &&
+             identity_of(title_of(tally.chart)) == identity_of(title_of(chart));
+    };
+    auto tally = std::find_if(tallies_.begin(), tallies_.end(), is_it);
+    if (tally == tallies_.end())
+      tally = tallies_.insert(tally, {chart, std::vector<bool>(chart.state_count()),
+                                      std::vector<bool>(chart.transition_count())});
+    known_.emplace_back(chart, &*tally);
+  }
 }
 
 void Coverage::on_enter(const View& machine, Index state) {
@@ -56,14 +78,13 @@ void Coverage::on_transition(const View& machine, Index transition) {
 }
 
 Coverage::Tally* Coverage::tally_of(const Chart& chart) {
-  if (last_chart_ && *last_chart_ == chart) return last_tally_;
-  last_chart_ = chart;
-  last_tally_ = nullptr;
-  for (Tally& tally : tallies_) {
-    if (tally.chart == chart) return last_tally_ = &tally;
-    if (have_same_text(tally.chart, chart)) last_tally_ = &tally;
-  }
-  return last_tally_;
+  const auto is_known = [&](const auto& entry) { return entry.first == chart; };
+  if (const auto known = std::find_if(known_.rbegin(), known_.rend(), is_known);
+      known != known_.rend())
+    return known->second;
+  const auto twin = std::find_if(tallies_.begin(), tallies_.end(),
+                                 [&](const Tally& tally) { return are_twins(tally.chart, chart); });
+  return known_.emplace_back(chart, twin == tallies_.end() ? nullptr : &*twin).second;
 }
 
 std::string Coverage::summary() const {
@@ -91,7 +112,7 @@ std::string Coverage::summary(const Tally& tally) {
     if (!transition.is_default && transitions.add(tally.taken[i]))
       miss(transition.place, "transition " + describe(chart, transition));
   }
-  return "coverage of " + printable(chart.sources()[0].name) + ": " + states.text("state") + ", " +
+  return "coverage of " + printable(title_of(chart)) + ": " + states.text("state") + ", " +
          transitions.text("transition") + '\n' + missed;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "strata/observer.hpp"
@@ -13,11 +13,12 @@ namespace strata::cli {
 /// History states and default transitions do not count: their effect shows in what was entered.
 class Coverage : public Observer {
  public:
-  /// Counts what machines do on this chart, and on a reloaded one of the same text.
-  void track(const Chart& chart);
+  /// Counts what machines do on this chart and those that it invokes, wherever they were loaded.
+  void track(const Chart& root);
   /// For each chart, its totals and a line for each state or transition that was missed.
   std::string summary() const;
 
+  bool watches_invoked_charts() const override { return true; }
   void on_enter(const View& machine, Index state) override;
   void on_transition(const View& machine, Index transition) override;
 
@@ -32,8 +33,7 @@ class Coverage : public Observer {
   Tally* tally_of(const Chart& chart);
 
   std::deque<Tally> tallies_;
-  std::optional<Chart> last_chart_;
-  Tally* last_tally_ = nullptr;
+  std::vector<std::pair<Chart, Tally*>> known_;  // null for a chart that is not tracked
 };
 
 }  // namespace strata::cli

@@ -55,7 +55,9 @@ int draw(const DrawOptions& options) {
       is_terminal(stdout))
     return refuse("a terminal cannot show a PNG; give -o FILE");
 
-  const auto [chart, status] = open_chart(options.chart, options.root);
+  LoadOptions loading = load_options(options.loading);
+  loading.keep_outline = true;
+  const auto [chart, status] = open_chart(options.chart, loading);
   if (!chart) return status;
   const StateId root = chart->state(options.state);
   if (!root && !options.state.empty()) return refuse_state(*chart, options.state);
@@ -63,7 +65,7 @@ int draw(const DrawOptions& options) {
   const Result<std::string> picture =
       draw::render(*chart, *format, {root.index(), options.depth.value_or(no_index)});
   if (!picture) return refuse(picture.diagnostics().front().message);
-  return write_made_from(*chart, options.output, *picture);
+  return std::max(status, write_made_from(*chart, options.output, *picture));
 }
 
 }  // namespace strata::cli

@@ -55,8 +55,8 @@ std::error_code replace_file(const std::string& path, std::string_view bytes) {
 
 }  // namespace
 
-LoadOptions load_options(const std::string& root) {
-  return root.empty() ? LoadOptions{} : LoadOptions{.resolver = folder_resolver(root)};
+LoadOptions load_options(const Loading& loading) {
+  return {loading.root.empty() ? Resolver() : folder_resolver(loading.root), loading.datamodel};
 }
 
 std::shared_ptr<const ScriptEngine> script_engine() {
@@ -75,17 +75,22 @@ int status_of(std::span<const Diagnostic> diagnostics) {
   return has_errors(diagnostics) ? exit_at_fault : exit_fine;
 }
 
-OpenedChart open_chart(const std::string& path, const std::string& root) {
-  const Result<Chart> chart = load_file(path, load_options(root));
+OpenedChart open_chart(const std::string& path, const LoadOptions& options) {
+  const Result<Chart> chart = load_file(path, options);
   print_problems(chart.diagnostics());
   if (!chart) return {.status = status_of(chart.diagnostics())};
-  return {.chart = *chart};
+  return {*chart, status_of(chart.diagnostics())};
 }
 
 std::string identity_of(const std::string& path) {
   std::error_code error;
   const fs::path identity = fs::weakly_canonical(fs::absolute(to_path(path), error), error);
   return error ? path : to_utf8(identity);
+}
+
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code absent;
+  return fs::equivalent(to_path(one), to_path(other), absent);
 }
 
 FoundFiles find_files(std::span<const std::string> paths, std::string_view extension) {

@@ -14,8 +14,7 @@
 
 namespace strata::cli {
 
-/// Lets a chart read below `root`, or below its own folder when that is empty.
-LoadOptions load_options(const std::string& root);
+LoadOptions load_options(const Loading& loading);
 /// The engine for `datamodel="ecmascript"`; null in a build without QuickJS.
 std::shared_ptr<const ScriptEngine> script_engine();
 
@@ -24,14 +23,17 @@ int status_of(std::span<const Diagnostic> diagnostics);
 
 struct OpenedChart {
   std::optional<Chart> chart;
-  int status = exit_fine;  // to return when there is no chart
+  int status = exit_fine;  // not fine when there is no chart, or only its outline
 };
 
 /// Loads a chart, and prints its errors and warnings.
-OpenedChart open_chart(const std::string& path, const std::string& root);
+OpenedChart open_chart(const std::string& path, const LoadOptions& options);
 
 /// The same text for every spelling of one path.
 std::string identity_of(const std::string& path);
+
+/// Whether both exist and are one file, by whatever links.
+bool is_same_file(const std::string& one, const std::string& other);
 
 struct FoundFiles {
   std::vector<std::string> files;

@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <set>
 #include <sstream>
 
 #include "chart_output.hpp"
@@ -17,8 +18,11 @@ struct Section {
   std::string_view type;
   std::vector<Index> indices;
   std::vector<std::string_view> names;
+  std::set<std::string_view> known;
 
+  /// An id serves every chart that has its name.
   void add(Index index, std::string_view name) {
+    if (!known.insert(name).second) return;
     indices.push_back(index);
     names.push_back(name);
   }
@@ -32,18 +36,35 @@ bool is_made_up(std::string_view name) {
          (stem == "_state" || stem == "_parallel" || stem == "_final" || stem == "_history");
 }
 
-std::vector<Section> sections_of(const Chart& chart) {
+std::vector<Section> sections_of(const Chart& root) {
   Section states{"state", "StateId"};
   Section events{"event", "EventId"};
   Section variables{"variable", "VariableId"};
-  for (Index index = 1; index < chart.state_count(); ++index)
-    if (const std::string& name = chart.state_info(index).name; !is_made_up(name))
-      states.add(index, name);
-  for (Index index = 1; index < chart.event_count(); ++index)
-    events.add(index, chart.event_info(index).name);
-  for (Index index = 0; index < chart.variable_count(); ++index)
-    variables.add(index, chart.variable_info(index).name);
+  for (const Chart& chart : root.family()) {
+    for (Index index = 1; index < chart.state_count(); ++index)
+      if (const std::string& name = chart.state_info(index).name; !is_made_up(name))
+        states.add(index, name);
+    for (Index index = 1; index < chart.event_count(); ++index)
+      events.add(index, chart.event_info(index).name);
+    for (Index index = 0; index < chart.variable_count(); ++index)
+      variables.add(index, chart.variable_info(index).name);
+  }
   return {states, events, variables};
+}
+
+/// Enums of one name, in charts that invoke each other, become one with all their values.
+std::vector<EnumInfo> enums_of(const Chart& root) {
+  std::vector<EnumInfo> all;
+  for (const Chart& chart : root.family())
+    for (const EnumInfo& info : chart.enums()) {
+      auto known = std::find_if(all.begin(), all.end(),
+                                [&](const EnumInfo& one) { return one.name == info.name; });
+      if (known == all.end()) known = all.insert(known, {info.name});
+      for (const std::string& value : info.values)
+        if (std::find(known->values.begin(), known->values.end(), value) == known->values.end())
+          known->values.push_back(value);
+    }
+  return all;
 }
 
 /// In ASCII, so that it means the same bytes whatever encoding the compiler assumes.
@@ -62,13 +83,14 @@ std::string literal(std::string_view text) {
 }
 
 /// Each is numbered from 0, as the manifest tells the engine.
-void write_enums(const Chart& chart, std::ostream& out) {
+void write_enums(const std::vector<EnumInfo>& enums, std::ostream& out) {
   std::vector<std::string_view> names;
-  for (const EnumInfo& info : chart.enums()) names.push_back(info.name);
+  names.reserve(enums.size());
+  for (const EnumInfo& info : enums) names.push_back(info.name);
   const std::vector<std::string> identifiers = identifiers_for(names);
   out << "\ninline namespace enums {\n";
   for (std::size_t at = 0; at < names.size(); ++at) {
-    const std::vector<std::string>& values = chart.enums()[at].values;
+    const std::vector<std::string>& values = enums[at].values;
     out << "enum class " << identifiers[at] << " {\n";
     for (const std::string& value :
          identifiers_for(std::vector<std::string_view>(values.begin(), values.end())))
@@ -78,8 +100,7 @@ void write_enums(const Chart& chart, std::ostream& out) {
   out << "}  // namespace enums\n\nnamespace value_names {\n";
   for (std::size_t at = 0; at < names.size(); ++at) {
     out << "inline constexpr ::std::string_view " << identifiers[at] << "[]{\n";
-    for (const std::string& value : chart.enums()[at].values)
-      out << "    " << literal(value) << ",\n";
+    for (const std::string& value : enums[at].values) out << "    " << literal(value) << ",\n";
     out << "};\n";
   }
   out << "}  // namespace value_names\n\ninline constexpr ::strata::ManifestEnum enum_names[]{\n";
@@ -109,11 +130,12 @@ std::string header_text(const Chart& chart, std::string_view file, std::string_v
     for (const std::string_view name : section.names) out << "    " << literal(name) << ",\n";
     out << "};\n";
   }
-  if (!chart.enums().empty()) write_enums(chart, out);
+  const std::vector<EnumInfo> enums = enums_of(chart);
+  if (!enums.empty()) write_enums(enums, out);
   out << "\n/// Pass it as LinkOptions::manifest, and link reports each name that the chart has "
          "lost.\n"
       << "inline constexpr ::strata::Manifest manifest{state_names, event_names, variable_names, "
-      << (chart.enums().empty() ? "{}" : "enum_names") << "};\n"
+      << (enums.empty() ? "{}" : "enum_names") << "};\n"
       << "\n}  // namespace " << name_space << '\n';
   return out.str();
 }
@@ -146,7 +168,7 @@ int header(const HeaderOptions& options) {
     return refuse("'" + name_space + "' cannot name a C++ namespace");
   if (!options.depfile.empty() && options.output.empty()) return refuse("--depfile needs -o FILE");
 
-  const auto [chart, status] = open_chart(options.chart, options.root);
+  const auto [chart, status] = open_chart(options.chart, load_options(options.loading));
   if (!chart) return status;
   if (!options.depfile.empty()) {
     const int written =

@@ -10,10 +10,10 @@ namespace strata::cli {
 
 int inspect(const InspectOptions& options) {
   const bool is_recording = inspector::is_recording(options.file);
-  const auto session =
-      is_recording
-          ? inspector::follow_recording(options.file)
-          : inspector::simulate_chart(options.file, {load_options(options.root), script_engine()});
+  const auto session = is_recording
+                           ? inspector::follow_recording(options.file)
+                           : inspector::simulate_chart(
+                                 options.file, {load_options(options.loading), script_engine()});
   print_problems(session.diagnostics());
   if (!session) return is_recording ? exit_unusable : status_of(session.diagnostics());
 

@@ -19,9 +19,15 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& app, int& status, const cha
   CLI::App& command = *app.add_subcommand(name, summary);
   command.callback([&status, entry, options] { status = entry(*options); });
   command
-      .add_option("--root", options->root, "Let charts read files below this folder, not their own")
+      .add_option("--root", options->loading.root,
+                  "Let charts read files below this folder, not their own")
       ->type_name("FOLDER")
       ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+  command
+      .add_option("--datamodel", options->loading.datamodel,
+                  "The data model of charts that name none")
+      ->type_name("NAME")
+      ->check(CLI::IsMember({"game", "ecmascript", "null"}).description(""));
   return {command, *options};
 }
 
@@ -53,6 +59,9 @@ void add_validate(CLI::App& app, int& status) {
       add_command(app, status, "validate", validate, "Find the bugs in charts");
   add_paths(command, options.paths, "Charts, or folders to search for *.scxml");
   command.add_flag("--strict", options.strict, "Fail on warnings too");
+  command.add_option("--effort", options.effort, "Search this many times as far")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000).description(""));
   add_format(command, options.format, {"text", "json", "sarif"}, "json is one object a problem");
 }
 

@@ -90,7 +90,7 @@ int run(const RunOptions& options) {
   if (!is_interactive(standard_output))
     std::setvbuf(stdout, output_buffer.data(), _IOFBF, output_buffer.size());
 
-  const OpenedChart opened = open_chart(options.chart, options.root);
+  const OpenedChart opened = open_chart(options.chart, load_options(options.loading));
   if (!opened.chart) return opened.status;
   ScenarioInput input(options.scenario);
   print_problems(input.failure());
@@ -102,7 +102,7 @@ int run(const RunOptions& options) {
       Simulation::create(*opened.chart, {.file = at_prompt ? "" : input.name(),
                                          .seed = options.seed,
                                          .scripts = script_engine(),
-                                         .load = load_options(options.root)});
+                                         .load = load_options(options.loading)});
   print_problems(simulation.diagnostics());
   if (!simulation) return exit_at_fault;
   if (!options.record.empty()) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <chrono>
 #include <map>
+#include <set>
 
 #include "commands.hpp"
 #include "console.hpp"
@@ -39,6 +40,7 @@ class Tester {
   /// Stops at the first failure, since what follows would only echo it.
   void run(TestResult& result) {
     ScenarioInput input(result.file);
+    inputs_.insert(result.file);
     const Result<Command> first = input.next().value_or(Command{});
     if (!first) {
       note(result, exit_unusable, first.diagnostics());
@@ -50,15 +52,27 @@ class Tester {
   }
 
   const Coverage& coverage() const { return coverage_; }
+  /// Whether a scenario, a chart or a save was read from this file.
+  bool has_read(const std::string& path) const {
+    return std::any_of(inputs_.begin(), inputs_.end(),
+                       [&](const std::string& input) { return is_same_file(input, path); });
+  }
 
  private:
+  void note_sources(const Chart& chart) {
+    for (const Source& source : chart.sources()) inputs_.insert(source.name);
+  }
+
   // Each chart is loaded once, and its warnings shown once.
   const Chart* load(const Command& command, TestResult& result) {
     const std::string path = path_from_scenario(result.file, command.subject);
     if (const auto known = charts_.find(identity_of(path)); known != charts_.end())
       return &known->second;
-    const Result<Chart> chart = load_file(path, load_options(options_.root));
+    const Result<Chart> chart = load_file(path, load_options(options_.loading));
+    inputs_.insert(path);
+    for (const Diagnostic& found : chart.diagnostics()) inputs_.insert(found.file);
     if (!note(result, status_of(chart.diagnostics()), chart.diagnostics())) return nullptr;
+    note_sources(*chart);
     coverage_.track(*chart);
     return &charts_.emplace(identity_of(path), *chart).first->second;
   }
@@ -68,7 +82,7 @@ class Tester {
         Simulation::create(chart, {.file = result.file,
                                    .seed = options_.seed,
                                    .scripts = script_engine(),
-                                   .load = load_options(options_.root)});
+                                   .load = load_options(options_.loading)});
     if (!note(result, status_of(simulation.diagnostics()), simulation.diagnostics())) return;
     if (options_.coverage) simulation->observe(coverage_);
     for (bool going = input.gives_start_values() || note(result, simulation->start()); going;) {
@@ -78,12 +92,18 @@ class Tester {
         return reject(result, **command, "a test has one chart; `reload` moves it onto another");
       going = *command ? note(result, simulation->execute(**command))
                        : note(result, exit_unusable, command->diagnostics());
+      if (*command &&
+          ((*command)->kind == CommandKind::load || (*command)->kind == CommandKind::reload)) {
+        inputs_.insert(path_from_scenario(result.file, (*command)->subject));
+        note_sources(simulation->view().chart());
+      }
     }
   }
 
   const TestOptions& options_;
   std::map<std::string, Chart> charts_;
   Coverage coverage_;
+  std::set<std::string> inputs_;
 };
 
 }  // namespace
@@ -112,9 +132,11 @@ int test(const TestOptions& options) {
   if (options.coverage) print('\n' + tester.coverage().summary());
   print('\n' + std::to_string(passed) + " passed, " + std::to_string(results.size() - passed) +
         " failed\n");
-  if (!options.junit.empty())
-    status = std::max(status, write_output(options.junit, to_junit(results)));
-  return status;
+  if (options.junit.empty()) return status;
+  if (tester.has_read(options.junit))
+    return refuse("'" + options.junit +
+                  "' is an input of the tests; name another file for --junit");
+  return std::max(status, write_output(options.junit, to_junit(results)));
 }
 
 }  // namespace strata::cli

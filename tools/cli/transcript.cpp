@@ -83,7 +83,8 @@ void Transcript::add_text(const Command* command, const Report& report, const Vi
   if (report.ending >= Ending::refused) return;
 
   if (may_have_moved(command, report) || command->kind == CommandKind::send ||
-      command->kind == CommandKind::step || command->kind == CommandKind::go_to) {
+      command->kind == CommandKind::step || command->kind == CommandKind::go_to ||
+      command->kind == CommandKind::finish) {
     text_ += machine.status() == MachineStatus::finished ? "  finished, at " : "  active at ";
     text_.append(seconds_).append("s:").append(active_.empty() ? std::string_view(" nothing")
                                                                : active_) += '\n';

@@ -32,14 +32,15 @@ class Progress {
   std::string heading_;
 };
 
-std::vector<Diagnostic> examine(const std::string& file, const std::string& root,
+std::vector<Diagnostic> examine(const std::string& file, const ValidateOptions& options,
                                 const Progress& progress) {
-  const Result<Chart> chart = load_file(file, load_options(root));
+  const Result<Chart> chart = load_file(file, load_options(options.loading));
   std::vector<Diagnostic> found = chart.diagnostics();
   if (!chart) return found;
   const std::vector<Diagnostic> analysed = strata::validate(
       *chart,
-      {.progress = [&](std::size_t done, std::size_t bound) { progress.search(done, bound); },
+      {.search_bound = strata::ValidateOptions().search_bound * options.effort,
+       .progress = [&](std::size_t done, std::size_t bound) { progress.search(done, bound); },
        .scripts = script_engine()});
   found.insert(found.end(), analysed.begin(), analysed.end());
   const auto place = [&](const Diagnostic& one) {
@@ -61,6 +62,10 @@ std::string summary(std::size_t charts, std::span<const Diagnostic> diagnostics)
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note})
     if (const std::size_t found = count(diagnostics, severity); found != 0)
       totals += (totals.empty() ? "" : ", ") + counted(found, severity_name(severity));
+  std::set<std::string_view> gaps;
+  for (const Diagnostic& found : diagnostics)
+    if (!found.unchecked.empty() && gaps.insert(found.unchecked).second)
+      totals += (gaps.size() == 1 ? "; unchecked: " : ", ") + found.unchecked;
   return counted(charts, "chart") + " checked: " + (totals.empty() ? "no problems" : totals) + '\n';
 }
 
@@ -78,7 +83,7 @@ int validate(const ValidateOptions& options) {
   for (const std::string& file : charts.files) {
     const std::string heading =
         "Chart " + std::to_string(++done) + " of " + std::to_string(charts.files.size());
-    std::vector<Diagnostic> found = examine(file, options.root, Progress(heading));
+    std::vector<Diagnostic> found = examine(file, options, Progress(heading));
     const int file_status = status_of(found);
     status = std::max(status, file_status);
     std::erase_if(found, [&](const Diagnostic& one) {

@@ -67,10 +67,11 @@ std::size_t count_rows_crossed(const Graph& graph) {
   return count;
 }
 
-/// Polishing a large graph takes minutes and gains little.
+/// Polishing a large graph takes minutes and gains little. Without it the arrows must be straight,
+/// since Graphviz crashes when it bends them round a rough layout.
 std::string_view effort_for(std::size_t rows_crossed) {
   if (rows_crossed < 1500) return "mclimit=4;";
-  return rows_crossed < 12'000 ? "nslimit=2;mclimit=0.2;" : "nslimit=0.01;mclimit=0.01;";
+  return rows_crossed < 3000 ? "nslimit=2;mclimit=0.2;" : "nslimit=0.01;mclimit=0.05;splines=line;";
 }
 
 void write_graph(std::ostream& out, const Graph& graph, std::size_t rows_crossed) {

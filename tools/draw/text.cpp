@@ -5,6 +5,8 @@
 namespace strata::draw {
 namespace {
 
+constexpr std::size_t longest_name = 80;
+
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 /// The width, in ems, of the character that starts with `lead`.
@@ -47,8 +49,9 @@ std::size_t line_size(std::string_view text, std::size_t columns) {
     const std::size_t found = text.rfind(joint, size);
     if (found != text.npos && found > size / 4) return found + joint.find(' ');
   }
+  // A name stays whole, unless it is longer than any that people write.
   const std::size_t word_end = std::min(text.find(' ', size), text.size());
-  return word_end < size + columns / 2 ? word_end : size;
+  return word_end <= prefix_size(text, std::max(columns, longest_name)) ? word_end : size;
 }
 
 }  // namespace

@@ -52,12 +52,13 @@ class Archive {
 
 }  // namespace
 
-Result<RecordedChart> load_recorded_chart(std::span<const Source> sources) {
+Result<RecordedChart> load_recorded_chart(std::span<const Source> sources, std::string datamodel) {
   const Resolver resolver = [archive = std::make_shared<Archive>(sources)](auto reference,
                                                                            auto from) {
     return archive->resolve(reference, from);
   };
-  const Result<Chart> chart = load_text(bytes_of(sources[0]), sources[0].name, {resolver});
+  const Result<Chart> chart =
+      load_text(bytes_of(sources[0]), sources[0].name, {resolver, std::move(datamodel)});
   if (!chart) return chart.diagnostics();
   RecordedChart recorded{*chart, chart.diagnostics()};
   for (Index transition = 0; transition < chart->transition_count(); ++transition)

@@ -17,7 +17,7 @@ struct RecordedChart {
   std::map<std::string, Index, std::less<>> transitions;  // by `transition_key`
 };
 
-/// Takes what `Chart::sources()` gave, and reads no file.
-Result<RecordedChart> load_recorded_chart(std::span<const Source> sources);
+/// Takes what `Chart::sources()` gave and `LoadOptions::datamodel`, and reads no file.
+Result<RecordedChart> load_recorded_chart(std::span<const Source> sources, std::string datamodel);
 
 }  // namespace strata::inspector

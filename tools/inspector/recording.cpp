@@ -161,7 +161,8 @@ RecordedChart chart_of(const json& line) {
   for (const json& source : member<json::array_t>(line, "sources"))
     sources.push_back({text_of(source.at("name")), text_of(source.at("text"))});
   if (sources.empty()) throw Unreadable("its chart has no source");
-  Result<RecordedChart> chart = load_recorded_chart(sources);
+  Result<RecordedChart> chart =
+      load_recorded_chart(sources, line.contains("datamodel") ? text_of(line.at("datamodel")) : "");
   if (!chart) throw Unreadable("its chart does not load:\n" + chart.report());
   return *std::move(chart);
 }

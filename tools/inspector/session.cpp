@@ -92,7 +92,10 @@ class SimulatedChart final : public Session {
       case CommandKind::set_result:
       case CommandKind::step:
       case CommandKind::go_to:
+      case CommandKind::finish:
       case CommandKind::sent:
+      case CommandKind::called:
+      case CommandKind::called_with:
       case CommandKind::active:
       case CommandKind::expect:
       case CommandKind::chart:

@@ -165,6 +165,10 @@ class Chart {
   std::span<const Source> sources() const;
   /// The charts that its `<invoke>` elements name or contain, each once.
   std::vector<Chart> children() const;
+  /// Whether it stands in the <content> of an <invoke>, and not in a file of its own.
+  bool is_inline() const;
+  /// This chart, then its children, theirs and so on, each once.
+  std::vector<Chart> family() const;
 
   Index state_count() const;
   Index transition_count() const;

@@ -18,11 +18,6 @@ enum class Outcome : std::uint8_t {
 /// What a `handle` hook returns. `pass` lets the event bubble on.
 enum class Response : std::uint8_t { pass, handled };
 
-/// One run of an `<invoke>` of the game's own type. Finishing one that was cancelled does nothing.
-struct Invocation {
-  std::uint64_t serial = 0;
-};
-
 /// What the chart asks of a handler of an action element, a send type or an invoke type.
 struct Request {
   std::string_view name;    // the element's name, the event of a <send>, the `src` of an <invoke>

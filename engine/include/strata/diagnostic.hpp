@@ -24,6 +24,7 @@ struct Diagnostic {
   std::uint32_t caret = 0;            // the characters of `source_line` that precede `column`
   std::string use;                    // in a used chart: the state that has the game:use
   std::vector<std::string> scenario;  // scenario lines that reproduce the problem, if any do
+  std::string unchecked;              // for "search-incomplete": what was left, in a few words
 };
 
 std::string_view severity_name(Severity severity);

@@ -27,6 +27,11 @@ Resolver folder_resolver(std::string folder);
 struct LoadOptions {
   /// By default `load_file` reads below the chart's folder, and `load_text` reads nothing.
   Resolver resolver;
+  /// The data model of each chart that names none; "game" if this is empty.
+  std::string datamodel;
+  /// Gives a chart despite errors, along with them, as long as its states and the targets of its
+  /// transitions are sound. It can be drawn, but not linked or validated.
+  bool keep_outline = false;
 };
 
 /// Paths are UTF-8. A file that cannot be read gives one diagnostic, of code "unreadable-file".

@@ -42,6 +42,10 @@ class Observer {
   Observer& operator=(const Observer&) = default;
   virtual ~Observer() = default;
 
+  /// Whether it also hears of the selections, exits, transitions and entries of invoked charts,
+  /// with the view of each. The answer must not change while it is attached.
+  virtual bool watches_invoked_charts() const { return false; }
+
   /// Transitions were selected for `event`, which tests false when they are eventless.
   virtual void on_select(const View& /*machine*/, const Event& /*event*/,
                          std::span<const Candidate> /*candidates*/) {}

@@ -43,9 +43,13 @@ enum class CommandKind : std::uint8_t {
   start,  // start hp=50
   go_to,
   sent,
+  finish,
+  called,       // called strike
+  called_with,  // called strike(4)
 };
 
-/// A field of a `send` or a `sent`, a start value, or a state, which has no value.
+/// A field, a start value, or a state, which has no value. An argument of a call has no name, and
+/// nor has a payload that is one value.
 struct Argument {
   std::string name;
   Literal value;
@@ -55,7 +59,7 @@ struct Argument {
 /// One line of a scenario. A command that is made in code may leave out its position.
 struct Command {
   CommandKind kind = CommandKind::none;
-  std::string subject;              // the event, state, variable, function, expression or path
+  std::string subject;  // the event, state, invocation, variable, function, expression or path
   std::vector<Argument> arguments;  // those, or the parts of a vector that is `set`
   Literal value;                    // of a `set`
   Duration duration;                // of a `step`
@@ -83,17 +87,19 @@ class ScenarioReader {
 
   ScenarioReader(std::string file, Input input);
 
-  /// The next command or malformed line; nothing at the end. Input that is not UTF-8 text, or a
-  /// line past the limit, is an error that ends it.
+  /// The next command or malformed line; nothing at the end. Input that is neither UTF-8 nor
+  /// UTF-16 with a byte order mark, or a line past the limit, is an error that ends it.
   std::optional<Result<Command>> next();
 
  private:
   bool read_line();
+  void convert_if_wide();
 
   std::string file_;
   Input input_;
   std::string_view unread_;
   std::string line_;
+  std::string fault_;  // in a scenario that had to be converted
   std::uint32_t number_ = 0;
   bool after_return_ = false;
   bool ended_ = false;
@@ -102,7 +108,7 @@ class ScenarioReader {
 /// How a command went, from best to worst.
 enum class Ending : std::uint8_t {
   ok,
-  failed,     // an `active` or an `expect` does not hold
+  failed,     // a check, such as `expect`, does not hold
   invariant,  // a game:invariant does not hold
   runaway,    // the chart passed a limit
   refused,    // the command does not suit the chart, and changed nothing

@@ -206,6 +206,7 @@ class Literal {
 /// The value as JavaScript's `String()` writes it, in any locale.
 std::string to_string(Value value);
 
+/// One without a name is the whole payload, which a chart reads as `_event.data`.
 struct Field {
   std::string_view name;
   Value value;

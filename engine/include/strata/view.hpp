@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,13 @@ struct Timer {
   double fraction() const { return total > Duration() ? remaining.seconds() / total.seconds() : 0; }
 };
 
+/// One run of an `<invoke>` of the game's own type. Finishing one that was cancelled does nothing.
+struct Invocation {
+  std::uint64_t serial = 0;
+};
+
+struct Invoked;
+
 /// Read-only and free of the game's type, for overlays and tools. Take a new one after the machine
 /// has run. A name that the chart lacks is logged, and reads as inactive, zero or no value.
 class View {
@@ -56,6 +64,9 @@ class View {
   /// Text stays valid until the machine is next used.
   Value get(VariableRef variable) const;
 
+  /// The invocations of this chart that have not ended, in the order they started.
+  std::vector<Invoked> invocations() const;
+
   /// Everything that is counting down, soonest first, or only the first `most`.
   std::vector<Timer> timers(std::size_t most = SIZE_MAX) const;
   /// The next game:after or game:every of `state` to come due. All zero when none is running.
@@ -68,6 +79,14 @@ class View {
  private:
   detail::Instance instance_;
   const void* object_;
+};
+
+/// A running `<invoke>`. Its text stays valid until the machine is next used.
+struct Invoked {
+  std::string_view id;
+  std::string_view source;
+  Invocation invocation;
+  std::optional<View> chart;  // unless its type is one of the game's
 };
 
 }  // namespace strata

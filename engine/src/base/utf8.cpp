@@ -36,6 +36,11 @@ void append_utf8(std::string& text, char32_t code) {
     text += static_cast<char>(0x80 | (code >> 6 * left & 0x3F));
 }
 
+char32_t join_surrogates(char32_t high, char32_t low) {
+  if (high >> 10 != 0xD800 >> 10 || low >> 10 != 0xDC00 >> 10) return 0;
+  return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+}
+
 bool is_utf8(std::string_view text) {
   while (!text.empty())
     if (!is_character(take_utf8(text))) return false;

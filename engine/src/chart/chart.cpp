@@ -35,6 +35,17 @@ std::string_view Chart::name() const { return data_->name; }
 DataModel Chart::data_model() const { return data_->model; }
 std::span<const Source> Chart::sources() const { return data_->sources->sources(); }
 
+bool Chart::is_inline() const { return data_->is_inline; }
+
+std::vector<Chart> Chart::family() const {
+  std::vector<Chart> charts{*this};
+  std::unordered_set<const detail::ChartData*> seen{data_.get()};
+  for (std::size_t next = 0; next < charts.size(); ++next)
+    for (const Chart& child : charts[next].children())
+      if (seen.insert(child.data_.get()).second) charts.push_back(child);
+  return charts;
+}
+
 std::vector<Chart> Chart::children() const {
   std::vector<Chart> charts;
   std::unordered_set<const detail::ChartData*> seen;

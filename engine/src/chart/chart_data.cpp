@@ -16,6 +16,8 @@ bool is_system_event(std::string_view name) {
 std::optional<std::string> check_field(const ChartData& chart, const EventInfo& event,
                                        const Field& field) {
   const Value value = field.value;
+  if (field.name.empty() && event.parameters.empty()) return std::nullopt;
+  if (field.name.empty()) return join("event '", event.name, "' takes fields, not one value");
   for (std::size_t at = 0; at < event.parameters.size(); ++at) {
     const Parameter& plain = event.parameters[at];
     const std::optional<Parameter> whole =

@@ -113,8 +113,10 @@ using ChildLoader = std::function<Result<Chart>(std::string_view reference, std:
 struct ChartData {
   std::string name;
   DataModel model = DataModel::game;
-  std::string model_name;      // as written
+  std::string model_name;      // as written, or else
+  std::string usual_model;     // as `LoadOptions::datamodel`
   bool is_inline = false;      // it stands in the <content> of an <invoke>
+  bool is_outline = false;     // it has errors, and only its states and transitions are sound
   bool declares_game = false;  // the namespace, which makes linking stricter
   Place place;                 // of <scxml>
   const SourceSet* sources = nullptr;

@@ -85,8 +85,12 @@ Value call_function(Run& run, Index function, std::span<const Value> arguments, 
   if (binding == nullptr) {
     const FunctionInfo& info = run.chart().functions[function];
     const Conversion conversion = run.program().conversion(info.result);
+    StackArena arena(run.program().memory);
+    std::pmr::vector<Value> shown(arguments.begin(), arguments.end(), arena.get());
+    for (std::size_t at = 0; at < std::min(shown.size(), info.parameters.size()); ++at)
+      shown[at] = run.program().conversion(info.parameters[at].type).outward(shown[at]);
     const Value result =
-        conversion.inward(run.program().linkage->bindings.any_function(run.object, info, arguments))
+        conversion.inward(run.program().linkage->bindings.any_function(run.object, info, shown))
             .value_or(conversion.blank());
     return result.is_text() ? run.keep(result.text()) : result;
   }

@@ -6,6 +6,7 @@
 #include "code/evaluator.hpp"
 #include "code/variables.hpp"
 #include "run/activity.hpp"
+#include "run/logging.hpp"
 
 namespace strata::detail::inline code {
 namespace {
@@ -41,6 +42,10 @@ std::optional<Value> ScriptHost::call(Index function, std::span<const Value> arg
       Type::handle)
     return result.handle();
   return binding != nullptr && binding->returns_f32 ? shortest_for_f32(result) : result;
+}
+
+void ScriptHost::log(std::string_view label, Value value) {
+  write_log(*run_, LogKind::log, label, value, &place_);
 }
 
 bool ScriptHost::in(std::string_view state) const {

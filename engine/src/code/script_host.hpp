@@ -27,6 +27,8 @@ class ScriptHost {
   bool in(std::string_view state) const;
   double elapsed(std::string_view state) const;
   double random();
+  /// As a <log> with this label.
+  void log(std::string_view label, Value value);
   Duration time() const;
 
   /// Null before the first event.

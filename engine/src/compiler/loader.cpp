@@ -25,23 +25,23 @@ namespace strata {
 namespace detail::inline compiler {
 namespace {
 
-Result<Chart> load_asset(const std::shared_ptr<const Resolver>& resolver,
+Result<Chart> load_asset(const std::shared_ptr<const LoadOptions>& options,
                          std::string_view reference, const Asset& asset) {
-  if (asset.error.empty()) return Loader(resolver).load(asset.name, asset.bytes);
+  if (asset.error.empty()) return Loader(options).load(asset.name, asset.bytes);
   return std::vector<Diagnostic>{{.file = std::string(reference),
                                   .code = "unreadable-file",
                                   .message = join("cannot read the file: ", asset.error)}};
 }
 
 // The charts own this function, so it must not own them.
-ChildLoader child_loader(std::shared_ptr<const Resolver> resolver, std::string from) {
-  return [resolver = std::move(resolver), from = std::move(from)](std::string_view reference,
-                                                                  std::string_view text) {
+ChildLoader child_loader(std::shared_ptr<const LoadOptions> options, std::string from) {
+  return [options = std::move(options), from = std::move(from)](std::string_view reference,
+                                                                std::string_view text) {
     if (!reference.empty())
-      return load_asset(resolver, reference, resolve(*resolver, reference, from));
+      return load_asset(options, reference, resolve(options->resolver, reference, from));
     // The text is UTF-8 by now, whatever it declares.
     const std::string_view mark = text.starts_with(utf8_mark) ? "" : utf8_mark;
-    return Loader(resolver).load(from + " (content)", join(mark, text));
+    return Loader(options).load(from + " (content)", join(mark, text));
   };
 }
 
@@ -60,11 +60,15 @@ DataModel read_data_model(Word name, LoadReport& report) {
   return DataModel::unsupported;
 }
 
-void read_header(const Element& root, ChartData& chart, LoadReport& report) {
+void read_header(const Element& root, std::string_view usual_model, ChartData& chart,
+                 LoadReport& report) {
   chart.name = root.word("name").text;
   chart.place = root.place;
-  chart.model_name = root.word("datamodel").text;
-  chart.model = read_data_model(root.word("datamodel"), report);
+  Word model = root.word("datamodel");
+  if (model.text.empty()) model.text = usual_model;
+  chart.model_name = model.text;
+  chart.usual_model = usual_model;
+  chart.model = read_data_model(model, report);
   const Word version = root.word("version");
   if (version.text != "1.0")
     report.warning(version.place, "bad-version",
@@ -73,10 +77,22 @@ void read_header(const Element& root, ChartData& chart, LoadReport& report) {
                         "; write version=\"1.0\""));
 }
 
+// JavaScript that is read as `game` fails in many ways, and none of them is the cause.
+void explain_missing_model(std::size_t first, LoadReport& report) {
+  const auto is_foreign = [](std::string_view code, std::string_view message) {
+    return code == "needs-ecmascript" || code == "untyped-variable" ||
+           ((code == "unknown-function" || code == "unknown-variable") && !message.ends_with('?'));
+  };
+  report.sum_up(first, is_foreign, "missing-datamodel",
+                "the chart names no datamodel, and is not written in 'game', which is the default; "
+                "if it is JavaScript, put datamodel=\"ecmascript\" on <scxml>, or pass --datamodel "
+                "ecmascript (LoadOptions::datamodel). As 'game', it first fails here: ");
+}
+
 }  // namespace
 
-Loader::Loader(std::shared_ptr<const Resolver> resolver)
-    : resolver_(std::move(resolver)), files_(family_->sources, *resolver_, report_) {}
+Loader::Loader(std::shared_ptr<const LoadOptions> options)
+    : options_(std::move(options)), files_(family_->sources, options_->resolver, report_) {}
 
 Result<Chart> Loader::load(std::string_view name, std::string_view bytes) {
   STRATA_ASSERT(family_->charts.empty());
@@ -99,8 +115,16 @@ Result<Chart> Loader::load(std::string_view name, std::string_view bytes) {
                        "entries for regions and for what histories remember");
   }
   std::vector<Diagnostic> diagnostics = report_.diagnostics(family_->sources, silences);
-  if (report_.failed()) return diagnostics;
+  if (report_.failed() && !make_outline()) return diagnostics;
   return {Chart({family_, &family_->charts.front()}), std::move(diagnostics)};
+}
+
+bool Loader::make_outline() {
+  if (!options_->keep_outline || !has_sound_outline_ || report_.halted()) return false;
+  ChartData& chart = family_->charts.front();
+  chart.is_outline = true;
+  for (Invoke& invoke : chart.invokes) invoke.chart = nullptr;
+  return true;
 }
 
 const ChartData* Loader::chart_in(Index source) {
@@ -134,9 +158,9 @@ void Loader::compile(const Element& root, ChartData& chart) {
              root.tag == Tag::foreign ? join(" of ", quote(root.name.xml_namespace)) : ""));
   chart.sources = &family_->sources;
   chart.declares_game = root.game_is_declared;
-  chart.load_child = child_loader(resolver_, std::string(files_.name(root.place.source)));
+  chart.load_child = child_loader(options_, std::string(files_.name(root.place.source)));
   check_grammar(root, report_, chart.silences);
-  read_header(root, chart, report_);
+  read_header(root, options_->datamodel, chart, report_);
 
   // The first passes lay out the structure, and compile no expression.
   UseReader uses(files_, chart, report_);
@@ -145,6 +169,9 @@ void Loader::compile(const Element& root, ChartData& chart) {
   declare_names(elements, chart, report_);
   add_transitions(elements, chart, report_);
   if (report_.halted()) return;
+
+  if (&chart == &family_->charts.front()) has_sound_outline_ = !report_.has_broken_structure();
+  const std::size_t problems_so_far = report_.count();
 
   // Each of these adds to `State::on_entry`, whose lists run in this order.
   Vocabulary vocabulary(chart);
@@ -161,19 +188,21 @@ void Loader::compile(const Element& root, ChartData& chart) {
   compile_transitions(unit);
   compile_states(unit);
   report_.describe(outer);
+  if (chart.model_name.empty() && !chart.declares_game)
+    explain_missing_model(problems_so_far, report_);
   for_each_expr(chart, lower_type);
 }
 
 }  // namespace detail::inline compiler
 
 Result<Chart> load_file(std::string_view path, const LoadOptions& options) {
-  const auto resolver = std::make_shared<const Resolver>(
-      options.resolver ? options.resolver : folder_resolver(detail::folder_of(path)));
-  return detail::load_asset(resolver, path, detail::read_file(path));
+  const auto own = std::make_shared<LoadOptions>(options);
+  if (!own->resolver) own->resolver = folder_resolver(detail::folder_of(path));
+  return detail::load_asset(own, path, detail::read_file(path));
 }
 
 Result<Chart> load_text(std::string_view text, std::string_view name, const LoadOptions& options) {
-  return detail::Loader(std::make_shared<const Resolver>(options.resolver)).load(name, text);
+  return detail::Loader(std::make_shared<const LoadOptions>(options)).load(name, text);
 }
 
 Result<Expression> compile_expression(const Chart& chart, std::string_view text) {

@@ -13,12 +13,14 @@ namespace strata::detail::inline compiler {
 class Loader final : InvokedCharts {
  public:
   /// The resolver is shared with the charts, which use it for what they invoke later.
-  explicit Loader(std::shared_ptr<const Resolver> resolver);
+  explicit Loader(std::shared_ptr<const LoadOptions> options);
 
   /// Call it once.
   Result<Chart> load(std::string_view name, std::string_view bytes);
 
  private:
+  /// Returns whether the root may be handed out despite the errors.
+  bool make_outline();
   /// What a Chart's pointer owns.
   struct Family {
     SourceSet sources;
@@ -30,7 +32,8 @@ class Loader final : InvokedCharts {
   const ChartData* chart_in(Index source);
   void compile(const Element& root, ChartData& chart);
 
-  std::shared_ptr<const Resolver> resolver_;
+  std::shared_ptr<const LoadOptions> options_;
+  bool has_sound_outline_ = false;  // of the root
   std::shared_ptr<Family> family_ = std::make_shared<Family>();
   LoadReport report_;
   Files files_;

@@ -69,6 +69,35 @@ Js random(const NativeCall& call) {
   return Js::number(call.context, host ? host->random() : 0);
 }
 
+constexpr std::array console_levels{"log", "info", "debug", "warn", "error"};
+
+/// One argument keeps its type, and several are joined by spaces.
+Js console_log(const NativeCall& call) {
+  ScriptHost* const host = call.host();
+  if (!host) return {};
+  std::string buffer;
+  std::string line;
+  Value last;
+  for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+    const std::optional<Value> value = to_value(call.argument(i), buffer);
+    if (!value) return Js::failure(call.context);
+    const std::string text = (i == 0 ? "" : " ") + to_string(last = *value);
+    if (!pay_for_text(call, text)) return Sandbox::of(call.context).stop();
+    line += text;
+  }
+  host->log(call.index() == 0 ? "" : console_levels[call.index()],
+            call.arguments.size() > 1 ? Value(line) : last);
+  return answer(call, *host, Value());
+}
+
+bool define_console(const Js& global, int flags) {
+  const Js console = Js::object(global.context());
+  for (Index level = 0; level < console_levels.size(); ++level)
+    if (!console.define(console_levels[level], native<console_log>(global.context(), level), flags))
+      return false;
+  return global.define("console", console, flags);
+}
+
 Js clamp_number(const NativeCall& call) {
   std::array<double, 3> numbers{};
   for (std::size_t at = 0; at < numbers.size(); ++at)
@@ -150,7 +179,7 @@ bool define_globals(JSContext* context, const CompiledChart& chart) {
       !global.define("Elapsed", native<ask_about_state<&ScriptHost::elapsed>>(context), built_in) ||
       !global.get("Math").define("random", native<random>(context), built_in) ||
       !global.get("Math").define("clamp", native<clamp_number>(context), built_in) ||
-      !replace_date(global))
+      !define_console(global, built_in) || !replace_date(global))
     return false;
   define_chart_names(context, chart);
   return true;

@@ -24,7 +24,7 @@ std::vector<Property> properties_of(const Js& object, int kinds) {
 /// `var escape = true` takes over a built-in, which stays hidden.
 bool replaces_built_in(const Property& global, std::string_view name) {
   return global.is_writable() && !global.value.is_function() && name != "globalThis" &&
-         name != "JSON" && name != "Math" && name != "Reflect";
+         name != "JSON" && name != "Math" && name != "Reflect" && name != "console";
 }
 
 bool is_part_of_any_function(const Property& property, std::string_view key) {

@@ -67,7 +67,8 @@ void PackedEvent::append(PartKind tag, Type type, std::string_view field_name,
 }
 
 void PackedEvent::add(Payload payload) {
-  for (const Field& field : payload) add(PartKind::field, field.value, field.name);
+  for (const Field& field : payload)
+    add(field.name.empty() ? PartKind::content : PartKind::field, field.value, field.name);
 }
 
 bool PackedEvent::next(std::size_t& position, Part& part) const {

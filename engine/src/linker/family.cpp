@@ -128,27 +128,34 @@ void link_program(ProgramData& program, LinkReport& report) {
   program.code = compile_chart(program);
 }
 
+// A header has the names of the charts that the root invokes, too.
 void check_manifest(const ProgramData& root, LinkReport& report) {
+  const std::vector<Chart> charts = root.handle.family();
   const auto check = [&](std::string_view kind, std::span<const std::string_view> names,
-                         const NameTable& table) {
-    for (const std::string_view name : names)
-      if (table.find(name) == no_index)
-        report.error(
-            root, root.chart->place, "stale-header",
-            join("the game was compiled with ", kind, " '", name,
-                 "', which the chart does not have; regenerate the header", table.suggest(name)));
+                         const auto& table_of) {
+    for (const std::string_view name : names) {
+      const auto has_it = [&](const Chart& chart) {
+        return std::invoke(table_of, data_of(chart)).find(name) != no_index;
+      };
+      if (std::none_of(charts.begin(), charts.end(), has_it))
+        report.error(root, root.chart->place, "stale-header",
+                     join("the game was compiled with ", kind, " '", name,
+                          "', which the chart does not have; regenerate the header",
+                          std::invoke(table_of, *root.chart).suggest(name)));
+    }
   };
   const Manifest& manifest = root.options().manifest;
-  check("state", manifest.states, root.chart->state_names);
-  check("event", manifest.events, root.chart->event_names);
-  check("variable", manifest.variables, root.chart->variable_names);
-  for (const ManifestEnum& compiled : manifest.enums) {
-    NameTable values;
-    for (const EnumInfo& info : root.chart->enums)
-      if (info.name == compiled.name)
-        for (const std::string& value : info.values) values.add(value);
-    check(join("the ", compiled.name), compiled.values, values);
-  }
+  check("state", manifest.states, &ChartData::state_names);
+  check("event", manifest.events, &ChartData::event_names);
+  check("variable", manifest.variables, &ChartData::variable_names);
+  for (const ManifestEnum& compiled : manifest.enums)
+    check(join("the ", compiled.name), compiled.values, [&](const ChartData& chart) {
+      NameTable values;
+      for (const EnumInfo& info : chart.enums)
+        if (info.name == compiled.name)
+          for (const std::string& value : info.values) values.add(value);
+      return values;
+    });
 }
 
 std::vector<bool> list_used(const BindingSet& bindings, const LinkReport& report) {
@@ -289,6 +296,9 @@ Result<AnyProgram> Family::link(const Chart& chart, const std::shared_ptr<const 
     return program.get();
   };
 
+  if (data_of(chart).is_outline)
+    return std::vector{chart.diagnose(data_of(chart).place, Severity::error, "only-an-outline",
+                                      "the chart was loaded with errors, so it cannot run")};
   LinkReport report;
   ProgramData& first = *member_for(
       data_of(chart),

@@ -185,7 +185,8 @@ bool make_message(const Instance& instance, EventRef event, Payload payload, Pac
                  instance, "bad-event",
                  join("field '", field, "' of event '", name, "' ", conversion.why_refused(value))),
              false;
-    message.add(PartKind::field, conversion.outward(*held), field);
+    message.add(field.empty() ? PartKind::content : PartKind::field, conversion.outward(*held),
+                field);
   }
   return true;
 }

@@ -8,6 +8,7 @@
 #include "code/variables.hpp"
 #include "linker/family.hpp"
 #include "machine/actions.hpp"
+#include "machine/dispatch.hpp"
 #include "machine/macrostep.hpp"
 #include "machine/sending.hpp"
 #include "machine/stopping.hpp"
@@ -98,7 +99,25 @@ void make_done_event(const ChartData& chart, const Child& child, PackedEvent& me
   message.reset(chart, name += child.id, Origin::platform);
 }
 
+void lend_observers(const Instance& parent, Instance& child) {
+  if (is_observed(child)) child.extras->observers.clear();
+  for (Observer* const observer : parent.extras->observers) {
+    if (!observer->watches_invoked_charts()) continue;
+    uncache(child);
+    child.extras->observers.push_back(observer);
+  }
+}
+
 }  // namespace
+
+void share_observers(Instance& instance) {
+  if (!is_observed(instance)) return;
+  for (Child& child : instance.extras->children.wake_all()) {
+    if (!child.session) continue;
+    lend_observers(instance, child.session->instance);
+    share_observers(child.session->instance);
+  }
+}
 
 Result<AnyProgram> invoked_program(const ProgramData& parent, const Invoke& invoke,
                                    std::string_view source) {
@@ -122,6 +141,7 @@ void start_invocation(Run& run, Index index) {
   extras.children.add(made);
   if (!child.session) return call_service(run, HandlerKind::invoke, child, arguments);
   seed(child.session->instance, static_cast<std::uint64_t>(next_random(*run.instance) * 0x1p53));
+  lend_observers(*run.instance, child.session->instance);
   within_child(run, child, [&](Run& inner) { begin(inner, &arguments); });
 }
 

@@ -23,4 +23,7 @@ void report_done(Run& run, const State& final_state);
 void call_service(Run& run, HandlerKind kind, const Child& child, const PackedEvent& message);
 Outcome finish_service(Run& root, Invocation invocation, Payload payload);
 
+/// Attaches to all the charts below a machine those of its observers that watch invoked charts.
+void share_observers(Instance& instance);
+
 }  // namespace strata::detail::inline machine

@@ -346,12 +346,15 @@ void observe(Instance& instance, Observer* observer) {
   auto& observers = instance.extras->observers;
   if (std::find(observers.begin(), observers.end(), observer) == observers.end())
     observers.push_back(observer);
+  share_observers(instance);
 }
 
 void unobserve(Instance& instance, Observer* observer) {
   if (instance.run != nullptr)
     return void(refuse(instance, "busy", "unobserve was called from a callback"));
-  if (instance.extras != nullptr) std::erase(instance.extras->observers, observer);
+  for_each_session(instance, [&](Instance& session) {
+    if (session.extras != nullptr) std::erase(session.extras->observers, observer);
+  });
 }
 
 }  // namespace strata::detail::inline machine

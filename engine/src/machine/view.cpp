@@ -47,6 +47,17 @@ const Chart& View::chart() const { return instance_.program->handle; }
 MachineStatus View::status() const { return instance_.node->status; }
 bool View::active_at(Index state) const { return is_active(instance_, state); }
 
+std::vector<Invoked> View::invocations() const {
+  std::vector<Invoked> all;
+  if (instance_.extras == nullptr) return all;
+  for (const detail::Child& child : instance_.extras->children) {
+    if (child.ended) continue;
+    all.push_back({child.id, child.source, {child.serial}});
+    if (child.session) all.back().chart.emplace(child.session->instance, object_);
+  }
+  return all;
+}
+
 bool View::active(StateRef state) const {
   const Index index = find_state(instance_, state);
   return index != no_index && is_active(instance_, index);

@@ -156,6 +156,7 @@ void pass_observers(const Instance& from, Instance& to) {
   if (!is_observed(from)) return;
   uncache(to);
   to.extras->observers = from.extras->observers;
+  share_observers(to);
 }
 
 bool would_fail(const Instance& instance, const void* object,

@@ -134,7 +134,9 @@ struct SharedVariable {
   Index outer = no_index;  // the parent's variable; no_index if that is bound, as this one then is
   Ownership kind = Ownership::open;  // in the chart that owns it
 
-  friend auto operator<=>(const SharedVariable&, const SharedVariable&) = default;
+  friend bool operator<(const SharedVariable& a, const SharedVariable& b) {
+    return std::tie(a.outer, a.kind) < std::tie(b.outer, b.kind);
+  }
 };
 
 /// What a chart's place below other charts means for its variables.

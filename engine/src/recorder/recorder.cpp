@@ -42,7 +42,8 @@ class Recorder::Writer {
   void replace(const View& machine) {
     if (!knows_chart(machine)) {
       tracker_.emplace(machine.chart());
-      write_line(join(R"({"type":"chart","sources":)", tracker_->sources(), "}"));
+      write_line(join(R"({"type":"chart",)", tracker_->usual_model(), R"("sources":)",
+                      tracker_->sources(), "}"));
     }
     exited_ = entered_ = {};
     last_eventless_.clear();

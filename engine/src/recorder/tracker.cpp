@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "chart/chart_data.hpp"
 #include "strata/recorder.hpp"
 
 namespace strata::detail::recorder {
@@ -56,6 +57,11 @@ std::string Tracker::sources() const {
     list.add(members.object());
   }
   return list.array();
+}
+
+std::string Tracker::usual_model() const {
+  const std::string& name = data_of(chart_).usual_model;
+  return name.empty() ? "" : R"("datamodel":)" + quote(name) + ',';
 }
 
 std::string Tracker::names_of(std::span<const Index> states) const {

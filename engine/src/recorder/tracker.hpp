@@ -18,6 +18,8 @@ class Tracker {
   const Chart& chart() const { return chart_; }
   const std::string& name_of(Index state) const { return states_[state]; }
   std::string sources() const;
+  /// The member "datamodel" with its comma, if the chart was loaded with that option.
+  std::string usual_model() const;
   std::string active_states(const View& machine) const;
   std::string candidates(std::span<const Candidate> candidates, Duration now) const;
 

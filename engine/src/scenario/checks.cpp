@@ -4,12 +4,44 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "chart/chart_data.hpp"
 #include "scenario/syntax.hpp"
 
 namespace strata::detail::inline scenario {
 namespace {
 
 constexpr std::size_t remembered_expressions = 1024;
+constexpr std::size_t most_shown = 8;
+
+bool is_as_written(Value given, Value written) {
+  if (given.type() == Type::enumeration && written.type() == Type::string)
+    return written.text().substr(written.text().rfind('.') + 1) == given.name();
+  return given == written ||
+         (given.type() == Type::handle && to_string(given) == to_string(written));
+}
+
+// Whether "job/Digging" is active: a state of the chart that is invoked as "job".
+bool is_in_invoked(const View& machine, std::string_view path) {
+  if (machine.chart().state(path)) return machine.active(path);
+  const std::vector<Invoked> running = machine.invocations();
+  return std::any_of(running.begin(), running.end(), [&](const Invoked& one) {
+    return one.chart && path.starts_with(join(one.id, '/')) &&
+           is_in_invoked(*one.chart, path.substr(one.id.size() + 1));
+  });
+}
+
+// Why such a path names no state; empty if it does, or may once its chart is loaded.
+std::string why_no_state(const ChartData& chart, std::string_view path) {
+  if (chart.state_names.find(path) != no_index) return {};
+  std::string why = join("no state '", path, "'", chart.state_names.suggest(path));
+  for (const Invoke& invoke : chart.invokes) {
+    if (!path.starts_with(join(invoke.id, '/'))) continue;
+    why = invoke.chart == nullptr ? ""
+                                  : why_no_state(*invoke.chart, path.substr(invoke.id.size() + 1));
+    if (why.empty()) break;
+  }
+  return why;
+}
 
 std::string listed(std::span<const std::string_view> names) {
   std::string text;
@@ -98,29 +130,78 @@ void Checks::check_expression() {
 void Checks::check_sent(std::span<const Message> sent) {
   const auto matches = [&](const Message& message) {
     const auto has = [&](const Argument& field) {
-      const Value wanted = field.value.value();
-      const Value given = message[field.name];
-      return given == wanted ||
-             (given.type() == Type::handle && to_string(given) == to_string(wanted));
+      return is_as_written(message[field.name], field.value.value());
     };
     return message.name() == command().subject &&
            std::all_of(command().arguments.begin(), command().arguments.end(), has);
   };
   if (std::any_of(sent.begin(), sent.end(), matches)) return;
-  constexpr std::size_t most_shown = 8;
   std::string others;
   for (const Message& message : sent.first(std::min(sent.size(), most_shown))) {
     others += join(others.empty() ? "" : ", ", message.name());
     for (const Field& field : message.fields())
-      others += join(' ', field.name, '=', to_literal(field.value));
+      others += join(' ', field.name, field.name.empty() ? "= " : "=", to_literal(field.value));
   }
   reporter_.fail(Ending::failed, command().offset, "not-sent",
                  join("expected ", to_string(command()), ", but the chart sent ",
                       sent.empty() ? "nothing" : others, sent.size() > most_shown ? ", ..." : ""));
 }
 
+void Checks::check_called(std::span<const Message> calls) {
+  const std::vector<Argument>& wanted = command().arguments;
+  const auto is_same = [](const Field& given, const Argument& written) {
+    return is_as_written(given.value, written.value.value());
+  };
+  std::string others;
+  std::size_t count = 0;
+  for (const Message& call : calls) {
+    const std::vector<Field> given = call.fields();
+    if (call.name() == command().subject &&
+        (command().kind == CommandKind::called ||
+         std::equal(given.begin(), given.end(), wanted.begin(), wanted.end(), is_same)))
+      return;
+    if (++count > most_shown) continue;
+    others += join(others.empty() ? "" : ", ", call.name(), '(');
+    for (const Field& argument : given)
+      others += join(&argument == given.data() ? "" : ", ", to_literal(argument.value));
+    others += ')';
+  }
+  reporter_.fail(Ending::failed, command().offset, "not-called",
+                 join("expected ", to_string(command()), ", but the chart called ",
+                      calls.empty() ? "nothing" : others, count > most_shown ? ", ..." : ""));
+}
+
+// A chart's own In() cannot see into the charts that it invokes. This puts the answer in place of
+// each such question, padded so that all else keeps its column.
+bool Checks::answer_for_invoked_charts(std::string& text) {
+  for (std::size_t at = 0; at < text.size();) {
+    if (!is_quote(text[at])) {
+      ++at;
+      continue;
+    }
+    const std::size_t open = std::exchange(at, string_end(text, at));
+    if (at == std::string::npos || open < 3) continue;
+    const std::string path = text.substr(open + 1, at - open - 2);
+    const std::size_t bracket = text.find_last_not_of(' ', open - 1);
+    const std::size_t close = text.find_first_not_of(' ', at);
+    if (path.find('/') == std::string::npos || chart().state(path) ||
+        !std::string_view(text).substr(0, bracket + 1).ends_with("In(") ||
+        close == std::string::npos || text[close] != ')')
+      continue;
+    if (std::string why = why_no_state(data_of(chart()), path); !why.empty()) {
+      reporter_.fail(Ending::refused, command().offset + open + 1, "unknown-state", std::move(why));
+      return false;
+    }
+    std::string answer = is_in_invoked(view(), path) ? "true" : "false";
+    answer.resize(close + 3 - bracket, ' ');
+    text.replace(bracket - 2, answer.size(), answer);
+  }
+  return true;
+}
+
 const Expression* Checks::compile() {
-  const std::string& text = command().subject;
+  std::string text = command().subject;
+  if (!answer_for_invoked_charts(text)) return nullptr;
   if (const auto known = expressions_.find(text); known != expressions_.end())
     return &known->second;
   const Result<Expression> expression = compile_expression(chart(), text);

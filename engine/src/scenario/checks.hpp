@@ -1,4 +1,4 @@
-// The scenario commands that test a machine: `active`, `expect` and `sent`.
+// The scenario commands that test a machine: `active`, `expect`, `called` and `sent`.
 #pragma once
 
 #include <unordered_map>
@@ -16,12 +16,14 @@ class Checks {
   void check_active();
   void check_expression();
   void check_sent(std::span<const Message> sent);
+  void check_called(std::span<const Message> calls);
   bool has_state(const Argument& state);
   /// For when the machine gets another chart.
   void forget_expressions() { expressions_.clear(); }
 
  private:
   const Expression* compile();
+  bool answer_for_invoked_charts(std::string& text);
   std::string readings() const;
   const Command& command() const { return reporter_.command(); }
   View view() const { return machine_.view(object_); }

@@ -25,6 +25,13 @@ std::string duration_text(Duration duration) {
   return to_string(Value(static_cast<double>(nanoseconds) / 1e6)) + "ms";
 }
 
+std::string in_brackets(const std::vector<Argument>& values) {
+  std::string text;
+  for (const Argument& one : values)
+    text += join(text.empty() ? "" : ", ", to_literal(one.value.value()));
+  return join('(', text, ')');
+}
+
 }  // namespace
 
 std::string to_string(const Command& command) {
@@ -36,12 +43,12 @@ std::string to_string(const Command& command) {
 
   if (!command.subject.empty()) line += ' ' + quoted_if_needed(command.subject);
   if (command.kind == CommandKind::set_result) line += "()";
-  if (command.kind == CommandKind::set && !command.arguments.empty()) {
-    line += " = vec" + std::to_string(command.arguments.size());
-    for (const Argument& part : command.arguments)
-      line += (&part == command.arguments.data() ? "(" : ", ") + to_literal(part.value.value());
-    return line + ')';
-  }
+  if (command.kind == CommandKind::called_with) return line + in_brackets(command.arguments);
+  if (command.kind == CommandKind::set && !command.arguments.empty())
+    return join(line, " = vec", std::to_string(command.arguments.size()),
+                in_brackets(command.arguments));
+  if (command.arguments.size() == 1 && command.arguments[0].name.empty())
+    return join(line, " = ", to_literal(command.arguments[0].value.value()));
   if (command.kind == CommandKind::set || command.kind == CommandKind::set_result)
     line += " = " + to_literal(command.value.value());
   for (const Argument& argument : command.arguments) {

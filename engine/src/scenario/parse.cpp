@@ -82,7 +82,11 @@ class LineParser {
         return name(command_.subject, "a state", "") && nothing_more();
       case CommandKind::send:
       case CommandKind::sent:
-        return name(command_.subject, "an event", "") && fields("field");
+        return name(command_.subject, "an event", "") && payload();
+      case CommandKind::finish:
+        return name(command_.subject, "an invocation", "") && payload();
+      case CommandKind::called:
+        return call();
       case CommandKind::start:
         return fields("variable");
       case CommandKind::set:
@@ -106,8 +110,8 @@ class LineParser {
     if (keyword.find('\x1b') != npos) advice = "; it holds a terminal's colour code";
     if (advice.empty())
       advice =
-          "; there are chart, start, send, set, when, step, goto, active, expect, sent, save, load "
-          "and reload";
+          "; there are chart, start, send, set, when, step, goto, finish, active, expect, called, "
+          "sent, save, load and reload";
     return fail(start, join("no command '", keyword, "'", advice));
   }
 
@@ -119,6 +123,27 @@ class LineParser {
     if (missing || word() != "set")
       return fail(start, "expected a state and 'set', as in `when Jump set on_floor = false`");
     return operands();
+  }
+
+  bool payload() {
+    if (!take('=')) return fields("field");
+    const std::size_t start = at_;
+    if (!value(command_.arguments.emplace_back().value)) return false;
+    return at_end() ||
+           fail(start - 1,
+                "a payload is either one value after '=', or fields, as in `send hit damage=3`");
+  }
+
+  bool call() {
+    if (!name(command_.subject, "a function", "(")) return false;
+    if (!take('(')) return nothing_more();
+    command_.kind = CommandKind::called_with;
+    while (!take(')')) {
+      if (!command_.arguments.empty() && !take(',')) return expected("',' or ')'");
+      if (!(is_at_vector() ? vector({}) : value(command_.arguments.emplace_back().value, ",)")))
+        return false;
+    }
+    return nothing_more();
   }
 
   bool fields(std::string_view kind) {
@@ -210,7 +235,7 @@ class LineParser {
     return true;
   }
 
-  bool value(Literal& result) {
+  bool value(Literal& result, std::string_view stops = {}) {
     if (at_end()) return expected("a value");
     if (text_[at_] == '{' || text_[at_] == '[') return json(result);
     if (is_quote(text_[at_])) {
@@ -220,7 +245,7 @@ class LineParser {
       return true;
     }
     const std::size_t start = at_;
-    const std::string_view bare = word();
+    const std::string_view bare = word(stops);
     const std::optional<Value> constant = read_constant(bare);
     result = constant.value_or(Value(bare));
     if (constant) return true;
@@ -229,7 +254,9 @@ class LineParser {
       return fail(start, join("'", bare, "' is not a number; did you mean '", guess, "'?"));
     if (bare.starts_with("\xE2\x80"))
       return fail(start, "this is a typographic quote or dash; type a plain one");
-    if (command_.kind == CommandKind::send || command_.kind == CommandKind::sent) return true;
+    const CommandKind kind = command_.kind;
+    if (kind != CommandKind::set && kind != CommandKind::set_result && kind != CommandKind::start)
+      return !bare.empty() || expected("a value");
     // Only the chart can tell whether a word is the value of an enum.
     result = Value::named(bare, 0);
     if (bare.size() <= 2 * limits::name_bytes && is_word(bare)) return true;

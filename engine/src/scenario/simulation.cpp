@@ -1,13 +1,16 @@
-// Carries out the commands of a scenario, and plays the game's part for the chart.
+// Carries out the commands of a scenario.
 #include "strata/scenario.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "base/text.hpp"
-#include "chart/walk.hpp"
 #include "scenario/checks.hpp"
+#include "scenario/stand_ins.hpp"
 #include "strata/bindings.hpp"
+#include "strata/paths.hpp"
 #include "strata/reload.hpp"
 #include "strata/save.hpp"
 
@@ -16,29 +19,7 @@ namespace {
 
 using detail::guess_name;
 using detail::join;
-
-// A chart and all that it invokes.
-std::vector<Chart> family_of(const Chart& root) {
-  std::vector<Chart> charts{root};
-  for (std::size_t next = 0; next < charts.size(); ++next)
-    for (const Chart& child : charts[next].children())
-      if (std::find(charts.begin(), charts.end(), child) == charts.end()) charts.push_back(child);
-  return charts;
-}
-
-// Those that a game would have to bind.
-std::set<std::string> send_types_of(const Chart& root) {
-  std::set<std::string> types;
-  for (const Chart& chart : family_of(root))
-    if (detail::data_of(chart).declares_game)
-      for_each_action(detail::data_of(chart), [&](const detail::Action& action) {
-        const auto* const send = std::get_if<detail::Send>(&action.what);
-        if (send != nullptr && send->type.op == detail::Op::constant &&
-            !detail::is_scxml_send_type(send->type.text))
-          types.insert(send->type.text);
-      });
-  return types;
-}
+using detail::roll_name;
 
 // What a `set` writes: one variable, or each part of a vector.
 std::vector<Argument> assignments_of(const Command& set) {
@@ -46,32 +27,25 @@ std::vector<Argument> assignments_of(const Command& set) {
                                : set.arguments;
 }
 
-constexpr std::string_view roll_name = "Math.random";
-
-std::optional<double> fixed_roll(const void* game) {
-  const auto& results = static_cast<const StandIn*>(game)->results;
-  const auto set = results.find(roll_name);
-  return set == results.end() ? std::nullopt : std::optional(set->second.value().number());
+// Those of the game's own types, in any chart.
+void find_services(const View& machine, std::vector<Invoked>& found) {
+  for (const Invoked& invoked : machine.invocations()) {
+    if (invoked.chart)
+      find_services(*invoked.chart, found);
+    else
+      found.push_back(invoked);
+  }
 }
 
-constexpr auto result_of = [](const StandIn& game, const FunctionInfo& function,
-                              std::span<const Value> /*arguments*/) {
-  const auto set = game.results.find(function.name);
-  if (set != game.results.end() &&
-      (function.result > Type::any || fits(set->second.value().type(), function.result)))
-    return set->second.value();
-  return function.result >= Type::any ? Value() : Value(function.result, 0.0);
-};
-
-// The element's attributes as a JSON object, with its text under "content".
-Literal describe(const Request& element) {
-  std::string members;
-  const auto add = [&members](std::string_view name, Value value) {
-    members += join(members.empty() ? "" : ",", to_json(name), ':', to_json(value));
-  };
-  for (const Field& field : element.fields) add(field.name, field.value);
-  if (!element.content.text().empty()) add("content", element.content);
-  return Value(Type::json, '{' + members + '}');
+// Whether a save could take its place with nothing lost but an older save.
+bool is_free_for_save(const std::string& path) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(to_path(path), absent)) return true;
+  std::string start(save_signature.size(), '\0');
+  std::ifstream file(to_path(path), std::ios::binary);
+  file.read(start.data(), static_cast<std::streamsize>(start.size()));
+  start.resize(static_cast<std::size_t>(file.gcount()));
+  return file.is_open() && save_signature.starts_with(start);
 }
 
 }  // namespace
@@ -100,12 +74,13 @@ class Simulation::Session {
   Payload payload_of(const Command& command);
   void start_with(const Command& command);
   void send();
-  void note_sent(Request request, Field destination);
+  void finish();
   void warn_of_misspelt_event();
   void set();
   bool can_set_variable(const std::string& name, Value value, std::size_t offset);
   bool can_set_roll();
   bool can_set_result();
+  std::pair<Chart, const FunctionInfo*> find_function();
   bool takes_value(const Chart& owner, const std::string& name, std::string_view verb, Type type,
                    Value value, std::size_t offset);
   void save();
@@ -123,24 +98,13 @@ class Simulation::Session {
   std::optional<Chart> replaced_;  // holds the names of the states that a reload exited
   std::set<std::string> unknown_events_;
   std::vector<Field> payload_;
-  std::vector<Message> sent_;      // by the last command that ran the chart
+  detail::Deeds deeds_;            // of the last command that ran the chart
   bool has_run_commands_ = false;  // since the start
   std::map<std::string, std::vector<Command>, std::less<>> waiting_;  // `when` commands, by state
 };
 
 Result<Program<StandIn>> Simulation::Session::link(const Chart& chart) {
-  Bindings<StandIn> bindings;
-  bindings.stand_in(result_of, [this](StandIn& /*game*/, const Request& element) {
-    reporter_.add_log(element.name, describe(element).value());
-  });
-  detail::Access::set(bindings).fixed_roll = fixed_roll;
-  bindings.router([this](StandIn& /*game*/, Handle to, const Message& message) {
-    note_sent({.name = message.name(), .fields = Payload(message.fields())}, {"game:to", to});
-  });
-  for (const std::string& type : send_types_of(chart))
-    bindings.send_type(type, [this](StandIn& /*game*/, const Request& request) {
-      note_sent(request, {"game:to", request.target});
-    });
+  Bindings<StandIn> bindings = stand_ins_for(chart, reporter_, deeds_);
   for (Index state = 1; state < chart.state_count(); ++state) {
     const StateInfo& info = chart.state_info(state);
     if (info.is_history()) continue;
@@ -187,7 +151,7 @@ void Simulation::Session::begin(const Command* command, StartValues values) {
   const bool was_running = machine_->status() == MachineStatus::running;
   if (was_running) machine_->stop(object_);
   reporter_.begin(command);
-  sent_.clear();
+  deeds_.clear();
   machine_->seed(options_.seed);
   // Values that are refused leave it as it was, which is just started.
   if (machine_->start(object_, values) == Outcome::refused && was_running) machine_->start(object_);
@@ -229,15 +193,22 @@ const Report& Simulation::Session::execute(std::string_view line) {
 const Report& Simulation::Session::execute(const Command& command) {
   reporter_.begin(&command);
   if (command.kind == CommandKind::send || command.kind == CommandKind::step ||
-      command.kind == CommandKind::go_to)
-    sent_.clear();
+      command.kind == CommandKind::go_to || command.kind == CommandKind::finish)
+    deeds_.clear();
   switch (command.kind) {
     case CommandKind::go_to:
       if (checks_->has_state({command.subject, {}, command.offset}))
         machine_->go_to(object_, command.subject);
       break;
     case CommandKind::sent:
-      checks_->check_sent(sent_);
+      checks_->check_sent(deeds_.sent);
+      break;
+    case CommandKind::called:
+    case CommandKind::called_with:
+      if (find_function().second != nullptr) checks_->check_called(deeds_.calls);
+      break;
+    case CommandKind::finish:
+      finish();
       break;
     case CommandKind::start:
       start_with(command);
@@ -258,9 +229,12 @@ const Report& Simulation::Session::execute(const Command& command) {
     case CommandKind::active:
       checks_->check_active();
       break;
-    case CommandKind::expect:
+    case CommandKind::expect: {
+      const std::size_t calls = deeds_.calls.size();  // those of the expression are not the chart's
       checks_->check_expression();
+      deeds_.calls.resize(calls);
       break;
+    }
     case CommandKind::save:
       save();
       break;
@@ -286,12 +260,19 @@ void Simulation::Session::send() {
   if (!reporter_.took_transition()) warn_of_misspelt_event();
 }
 
-void Simulation::Session::note_sent(Request request, Field destination) {
-  std::vector<Field> fields(request.fields.begin(), request.fields.end());
-  if (destination.value != "") fields.push_back(destination);
-  request.fields = Payload(fields);
-  reporter_.add_log(join("sent ", request.name), describe(request).value());
-  if (sent_.size() < limits::queued_events) sent_.emplace_back(request.name, request.fields);
+void Simulation::Session::finish() {
+  std::vector<Invoked> running;
+  find_services(view(), running);
+  std::string others;
+  for (const Invoked& service : running) {
+    if (service.id == command().subject || service.source == command().subject)
+      return void(machine_->finish(object_, service.invocation, payload_of(command())));
+    others += join(others.empty() ? "; running: " : ", ",
+                   service.source.empty() ? service.id : service.source);
+  }
+  reporter_.fail(Ending::failed, command().offset, "not-invoked",
+                 join("no invocation of the game's own type is running with the id or src '",
+                      command().subject, "'", others));
 }
 
 // A chart that declares no events accepts any name, so a slip would pass in silence.
@@ -347,18 +328,23 @@ bool Simulation::Session::can_set_roll() {
 
 bool Simulation::Session::can_set_result() {
   if (command().subject == roll_name) return can_set_roll();
+  const auto [owner, function] = find_function();
+  return function != nullptr && takes_value(owner, function->name, "returns", function->result,
+                                            command().value.value(), command().offset);
+}
+
+// The one that the command names, and its chart. Null after reporting that there is none.
+std::pair<Chart, const FunctionInfo*> Simulation::Session::find_function() {
   std::vector<std::string_view> names{roll_name};
-  for (const Chart& owner : family_of(chart()))
+  for (const Chart& owner : chart().family())
     for (const FunctionInfo& function : detail::data_of(owner).functions) {
-      if (function.name == command().subject)
-        return takes_value(owner, function.name, "returns", function.result,
-                           command().value.value(), command().offset);
+      if (function.name == command().subject) return {owner, &function};
       names.emplace_back(function.name);
     }
   reporter_.fail(
       Ending::refused, command().offset, "unknown-function",
       join("no function '", command().subject, "'", did_you_mean(command().subject, names)));
-  return false;
+  return {chart(), nullptr};
 }
 
 bool Simulation::Session::takes_value(const Chart& owner, const std::string& name,
@@ -386,6 +372,9 @@ void Simulation::Session::save() {
   if (names_chart_or_scenario(command().subject))
     return reporter_.fail(Ending::unusable, command().offset, "unwritable-file",
                           "a save will not take the name of a chart or a scenario");
+  if (!is_free_for_save(path()))
+    return reporter_.fail(Ending::unusable, command().offset, "unwritable-file",
+                          join("'", command().subject, "' exists and is not a save, so it stays"));
   reporter_.succeeded(save_to_file(*machine_, object_, path()).diagnostics(), Ending::refused);
 }
 

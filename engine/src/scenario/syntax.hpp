@@ -16,7 +16,7 @@ struct Keyword {
 };
 
 /// By CommandKind.
-inline constexpr std::array<Keyword, 14> keywords{{
+inline constexpr std::array<Keyword, 17> keywords{{
     {},
     {"chart", "chart player.scxml"},
     {"send", "send hit damage=3"},
@@ -31,6 +31,9 @@ inline constexpr std::array<Keyword, 14> keywords{{
     {"start", "start hp=50 sight=20"},
     {"goto", "goto Stunned"},
     {"sent", "sent open"},
+    {"finish", "finish anim"},
+    {"called", "called strike(4)"},
+    {"called", "called strike(4)"},
 }};
 
 constexpr const Keyword& keyword_of(CommandKind kind) {

@@ -229,6 +229,7 @@ void SnapshotReader::read_session(const ProgramData& program, std::int64_t now, 
 }
 
 void finish_restore(Instance& instance, void* object) {
+  share_observers(instance);
   Run run(instance, object);
   for (const auto callback : {&Observer::on_call, &Observer::on_replace, &Observer::on_return})
     notify(run, callback);

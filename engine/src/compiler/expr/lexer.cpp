@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "compiler/input/encoding.hpp"
 #include "compiler/input/load_report.hpp"
 
 namespace strata::detail::inline compiler::inline expr {

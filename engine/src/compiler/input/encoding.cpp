@@ -1,10 +1,13 @@
-// pugixml converts these encodings too, but it keeps the result to itself, and drops what it
-// cannot convert in silence. Diagnostics need the text, and users need to be told.
+// pugixml converts a few encodings too, but it keeps the result to itself, and drops what it cannot
+// convert in silence. Diagnostics need the text, and users need to be told.
 #include "compiler/input/encoding.hpp"
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "base/recode.hpp"
+#include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "compiler/input/load_report.hpp"
 
@@ -13,70 +16,50 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr char32_t invalid = 0xFFFFFFFF;
-
-struct Encoding {
+/// An encoding that shows in a file's first bytes.
+struct WideForm {
   std::string_view name;
-  std::size_t width;  // of a code unit
-  bool big_endian;
   std::string_view mark;
   std::string_view opening;  // '<'
 };
 
-constexpr Encoding utf8{"UTF-8", 1, false, utf8_mark, utf8_mark};
-constexpr std::array<Encoding, 5> forms{{
-    {"UTF-32", 4, true, "\0\0\xFE\xFF"sv, "\0\0\0<"sv},
-    {"UTF-32", 4, false, "\xFF\xFE\0\0"sv, "<\0\0\0"sv},
-    {"UTF-16", 2, true, "\xFE\xFF"sv, "\0<"sv},
-    {"UTF-16", 2, false, "\xFF\xFE"sv, "<\0"sv},
-    utf8,
+constexpr std::array<WideForm, 4> wide_forms{{
+    {"UTF-32BE", "\0\0\xFE\xFF"sv, "\0\0\0<"sv},
+    {"UTF-32LE", "\xFF\xFE\0\0"sv, "<\0\0\0"sv},
+    {"UTF-16BE", "\xFE\xFF"sv, "\0<"sv},
+    {"UTF-16LE", "\xFF\xFE"sv, "<\0"sv},
 }};
 
-char32_t take_unit(std::string_view& bytes, const Encoding& form) {
-  if (bytes.size() < form.width) return invalid;
-  char32_t unit = 0;
-  for (std::size_t at = 0; at < form.width; ++at)
-    unit =
-        unit << 8 | static_cast<unsigned char>(bytes[form.big_endian ? at : form.width - 1 - at]);
-  bytes.remove_prefix(form.width);
-  return unit;
-}
-
-char32_t take_character(std::string_view& bytes, const Encoding& form) {
-  if (form.width == 1) return take_utf8(bytes);
-  const char32_t unit = take_unit(bytes, form);
-  if (form.width != 2 || is_character(unit)) return unit;
-  const char32_t pair = join_surrogates(unit, take_unit(bytes, form));
-  return pair == 0 ? invalid : pair;
-}
+// Files that declare the first are written in the second, which extends it. Browsers do the same.
+constexpr auto extensions = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"iso88591", "cp1252"},
+    {"latin1", "cp1252"},
+    {"shiftjis", "cp932"},
+    {"sjis", "cp932"},
+    {"windows31j", "cp932"},
+    {"gb2312", "gbk"},
+    {"euckr", "cp949"},
+});
 
 bool is_control(char32_t code) { return code < ' ' && (code < '\t' || code > '\r'); }
 
-Decoded convert(std::string_view bytes, const Encoding& form) {
-  Decoded result;
-  result.text.reserve(bytes.size() / form.width);
+std::string not_valid(std::string_view encoding) {
+  return join("this is not valid ", encoding, "; save the file as UTF-8");
+}
+
+// `text` is UTF-8, or is meant to be. The file was in `encoding`.
+Decoded checked(std::string_view text, std::string_view encoding) {
   const auto is_printable = [](char byte) { return byte >= ' ' && byte <= '~'; };
-  while (!bytes.empty()) {
-    if (form.width == 1 && is_printable(bytes.front())) {
-      const std::string_view run(bytes.begin(),
-                                 std::find_if_not(bytes.begin(), bytes.end(), is_printable));
-      result.text += run;
-      bytes.remove_prefix(run.size());
-      continue;
-    }
-    const char32_t code = take_character(bytes, form);
-    if (!is_character(code)) {
-      result.fault = join("this is not valid ", form.name, "; save the file as UTF-8");
-      break;
-    }
-    if (is_control(code)) {
-      result.fault = join("a control character (code ", std::to_string(code),
-                          ") stands here; the file is binary, or is not ", form.name);
-      break;
-    }
-    append_utf8(result.text, code);
+  for (std::string_view rest = text;;) {
+    rest = {std::find_if_not(rest.begin(), rest.end(), is_printable), rest.end()};
+    if (rest.empty()) return {std::string(text)};
+    const std::string_view before = text.substr(0, text.size() - rest.size());
+    const char32_t code = take_utf8(rest);
+    if (!is_character(code)) return {std::string(before), not_valid(encoding)};
+    if (is_control(code))
+      return {std::string(before), join("a control character (code ", std::to_string(code),
+                                        ") stands here; the file is binary, or is not ", encoding)};
   }
-  return result;
 }
 
 std::string_view declared_encoding(std::string_view bytes) {
@@ -88,43 +71,49 @@ std::string_view declared_encoding(std::string_view bytes) {
   return bytes.substr(0, bytes.find_first_of("\"'"));
 }
 
-// "ISO-8859-1" and "iso_8859_1" both give "iso88591".
-std::string simplified(std::string_view name) {
+// Without any '/', which iconv takes for the start of options.
+std::string lowered(std::string_view name, std::string_view dropped = {}) {
   std::string letters;
   for (const char letter : name)
-    if (letter != '-' && letter != '_') letters += static_cast<char>(letter | 0x20);
+    if (letter != '/' && dropped.find(letter) == std::string_view::npos)
+      letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter | 0x20) : letter;
   return letters;
+}
+
+std::optional<Decoded> convert(std::string_view bytes, std::string_view encoding) {
+  std::string name = lowered(encoding);
+  for (const auto& [declared, wider] : extensions)
+    if (lowered(encoding, "-_") == declared) name = wider;
+  const std::optional<Recoded> recoded = recode(bytes, name);
+  if (!recoded) return std::nullopt;
+  Decoded result = checked(recoded->text, encoding);
+  if (!recoded->is_whole && result.fault.empty()) result.fault = not_valid(encoding);
+  return result;
+}
+
+Decoded unreadable(std::string_view ascii, std::string_view encoding) {
+  return {checked(ascii, "ASCII").text,
+          join("the encoding ", quote(encoding),
+               " cannot be read; save the file as UTF-8, and declare that")};
 }
 
 }  // namespace
 
 Decoded decode(std::string_view bytes, std::string_view encoding) {
-  for (const Encoding& form : forms) {
-    if (bytes.starts_with(form.mark)) return convert(bytes.substr(form.mark.size()), form);
-    if (bytes.starts_with(form.opening)) return convert(bytes, form);
-  }
-  if (encoding.empty()) encoding = declared_encoding(bytes);
-  const std::string name = simplified(encoding);
-  // Editors that convert a file to UTF-8 tend to leave its declaration of UTF-16 as it was.
-  if (name.empty() || name == "utf8" || name == "utf16") return convert(bytes, utf8);
-  if (name == "iso88591" || name == "latin1") {
-    std::string text;
-    for (const char byte : bytes) append_utf8(text, static_cast<unsigned char>(byte));
-    return convert(text, utf8);
-  }
-  const auto beyond_ascii = [](unsigned char byte) { return byte >= 0x80; };
-  const std::string_view ascii(bytes.begin(),
-                               std::find_if(bytes.begin(), bytes.end(), beyond_ascii));
-  Decoded result = convert(ascii, utf8);
-  if (result.text.size() < bytes.size())
-    result.fault = join("the encoding ", quote(encoding),
-                        " cannot be read; save the file as UTF-8, and declare that");
-  return result;
-}
+  if (bytes.starts_with(utf8_mark)) return checked(bytes.substr(utf8_mark.size()), "UTF-8");
+  for (const auto& [name, mark, opening] : wide_forms)
+    if (const bool has_mark = bytes.starts_with(mark); has_mark || bytes.starts_with(opening))
+      return convert(bytes.substr(has_mark ? mark.size() : 0), name).value_or(unreadable({}, name));
 
-char32_t join_surrogates(char32_t high, char32_t low) {
-  if (high >> 10 != 0xD800 >> 10 || low >> 10 != 0xDC00 >> 10) return 0;
-  return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+  if (encoding.empty()) encoding = declared_encoding(bytes);
+  const std::string name = lowered(encoding, "-_");
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  const std::string_view ascii(bytes.begin(),
+                               std::find_if_not(bytes.begin(), bytes.end(), is_ascii));
+  // Editors that convert a file to UTF-8 tend to leave its declaration of UTF-16 as it was.
+  if (name.empty() || name == "utf8" || name == "utf16" || ascii.size() == bytes.size())
+    return checked(bytes, "UTF-8");
+  return convert(bytes, encoding).value_or(unreadable(ascii, encoding));
 }
 
 }  // namespace strata::detail::inline compiler::inline input

@@ -1,6 +1,7 @@
 #include "compiler/input/load_report.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 
@@ -53,6 +54,36 @@ bool LoadReport::spend_nodes(Place place, std::size_t nodes) {
   nodes_ += nodes;
   if (nodes_ > limits::xml_nodes) halt(place, limits::xml_nodes, "tags and attributes in a chart");
   return !halted_;
+}
+
+bool LoadReport::has_broken_structure() const {
+  constexpr auto harmless = std::to_array<std::string_view>(
+      {"unknown-attribute", "unknown-element", "missing-attribute", "conflicting-attributes",
+       "bad-value", "bad-duration", "bad-declaration", "unknown-type", "type-error"});
+  return std::any_of(problems_.begin(), problems_.end(), [&](const Problem& problem) {
+    return problem.severity == Severity::error &&
+           std::find(harmless.begin(), harmless.end(), problem.code) == harmless.end();
+  });
+}
+
+void LoadReport::sum_up(std::size_t first, bool (*is_symptom)(std::string_view, std::string_view),
+                        std::string_view code, std::string_view cause) {
+  const auto begin = problems_.begin() + static_cast<std::ptrdiff_t>(first);
+  const auto symptom = std::find_if(begin, problems_.end(), [&](const Problem& problem) {
+    return is_symptom(problem.code, problem.message);
+  });
+  if (symptom == problems_.end()) return;
+  Problem sum{symptom->place, Severity::error, code, join(cause, symptom->message)};
+  constexpr auto of_expressions = std::to_array<std::string_view>(
+      {"needs-ecmascript", "untyped-variable", "unknown-variable", "unknown-function",
+       "syntax-error", "type-error", "wrong-argument-count", "used-before-declaration",
+       "bad-name"});
+  const auto is_explained = [&](const Problem& problem) {
+    return std::find(of_expressions.begin(), of_expressions.end(), problem.code) !=
+           of_expressions.end();
+  };
+  problems_.erase(std::remove_if(begin, problems_.end(), is_explained), problems_.end());
+  problems_.push_back(std::move(sum));
 }
 
 bool LoadReport::may_search(std::size_t candidates) {

@@ -40,6 +40,14 @@ class LoadReport {
 
   bool failed() const { return errors_ > 0; }
   bool halted() const { return halted_; }
+  /// Whether an error so far leaves doubt about the tree of states, or about a target.
+  bool has_broken_structure() const;
+  std::size_t count() const { return problems_.size(); }
+
+  /// If one of the errors from number `first` on `is_symptom(code, message)`, replaces those about
+  /// expressions by one, whose message is `cause` and then that of the first symptom.
+  void sum_up(std::size_t first, bool (*is_symptom)(std::string_view, std::string_view),
+              std::string_view code, std::string_view cause);
 
   /// As `did_you_mean`, but empty once this load has compared a million names.
   std::string suggest(std::string_view name, const NameTable& names, std::string_view prefix = {});

@@ -17,6 +17,24 @@ std::string unless_empty(std::string_view before, std::string_view text) {
   return text.empty() ? std::string() : join(before, text);
 }
 
+// Whether the line ends with the head of a statement, whose body is on the next.
+bool awaits_body(std::string_view line) {
+  const auto ends_with_word = [](std::string_view text, std::string_view word) {
+    if (text.ends_with(' ')) text.remove_suffix(1);
+    return text == word || text.ends_with(join(' ', word)) || text.ends_with(join('}', word));
+  };
+  if (!line.ends_with(')')) return ends_with_word(line, "else") || ends_with_word(line, "do");
+  std::size_t open = line.size();
+  for (int depth = 0; open > 0;) {
+    const char letter = line[--open];
+    depth += letter == ')' ? 1 : letter == '(' ? -1 : 0;
+    if (depth == 0) break;
+  }
+  const std::string_view before = line.substr(0, open);
+  return ends_with_word(before, "if") || ends_with_word(before, "for") ||
+         (ends_with_word(before, "while") && !ends_with_word(before, "} while"));
+}
+
 // Statements that a line break separates get a semicolon.
 std::string summarise_script(std::string_view script) {
   std::string text;
@@ -28,7 +46,8 @@ std::string summarise_script(std::string_view script) {
     if (!text.empty()) {
       const bool goes_on =
           std::string_view(";,{([=+-*/&|?:").find(text.back()) != std::string::npos ||
-          std::string_view("})].+-*&|?:").find(line.front()) != std::string::npos;
+          std::string_view("{})].+-*&|?:").find(line.front()) != std::string::npos ||
+          awaits_body(text) || (text.back() == '}' && line.starts_with("else"));
       text += goes_on ? " " : "; ";
     }
     text += line;

@@ -81,8 +81,10 @@ class TransitionPass {
     }
     const auto has = [&](std::string_view key) { return element.filled(key) != nullptr; };
     if (!has("target") && std::none_of(triggers.begin(), triggers.end(), has))
-      report_.error(element.place, "missing-attribute",
-                    "<transition> needs at least one of 'event', 'cond' and 'target'");
+      report_.warning(
+          element.place, "nonstandard",
+          "a <transition> with no 'event', 'cond' or 'target' is always enabled, so the "
+          "chart cannot rest in its state; give it one, or remove it");
   }
 
   // With `within`, the targets must be its descendants, or else there is an error of `code`.
@@ -142,6 +144,10 @@ class TransitionPass {
     std::for_each(triggers.begin(), triggers.end(), refuse);
     refuse("game:weight");
     refuse("game:consume");
+    if (source == 0 && !transition->children.empty())
+      report_.error(transition->children.front().place, code,
+                    "<scxml> is never entered, so the actions of its <initial> would not run; "
+                    "move them to an <onentry>");
     add_default(transition, source, read_targets(*transition, "target", within, code));
   }
 

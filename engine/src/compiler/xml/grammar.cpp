@@ -35,7 +35,7 @@ struct Rule {
 // In the order of Tag.
 constexpr std::array<Rule, static_cast<std::size_t>(unknown)> rules{{
     {"scxml", "initial name version datamodel binding",
-     tags(state, parallel, final, datamodel, script, invariant)},
+     tags(state, parallel, final, datamodel, script, invariant, initial)},
     {"state", "id initial game:behaviour", in_parallel | tags(initial, final, use)},
     {"parallel", "id game:behaviour", in_parallel},
     {"final", "id game:behaviour", in_any_state | tags(donedata)},
@@ -97,6 +97,22 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 18> synonyms
     {"initialstate", "initial"},
     {"return", "returns"},
 }};
+
+// The attributes that hold a name, or a list of names.
+constexpr auto naming = std::to_array<std::string_view>(
+    {"id", "event", "target", "initial", "name", "namelist", "location", "sendid", "values",
+     "params", "behaviour", "ignore", "type", "src"});
+
+constexpr auto odd_spaces = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"\xC2\xA0", "a no-break space (U+00A0)"},
+    {"\xE2\x80\x82", "an en space (U+2002)"},
+    {"\xE2\x80\x83", "an em space (U+2003)"},
+    {"\xE2\x80\x89", "a thin space (U+2009)"},
+    {"\xE2\x80\x8B", "a zero-width space (U+200B)"},
+    {"\xE2\x80\xAF", "a narrow no-break space (U+202F)"},
+    {"\xE3\x80\x80", "an ideographic space (U+3000)"},
+    {"\xEF\xBB\xBF", "a zero-width no-break space (U+FEFF)"},
+});
 
 const Rule& rule_of(Tag tag) { return rules[static_cast<std::size_t>(tag)]; }
 bool among(Tag tag, Tags set) { return (tags(tag) & set) != 0; }
@@ -180,6 +196,10 @@ class GrammarChecker {
     if (child.tag == unknown) return report_unknown(child);
     if (child.name.xml_namespace.empty() && !parent.name.xml_namespace.empty())
       warn_of_no_namespace(child);
+    if (child.tag == initial && parent.tag == scxml)
+      report_.warning(child.place, "nonstandard",
+                      "SCXML 1.0 allows <initial> only in a <state>, so other tools may refuse it "
+                      "here; use the attribute 'initial'");
     if (!among(child.tag, rule_of(parent.tag).children))
       report_.error(
           child.place, "illegal-nesting",
@@ -196,7 +216,8 @@ class GrammarChecker {
     if (tag == scxml) return "a chart within a chart belongs in the <content> of an <invoke>";
     std::vector<std::string> homes;
     for (const Rule& rule : rules)
-      if (among(tag, rule.children)) homes.push_back(join("<", rule.name, ">"));
+      if (among(tag, rule.children) && (tag != initial || rule.name != "scxml"))
+        homes.push_back(join("<", rule.name, ">"));
     std::string text = "it belongs in " + homes.front();
     for (std::size_t index = 1; index < homes.size(); ++index)
       text += join(index + 1 == homes.size() ? " or " : ", ", homes[index]);
@@ -223,21 +244,39 @@ class GrammarChecker {
                        const AttributeRules& known) {
     const Name& name = attribute.name;
     const bool plain = name.xml_namespace.empty();
+    if (plain || name.xml_namespace == game_namespace) check_spaces(attribute);
     if (name.declares_namespace() ||
         (!plain && name.xml_namespace != game_namespace && name.xml_namespace != scxml_namespace) ||
         std::any_of(known.keys.begin(), known.keys.end(),
                     [&](std::string_view key) { return attribute.is(key); }))
       return;
     const std::string hint = attribute_hint(name.local(), known);
-    const std::string message =
-        join(element.label(), " has no attribute ", quote(name.written), hint);
+    const std::string message = join(element.label(), " has no attribute ", quote(name.written));
     // Ignoring one of these would make the chart do something else than it says.
     const bool matters = attribute.is("cond") || attribute.is("event") || attribute.is("target") ||
                          attribute.is("initial") || attribute.is("delay") || attribute.is("src");
-    if (plain && hint.empty() && (!matters || attribute.value.blank()))
-      report_.warning(attribute.place, "ignored-attribute", message + ", so it is ignored");
+    // Other tools write these, and the chart means the same without them.
+    const bool is_harmless = (element.tag == data && attribute.is("type")) ||
+                             (element.tag == parallel && attribute.is("initial"));
+    if (is_harmless || (plain && hint.empty() && (!matters || attribute.value.blank())))
+      report_.warning(attribute.place, "ignored-attribute",
+                      join(message, ", so it is ignored", hint));
     else
-      report_.error(attribute.place, "unknown-attribute", message);
+      report_.error(attribute.place, "unknown-attribute", message + hint);
+  }
+
+  // These look like a space or like nothing, and yet are part of a name.
+  void check_spaces(const Attribute& attribute) {
+    const std::string_view text = attribute.value.str();
+    if (std::none_of(text.begin(), text.end(), [](unsigned char byte) { return byte >= 0x80; }) ||
+        std::find(naming.begin(), naming.end(), attribute.name.local()) == naming.end())
+      return;
+    for (const auto& [bytes, what] : odd_spaces)
+      if (const std::size_t at = text.find(bytes); at != std::string_view::npos)
+        report_.warning(attribute.value.place_at(at), "odd-space",
+                        join(what,
+                             " stands here, and counts as part of a name; type a plain space, "
+                             "or delete it"));
   }
 
   std::string attribute_hint(std::string_view local, const AttributeRules& known) {

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/assert.hpp"
+#include "chart/chart_data.hpp"
+#include "compiler/input/disk.hpp"
 #include "compiler/xml/grammar.hpp"
 #include "compiler/xml/text_builder.hpp"
 
@@ -19,6 +21,7 @@ struct OpenFile {
   std::string buffer;
   std::map<std::string_view, std::vector<std::string_view>> prefixes;  // innermost last
   bool declares_game = false;  // the namespace, in the part that has been read
+  std::string base;            // the folder that xml:base has named, with its '/'
 
   Place place_of(const char* text) const {
     STRATA_ASSERT(text >= buffer.data() && text <= buffer.data() + buffer.size());
@@ -50,6 +53,19 @@ bool is_editor_metadata(const Element& element) {
          name.xml_namespace == "http://phrogz.net/visual-scxml" ||
          (element.tag == Tag::foreign &&
           (name.local() == "editorinfo" || name.local() == "metadata"));
+}
+
+// The namespaces of other standards are near ours by design, such as CCXML's.
+bool is_of_another_standard(std::string_view uri) {
+  return uri.starts_with("http://www.w3.org/") && uri.ends_with("xml") &&
+         !uri.ends_with("/scxml") && uri.find("/2005/07/") == std::string_view::npos;
+}
+
+// An address that begins with a scheme or a '/' does not depend on any base.
+std::string seen_from(std::string_view base, std::string_view reference) {
+  reference = without_file_scheme(reference);
+  const bool is_absolute = reference.starts_with('/') || reference.find(':') < reference.find('/');
+  return join(is_absolute ? "" : base, reference);
 }
 
 std::string explain(const pugi::xml_parse_result& result) {
@@ -142,9 +158,8 @@ class XmlReader {
       return report_.halt(element.place, limits::nesting, "levels of nested elements");
     if (!report_.spend(element.place)) return;
     ++depth_;
-    ++elements_read_;
-    read_attributes(node, file, element);
-    resolve_names(file, element);
+    const std::string outer_base = file.base;
+    open_tag(node, file, element);
     const bool of_xinclude = element.name.xml_namespace == include_namespace;
     if (!of_xinclude)
       read_content(node, file, element);
@@ -152,13 +167,69 @@ class XmlReader {
       include(node, file, element);
     else
       fail(element.place, "bad-include", join(element.label(), " cannot stand here"));
-    for (const Attribute& attribute : element.attributes)
-      if (attribute.name.declares_namespace())
-        file.prefixes[attribute.name.declared_prefix()].pop_back();
+    close_tag(file, element, outer_base);
     --depth_;
     if (of_xinclude || is_editor_metadata(element)) return;
     element.offset_in_parent = texts_[open_elements_].size();
     elements_.push_back(element);
+  }
+
+  // Between these two, the element's namespaces and its xml:base count.
+  void open_tag(pugi::xml_node node, OpenFile& file, Element& element) {
+    ++elements_read_;
+    read_attributes(node, file, element);
+    resolve_names(file, element);
+    apply_base(file, element);
+    element.attributes = arena_.keep<Attribute>(attributes_);
+  }
+
+  static void close_tag(OpenFile& file, const Element& element, const std::string& outer_base) {
+    for (const Attribute& attribute : element.attributes)
+      if (attribute.name.declares_namespace())
+        file.prefixes[attribute.name.declared_prefix()].pop_back();
+    file.base = outer_base;
+  }
+
+  // Rewrites each reference to a file as it would be without xml:base.
+  void apply_base(OpenFile& file, const Element& element) {
+    bool names_file = element.tag < Tag::unknown || element.name.xml_namespace == include_namespace;
+    for (const auto& [name, place, value] : attributes_) {
+      if (name.written == "type" && element.tag == Tag::invoke)
+        names_file = is_scxml_invoke_type(value.trimmed().text);
+      if (name.written != "xml:base") continue;
+      file.base = seen_from(file.base, value.trimmed().text);
+      file.base.erase(file.base.rfind('/') + 1);
+      if (file.base.size() <= limits::name_bytes) continue;
+      file.base.clear();
+      report_.halt(place, limits::name_bytes, "bytes in a name");
+    }
+    if (file.base.empty() || !names_file) return;
+    for (auto& [name, place, value] : attributes_) {
+      if (value.blank()) continue;
+      if (name.written == "src" || name.written == "href")
+        value = Text(arena_.keep(seen_from(file.base, value.trimmed().text)), value.place());
+      if (name.written == "srcexpr")
+        report_.error(
+            place, "conflicting-attributes",
+            "xml:base does not reach a 'srcexpr'; put the folder in the expression instead");
+    }
+  }
+
+  // Reads the content of an include's <xi:fallback>. False if it has none.
+  bool read_fallback(pugi::xml_node include, OpenFile& file) {
+    bool found = false;
+    for (const pugi::xml_node node : include.children()) {
+      if (found || node.type() != pugi::node_element) continue;
+      Element element;
+      element.name.written = keep_name(node.name());
+      element.place = file.place_of(node.name() - 1);
+      const std::string outer_base = file.base;
+      open_tag(node, file, element);
+      found = element.name.xml_namespace == include_namespace && element.name.local() == "fallback";
+      if (found) read_children(node, file);
+      close_tag(file, element, outer_base);
+    }
+    return found;
   }
 
   void read_content(pugi::xml_node node, OpenFile& file, Element& element) {
@@ -216,7 +287,9 @@ class XmlReader {
         report_.halt(uri.place, limits::name_bytes, "bytes in a name");
       constexpr std::array ours{game_namespace, include_namespace, scxml_namespace};
       const bool is_ours = std::find(ours.begin(), ours.end(), uri.text) != ours.end();
-      if (const std::string hint = is_ours ? "" : report_.suggest(uri.text, ours); !hint.empty())
+      const std::string hint =
+          is_ours || is_of_another_standard(uri.text) ? "" : report_.suggest(uri.text, ours);
+      if (!hint.empty())
         report_.warning(uri.place, "misspelt-namespace",
                         join("whatever is in namespace ", quote(uri.text), " is ignored", hint));
       file.prefixes[attribute.name.declared_prefix()].push_back(uri.text);
@@ -228,7 +301,6 @@ class XmlReader {
       if (!attribute.name.prefix().empty()) resolve(file, attribute.name, attribute.place);
     for (const Attribute& attribute : attributes_)
       element.attribute_bits |= bit_for(attribute.name.written);
-    element.attributes = arena_.keep<Attribute>(attributes_);
     element.tag = tag_of(element.name);
   }
 
@@ -260,12 +332,8 @@ class XmlReader {
     if (!form.text.empty() && form.text != "xml" && form.text != "text")
       return fail(form.place, "bad-include", "'parse' must be 'xml' or 'text'");
 
-    const std::string_view prefix = element.name.prefix();
-    const pugi::xml_node fallback =
-        node.child(join(prefix, prefix.empty() ? "" : ":", "fallback").c_str());
     const std::string_view encoding = element.word("encoding").text;
-    if (!fallback.empty() && !files_.can_fetch(href, encoding))
-      return read_children(fallback, file);
+    if (!files_.can_fetch(href, encoding) && read_fallback(node, file)) return;
     if (form.text != "text") return include_xml(href);
     if (const std::optional<Text> text = files_.fetch_text(href, encoding))
       texts_[open_elements_].append(text->str(), text->place_at(0));

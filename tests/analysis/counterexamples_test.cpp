@@ -59,7 +59,7 @@ TEST(Loop, ATimerThatWasJustStartedBreaksIt) {
   EXPECT_EQ(codes(R"(<state id="A"><transition game:after="1ms" target="B"/></state>
     <state id="B"><transition target="A"/></state>)"),
             "");
-  EXPECT_EQ(codes(R"(<datamodel><data id="wait" expr="0.5"/></datamodel>
+  EXPECT_EQ(codes(R"(<datamodel><data id="wait" expr="0.5" game:kind="constant"/></datamodel>
     <state id="A"><transition game:afterexpr="wait" target="A"/></state>)"),
             "");
   EXPECT_EQ(codes(R"(<state id="A"><transition game:cooldown="1s" target="A"/></state>)"), "");
@@ -88,9 +88,9 @@ TEST(Loop, UnderScriptsIsAnErrorOnlyIfItRuns) {
       <state id="B"><transition cond=")" +
            back + R"(" target="A"/></state>)";
   };
-  EXPECT_EQ(codes(polling("0 >= n"), scripted), "");
+  EXPECT_EQ(codes(polling("0 >= n"), scripted), "search-incomplete@1");
   EXPECT_THAT(counterexample(loop, polling("n == 1"), scripted), ElementsAre("send go"));
-  EXPECT_EQ(codes(polling("n == 1"), R"(datamodel="lua")"), "");
+  EXPECT_EQ(codes(polling("n == 1"), R"(datamodel="lua")"), "search-incomplete@1");
 }
 
 TEST(Loop, WithoutConditionsIsAWarningInAChartThatCannotRun) {

@@ -96,7 +96,7 @@ TEST(UncancelledSend, NeedsAnEarlyWayOutWithoutACancel) {
   EXPECT_EQ(timer_lints(expires + early), "uncancelled-send@1");
   EXPECT_EQ(timer_lints(expires + careful + early), "uncancelled-send@1");
   EXPECT_EQ(timer_lints(expires + early + R"(<onexit><cancel sendid="u"/></onexit>)"),
-            "uncancelled-send@1");
+            "uncancelled-send@1 unknown-send@1");
 
   EXPECT_EQ(timer_lints(expires), "");
   EXPECT_EQ(timer_lints(expires + careful), "");
@@ -161,8 +161,8 @@ TEST(Ignore, SilencesOneCodeOnOneElement) {
 TEST(Scripts, SyntaxIsCheckedWithAnEngine) {
   SKIP_WITHOUT_ECMASCRIPT();
   const std::string_view body = R"(<state id="A"><transition event="e" cond="1 +"/></state>)";
-  EXPECT_EQ(codes(body, scripted), "script-syntax@1");
-  EXPECT_EQ(summary(validate(chart_of(body, scripted))), "");
+  EXPECT_EQ(codes(body, scripted), "search-incomplete@1 script-syntax@1");
+  EXPECT_EQ(summary(validate(chart_of(body, scripted))), "search-incomplete@1");
 }
 
 TEST(Lints, ATimerThatResumesMayOutlastItsParents) {

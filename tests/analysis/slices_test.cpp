@@ -19,7 +19,7 @@ std::optional<Happened> happened_in(SearchContext& context, const RegionSet& reg
                                     bool pools_history) {
   const Slice slice = context.slice(regions);
   context.budget.allow(2'000 * SearchBudget::step);
-  const Reachability result = find_reachable(context, slice, pools_history);
+  const Reachability result = find_reachable(context, slice, {}, pools_history);
   if (!result.complete) return std::nullopt;
   Happened happened;
   for (const auto& [original, state] : slice.kept) {
@@ -35,7 +35,8 @@ std::optional<Happened> happened_in(SearchContext& context, const RegionSet& reg
 std::size_t compare_slices(const ChartData& chart) {
   const Structure structure(chart);
   const ValidateOptions options;
-  SearchContext context(chart, structure, options);
+  const Kin kin;
+  SearchContext context(chart, structure, kin, options);
   if (context.regions.all().size() == 1) return 0;
   const std::optional<Happened> whole = happened_in(context, context.regions.all(), false);
   if (!whole) return 0;

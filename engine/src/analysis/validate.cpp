@@ -2,10 +2,12 @@
 #include "strata/analysis.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
 #include "analysis/lint/guards.hpp"
+#include "analysis/lint/names.hpp"
 #include "analysis/lint/sends.hpp"
 #include "analysis/lint/states.hpp"
 #include "analysis/search/search.hpp"
@@ -14,10 +16,13 @@
 namespace strata {
 namespace {
 
-void check(const Chart& chart, const ValidateOptions& options,
+using detail::ChartData;
+using namespace detail::analysis;
+
+/// Returns whether the chart may finish.
+bool check(const Chart& chart, const Kin& kin, const ValidateOptions& options,
            std::vector<Diagnostic>& diagnostics) {
-  using namespace detail::analysis;
-  const detail::ChartData& data = detail::data_of(chart);
+  const ChartData& data = detail::data_of(chart);
   if (options.scripts && data.model == DataModel::ecmascript)
     options.scripts->compile(data, {}, diagnostics);
 
@@ -26,23 +31,33 @@ void check(const Chart& chart, const ValidateOptions& options,
   lint_guards(data, structure, findings);
   lint_sends(data, structure, findings);
   lint_states(data, structure, findings);
-  if (options.search_bound > 0) search_chart(chart, structure, options, findings);
+  lint_names(data, kin, findings);
+  return options.search_bound > 0 ? search_chart(chart, structure, kin, options, findings)
+                                  : structure.can_be_final(0);
 }
 
 }  // namespace
 
 std::vector<Diagnostic> validate(const Chart& chart, const ValidateOptions& options) {
   std::vector<Diagnostic> diagnostics;
-  check(chart, options, diagnostics);
-  std::set<const detail::ChartData*> seen{&detail::data_of(chart)};
-  for (std::vector<Chart> parents{chart}; !parents.empty();) {
-    const Chart parent = parents.back();
-    parents.pop_back();
-    for (const Chart& child : parent.children()) {
-      if (!seen.insert(&detail::data_of(child)).second) continue;
-      check(child, options, diagnostics);
-      parents.push_back(child);
+  if (detail::data_of(chart).is_outline) return diagnostics;
+  std::vector<Chart> charts = chart.family();
+  std::map<const ChartData*, std::set<std::string_view>> passed;
+  for (const Chart& parent : charts)
+    for (const detail::Invoke& invoke : detail::data_of(parent).invokes) {
+      std::set<std::string_view>& names = passed[invoke.chart];
+      for (const detail::PassedValue& argument : invoke.data.arguments) names.insert(argument.name);
     }
+
+  // Children come first, so that their parents know which of them can finish.
+  for (Kin kin; !charts.empty(); charts.pop_back()) {
+    const ChartData* const data = &detail::data_of(charts.back());
+    kin.is_invoked = passed.contains(data);
+    kin.passed = passed[data];
+    const std::size_t before = diagnostics.size();
+    if (!check(charts.back(), kin, options, diagnostics)) kin.endless.insert(data);
+    for (const Diagnostic& found : std::span(diagnostics).subspan(before))
+      kin.has_looping_child |= found.code == "eventless-loop";
   }
 
   // A file that is included twice gives its problems twice.
@@ -58,6 +73,11 @@ std::vector<Diagnostic> validate(const Chart& chart, const ValidateOptions& opti
     return key(one) == key(other);
   };
   diagnostics.erase(std::unique(diagnostics.begin(), diagnostics.end(), same), diagnostics.end());
+  // What the search is blind to in one chart of a file, it is blind to in the others.
+  std::set<std::pair<std::string, std::string>> said;
+  std::erase_if(diagnostics, [&](const Diagnostic& found) {
+    return found.severity == Severity::note && !said.emplace(found.file, found.message).second;
+  });
   return diagnostics;
 }
 

@@ -27,6 +27,13 @@ class Findings {
     add(place, Severity::warning, std::move(code), std::move(message));
   }
 
+  /// Says what the search has left open. `what` is for a summary, as in "some loops".
+  void leave_open(Place place, Severity severity, std::string what, std::string message) {
+    const std::size_t count = diagnostics_.size();
+    add(place, severity, "search-incomplete", std::move(message));
+    if (diagnostics_.size() > count) diagnostics_.back().unchecked = std::move(what);
+  }
+
   /// Warns of why a transition never fires, unless that has been said already.
   void explain(Index transition, std::string code, std::string message) {
     if (explained_[transition]) return;

@@ -54,6 +54,28 @@ Structure::Structure(const ChartData& chart)
     if (arm != nullptr && !chart.alarms[arm->alarm].is_cooldown && arm->duration != Arm::endless)
       afters_[chart.alarms[arm->alarm].transition] = fixed_delay(*arm);
   });
+  find_deadlines();
+}
+
+void Structure::find_deadlines() {
+  std::vector<bool> resumes_children(chart_.states.size());
+  for (const State& state : chart_.states)
+    if (state.resumes) resumes_children[state.parent] = true;
+  for (Index state = 0; state < chart_.states.size(); ++state) {
+    const State& source = chart_.states[state];
+    may_resume_.push_back(state != 0 &&
+                          (resumes_children[source.parent] || may_resume_[source.parent]));
+    // A state that resumes may outlast any one stay of its parent.
+    Index deadline =
+        state == 0 || resumes_children[source.parent] ? no_index : deadlines_[source.parent];
+    for (Index index = source.first_transition; index < source.end_transition; ++index) {
+      const Transition& transition = chart_.transitions[index];
+      if (transition.guard.op == Op::reached && transition.events.empty() && after(index) &&
+          exits(index, state) && (deadline == no_index || after(deadline) > after(index)))
+        deadline = index;
+    }
+    deadlines_.push_back(deadline);
+  }
 }
 
 }  // namespace strata::detail::analysis::inline common

@@ -39,12 +39,20 @@ class Structure {
   bool can_be_final(Index state) const { return can_be_final_[state]; }
   /// The game:after of a transition, when it is written out.
   std::optional<Duration> after(Index transition) const { return afters_[transition]; }
+  /// The transition whose game:after is the soonest that is sure to exit a state, or no_index.
+  Index deadline(Index state) const { return deadlines_[state]; }
+  /// Whether a history may give the state's timers the times that they had before.
+  bool may_resume(Index state) const { return may_resume_[state]; }
 
  private:
+  void find_deadlines();
+
   const ChartData& chart_;
   std::vector<Index> domains_;
   std::vector<bool> can_be_final_;
   std::vector<std::optional<Duration>> afters_;
+  std::vector<Index> deadlines_;
+  std::vector<bool> may_resume_;
 };
 
 }  // namespace strata::detail::analysis::inline common

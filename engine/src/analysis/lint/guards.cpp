@@ -12,15 +12,7 @@ namespace {
 class GuardLint final : Inputs {
  public:
   GuardLint(const ChartData& chart, const Structure& structure, Findings& findings)
-      : chart_(chart),
-        structure_(structure),
-        findings_(findings),
-        solver_(terms_),
-        deadlines_(chart.states.size(), no_index),
-        resumes_children_(chart.states.size()) {
-    for (const State& state : chart.states)
-      if (state.resumes) resumes_children_[state.parent] = true;
-  }
+      : chart_(chart), structure_(structure), findings_(findings), solver_(terms_) {}
 
   void check(Index state) {
     source_ = state;
@@ -105,25 +97,13 @@ class GuardLint final : Inputs {
                            "or narrow the other"));
   }
 
-  /// Finds the timer that is sure to end a state's stay, and the timers that would come later.
+  /// Finds the timers that would come after the one that is sure to end a state's stay.
   void check_timers(Index state) {
     const State& source = chart_.states[state];
-    Index& deadline = deadlines_[state];
-    // A state that resumes may outlast any one stay of its parent.
-    if (state != 0 && !resumes_children_[source.parent]) deadline = deadlines_[source.parent];
-    const auto later = [&](Index one, Index other) {
-      return structure_.after(one) > structure_.after(other);
-    };
-    for (Index index = source.first_transition; index < source.end_transition; ++index) {
-      const Transition& transition = chart_.transitions[index];
-      if (transition.guard.op == Op::reached && transition.events.empty() &&
-          structure_.after(index) && structure_.exits(index, state) &&
-          (deadline == no_index || later(deadline, index)))
-        deadline = index;
-    }
+    const Index deadline = structure_.deadline(state);
     if (deadline == no_index) return;
     for (Index index = source.first_transition; index < source.end_transition; ++index)
-      if (later(index, deadline))
+      if (structure_.after(index) > structure_.after(deadline))
         findings_.explain(
             index, "shadowed-transition",
             join("this transition never fires, because ", findings_.transition(deadline),
@@ -137,8 +117,6 @@ class GuardLint final : Inputs {
   Findings& findings_;
   Terms terms_;
   Solver solver_;
-  std::vector<Index> deadlines_;  // by state: the soonest unconditional timer that exits it
-  std::vector<bool> resumes_children_;
   std::map<Index, std::vector<Guard>> earlier_;  // by descriptor, in this state
   Index source_ = 0;
   bool reads_payload_ = false;

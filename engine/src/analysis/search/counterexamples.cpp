@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "analysis/search/guide.hpp"
+#include "analysis/stepping/waits.hpp"
 #include "base/assert.hpp"
 
 namespace strata::detail::analysis::inline search {
@@ -12,18 +14,24 @@ namespace {
 constexpr std::size_t most_attempts = 64;
 /// How long to look for a scenario with fewer lines than one that was found.
 constexpr std::size_t ticks_to_shorten = 20'000 * SearchBudget::step;
+/// How many lines a guided search will spend to come one move nearer.
+constexpr std::size_t haste = 16;
 constexpr std::int64_t millisecond = 1'000'000;
 constexpr std::int64_t forever = std::numeric_limits<std::int64_t>::max();
 
 class CounterexampleSearch final : Explorer::Listener {
  public:
   CounterexampleSearch(SearchContext& context, const Slice& slice, Replayer& replayer,
-                       const Suspects& suspects, Counterexamples& counterexamples)
+                       const Suspects& suspects, Counterexamples& counterexamples, bool is_guided)
       : context_(context),
+        slice_(slice),
+        is_guided_(is_guided),
+        guide_(context, slice),
+        waits_(context, slice),
         replayer_(replayer),
         suspects_(suspects),
         counterexamples_(counterexamples),
-        stepper_(context, slice, Mode::counterexample, exact_history_,
+        stepper_(context, slice, {Mode::counterexample}, exact_history_,
                  [this] { check_invariants(); }),
         explorer_(context, slice, stepper_, *this) {}
 
@@ -40,9 +48,12 @@ class CounterexampleSearch final : Explorer::Listener {
     for (const auto& [first, loop] : suspects_.loops)
       if (!has_loop(counterexamples_, loop) && !going) open.loops.emplace(first, loop);
     for (const Index invariant : suspects_.invariants)
-      if (const Bug bug{false, invariant};
+      if (const Bug bug{Bug::invariant, invariant};
           !counterexamples_.contains(bug) && (!going || attempts_[bug] > 0))
         open.invariants.insert(invariant);
+    for (const auto& [first, deadlock] : suspects_.deadlocks)
+      if (!counterexamples_.contains({Bug::deadlock, first}) && !going)
+        open.deadlocks.emplace(first, deadlock);
     return open;
   }
 
@@ -61,15 +72,19 @@ class CounterexampleSearch final : Explorer::Listener {
       const auto found = counterexamples_.find(bug);
       if (attempts_[bug] >= most_attempts) return true;
       if (found == counterexamples_.end()) return covered;
-      return points_[from_].lines >= found->second.scenario.size() ||
+      return is_guided_ || points_[from_].lines >= found->second.scenario.size() ||
              context_.budget.left() + ticks_to_shorten < left_at_last_find_;
     };
-    return std::all_of(suspects_.invariants.begin(), suspects_.invariants.end(),
+    return std::all_of(suspects_.deadlocks.begin(), suspects_.deadlocks.end(),
+                       [&](const auto& entry) {
+                         return settled({Bug::deadlock, entry.first}, false);
+                       }) &&
+           std::all_of(suspects_.invariants.begin(), suspects_.invariants.end(),
                        [&](Index invariant) {
-                         return settled({false, invariant}, false);
+                         return settled({Bug::invariant, invariant}, false);
                        }) &&
            std::all_of(suspects_.loops.begin(), suspects_.loops.end(), [&](const auto& entry) {
-             return settled({true, entry.first}, has_loop(counterexamples_, entry.second));
+             return settled({Bug::loop, entry.first}, has_loop(counterexamples_, entry.second));
            });
   }
 
@@ -99,7 +114,7 @@ class CounterexampleSearch final : Explorer::Listener {
     const std::vector<Index> descriptors = stepper_.descriptors(world);
     if (!chart.declares_events) {
       std::vector<Index> events = descriptors;
-      std::erase_if(events, [&](Index event) { return !context_.usage.sendable[event]; });
+      std::erase_if(events, [&](Index event) { return !stepper_.can_arrive(world, event); });
       return events;
     }
     std::vector<Index> events;
@@ -109,7 +124,8 @@ class CounterexampleSearch final : Explorer::Listener {
       for (Index name = event; name != no_index; name = chart.events[name].prefix)
         wanted |= std::binary_search(descriptors.begin(), descriptors.end(), name);
       if (wanted && info.kind == Ownership::open &&
-          (info.declared || info.name.starts_with("done.invoke")))
+          (info.declared ||
+           (context_.usage.finishers.contains(event) && stepper_.can_arrive(world, event))))
         events.push_back(event);
     }
     context_.budget.spend(chart.events.size());
@@ -153,22 +169,44 @@ class CounterexampleSearch final : Explorer::Listener {
   void check_invariants() {
     for (const Index invariant : suspects_.invariants)
       if (const FactSet facts = stepper_.violation(invariant); facts != no_index)
-        attempt({false, invariant}, facts, {});
+        attempt({Bug::invariant, invariant}, facts, {});
+  }
+
+  void check_deadlocks(const World& world) {
+    const auto is_there = [&](Index state) {
+      return slice_.may_be_active(context_.chart, world.configuration, state);
+    };
+    for (const auto& [first, deadlock] : suspects_.deadlocks) {
+      if (!std::all_of(deadlock.active.begin(), deadlock.active.end(), is_there)) continue;
+      const std::vector<Index> ring = waits_.ring_in(world, stepper_.effects());
+      if (!std::includes(ring.begin(), ring.end(), deadlock.states.begin(), deadlock.states.end()))
+        continue;
+      const Bug bug{Bug::deadlock, first, deadlock.active};
+      attempt(bug, move_.facts, {});
+      if (counterexamples_.contains(bug)) counterexamples_[bug].waiting = deadlock.states;
+    }
   }
 
   void on_rest(World& world) override {
     STRATA_ASSERT(world.internal_queue.empty() && world.arriving == no_index);
     move_.facts = world.facts;
     stepper_.effects().settle(world);
+    check_deadlocks(world);
     const std::size_t lines = lines_with(move_.facts);
+    const std::size_t rank =
+        lines + (is_guided_
+                     ? haste * guide_.distance(
+                                   context_.chart.invariants[*suspects_.invariants.begin()].holds,
+                                   false, world, stepper_.effects())
+                     : 0);
     const auto [known, is_new] = known_.try_emplace(world.hash(), points_.size());
     if (!is_new) {
       const std::size_t before = points_[known->second].lines;
       if (before <= lines) return;
-      frontier_.erase({before, std::exchange(known->second, points_.size())});
+      frontier_.erase({rank - lines + before, std::exchange(known->second, points_.size())});
     }
     context_.budget.spend(3 * SearchBudget::step + world.configuration.size());
-    frontier_.emplace(lines, points_.size());
+    frontier_.emplace(rank, points_.size());
     points_.push_back({world, from_, move_, lines, stopped_short_});
   }
 
@@ -182,7 +220,7 @@ class CounterexampleSearch final : Explorer::Listener {
   }
 
   void on_loop(const World& world, const Loop& loop) override {
-    const Bug bug{true, loop.transitions[0]};
+    const Bug bug{Bug::loop, loop.transitions[0]};
     if (counterexamples_.contains(bug) || !has_loop(counterexamples_, loop))
       attempt(bug, world.facts, loop);
   }
@@ -191,9 +229,8 @@ class CounterexampleSearch final : Explorer::Listener {
     const auto best = counterexamples_.find(bug);
     const std::size_t to_beat =
         best == counterexamples_.end() ? no_index : best->second.scenario.size();
-    const Hash hash =
-        mix(mix(mix(from_, pack(move_.event, facts)), pack(bug.is_loop ? 1 : 0, bug.index)),
-            static_cast<std::uint64_t>(move_.time.nanoseconds()));
+    const Hash hash = mix(mix(mix(from_, pack(move_.event, facts)), pack(bug.kind, bug.index)),
+                          static_cast<std::uint64_t>(move_.time.nanoseconds()));
     if (attempts_[bug] >= most_attempts || lines_with(facts) >= to_beat ||
         !tried_.insert(hash).second)
       return;
@@ -211,6 +248,10 @@ class CounterexampleSearch final : Explorer::Listener {
   }
 
   SearchContext& context_;
+  const Slice& slice_;
+  bool is_guided_;
+  Guide guide_;
+  Waits waits_;
   Replayer& replayer_;
   const Suspects& suspects_;
   Counterexamples& counterexamples_;
@@ -219,7 +260,7 @@ class CounterexampleSearch final : Explorer::Listener {
   Explorer explorer_;
   std::deque<RestPoint> points_;
   std::unordered_map<Hash, std::size_t> known_;             // the best stop for each world
-  std::set<std::pair<std::size_t, std::size_t>> frontier_;  // stops to go on from, by their lines
+  std::set<std::pair<std::size_t, std::size_t>> frontier_;  // stops to go on from, the best first
   std::unordered_set<Hash> tried_;
   std::map<Bug, std::size_t> attempts_;
   std::size_t left_at_last_find_ = context_.budget.left();
@@ -236,14 +277,21 @@ bool has_loop(const Counterexamples& counterexamples, const Loop& loop) {
   return std::any_of(counterexamples.begin(), counterexamples.end(), [&](const auto& entry) {
     const std::vector<Index>& known = entry.second.loop.transitions;
     return std::find(known.begin(), known.end(), loop.transitions[0]) != known.end() ||
-           (entry.first.is_loop && std::find(loop.transitions.begin(), loop.transitions.end(),
-                                             entry.first.index) != loop.transitions.end());
+           (entry.first.kind == Bug::loop &&
+            std::find(loop.transitions.begin(), loop.transitions.end(), entry.first.index) !=
+                loop.transitions.end());
   });
 }
 
 Suspects find_counterexamples(SearchContext& context, const Slice& slice, Replayer& replayer,
                               const Suspects& suspects, Counterexamples& counterexamples) {
-  return CounterexampleSearch(context, slice, replayer, suspects, counterexamples).run();
+  return CounterexampleSearch(context, slice, replayer, suspects, counterexamples, false).run();
+}
+
+void head_for(Index invariant, SearchContext& context, const Slice& slice, Replayer& replayer,
+              Counterexamples& counterexamples) {
+  CounterexampleSearch(context, slice, replayer, {.invariants = {invariant}}, counterexamples, true)
+      .run();
 }
 
 }  // namespace strata::detail::analysis::inline search

@@ -1,5 +1,4 @@
-// The second stage of the search: looks for the shortest scenario that shows each suspected loop or
-// broken invariant.
+// The second stage of the search: looks for the shortest scenario that shows each suspected bug.
 #pragma once
 
 #include <map>
@@ -10,8 +9,10 @@
 namespace strata::detail::analysis::inline search {
 
 struct Counterexample {
-  Scenario scenario;  // confirmed by running it
-  Loop loop;          // empty for an invariant
+  Scenario scenario;           // confirmed by running it
+  Loop loop;                   // of a loop that has transitions
+  std::string complaint;       // of the machine, for any other runaway
+  std::vector<Index> waiting;  // the states of a deadlock
 };
 
 using Counterexamples = std::map<Bug, Counterexample>;
@@ -24,5 +25,8 @@ bool has_loop(const Counterexamples& counterexamples, const Loop& loop);
 /// leave open, because the budget ran out or because runs kept going another way than it expected.
 Suspects find_counterexamples(SearchContext& context, const Slice& slice, Replayer& replayer,
                               const Suspects& suspects, Counterexamples& counterexamples);
+/// Tries first the ways that seem to come nearest to breaking an invariant.
+void head_for(Index invariant, SearchContext& context, const Slice& slice, Replayer& replayer,
+              Counterexamples& counterexamples);
 
 }  // namespace strata::detail::analysis::inline search

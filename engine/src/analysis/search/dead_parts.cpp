@@ -12,10 +12,9 @@ DeadParts::DeadParts(const ChartData& chart)
       reasons_(chart.transitions.size()) {
   for (const Transition& transition : chart.transitions)
     for (const Index target : transition.targets)
-      for (Index state = target; state != 0 && faults_[state] != StateFault::fine;) {
+      for (Index state = target; !is_within(chart, state, transition.source);
+           state = chart.states[state].parent)
         faults_[state] = StateFault::fine;
-        state = chart.states[state].parent;
-      }
   faults_[0] = StateFault::fine;
   for (Index state = 1; state < chart.states.size(); ++state)
     if (chart.states[chart.states[state].parent].kind == StateKind::parallel)
@@ -38,6 +37,7 @@ void DeadParts::add(const Slice& slice, const Reachability& result) {
     if (slice.transitions[index] == no_index || transition.is_default || seen.fired[index])
       continue;
     DeadReason& reason = reasons_[slice.transitions[index]];
+    if (reason.cause != Cause::none) continue;
     if (seen.lost_to[index] != no_index)
       reason = {Cause::preempted, slice.transitions[seen.lost_to[index]]};
     else if (seen.asked[index])
@@ -83,12 +83,14 @@ void DeadParts::report_dead(Index transition, Findings& findings) const {
                  reason.rival == no_index ? "another region's" : findings.transition(reason.rival),
                  ", which has priority");
   else if (reason.cause == Cause::guard)
-    cause = join("its ", dead.cond.empty() ? "timer" : "condition", " never holds when ", source,
-                 " gets to try it");
+    cause = join(dead.cond.empty()
+                     ? join(source, " is always left before its timer is due")
+                     : join("its condition never holds when ", source, " gets to try it"));
   else if (dead.events.size() == 1 && dead.event.starts_with(done_prefix) &&
            chart_.state_names.find(awaited) == no_index)
     cause = join("there is no state '", awaited, "'", chart_.state_names.suggest(awaited));
-  else if (dead.event.starts_with(done_prefix))
+  else if (dead.event.starts_with("done.") ||
+           (dead.events.size() == 1 && chart_.events[dead.events[0]].kind == Ownership::private_))
     cause = join("'", dead.event, "' never reaches it while ", source, " is active");
   else if (reason.cause == Cause::never_waits)
     cause = join(source, " is always left before '", dead.event, "' can arrive");

@@ -18,6 +18,8 @@ class DeadParts {
   void add(const Slice& slice, const Reachability& result);
   /// unreachable-state, dead-transition, stuck-state
   void report(Findings& findings) const;
+  bool is_reachable(Index state) const { return faults_[state] < StateFault::never_entered; }
+  bool can_be_left(Index state) const { return faults_[state] == StateFault::fine; }
 
  private:
   enum class StateFault : std::uint8_t { fine, never_left, never_entered, never_targeted };
@@ -31,7 +33,6 @@ class DeadParts {
   void report_unreachable(Index state, Findings& findings) const;
   void report_dead(Index transition, Findings& findings) const;
   void report_stuck(Findings& findings) const;
-  bool is_reachable(Index state) const { return faults_[state] < StateFault::never_entered; }
 
   const ChartData& chart_;
   std::vector<StateFault> faults_;   // by state

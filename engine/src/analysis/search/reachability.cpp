@@ -1,26 +1,34 @@
 #include "analysis/search/reachability.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
+#include "analysis/stepping/waits.hpp"
 #include "base/assert.hpp"
 #include "planner/legality.hpp"
 
 namespace strata::detail::analysis::inline search {
 namespace {
 
-constexpr std::size_t first_try = 128;  // microsteps
+constexpr std::size_t first_try = 128;   // microsteps
+constexpr std::size_t most_tries = 256;  // worlds with the same states waiting
 
 class ReachabilitySearch final : Explorer::Listener {
  public:
-  ReachabilitySearch(SearchContext& context, const Slice& slice, HistoryPool& history)
+  ReachabilitySearch(SearchContext& context, const Slice& slice, Viewpoint viewpoint,
+                     HistoryPool& history, const Waits& waits)
       : context_(context),
         slice_(slice),
-        stepper_(context, slice, Mode::reachability, history, [this] { check_invariants(); }),
+        viewpoint_(viewpoint),
+        history_(history),
+        waits_(waits),
+        stepper_(context, slice, viewpoint, history, [this] { check_invariants(); }),
         explorer_(context, slice, stepper_, *this),
         rested_(slice.states.size()) {}
 
   Reachability run() && {
-    const bool complete = visit_all() && !stepper_.effects().lost_event();
+    const bool complete =
+        visit_all(stepper_.unstarted()) && !stepper_.effects().lost_event() && find_deadlocks();
     return {complete, stepper_.coverage(), std::move(rested_), std::move(suspects_)};
   }
 
@@ -33,9 +41,9 @@ class ReachabilitySearch final : Explorer::Listener {
 
   // Steps from the newest worlds at rest go first, because each one that is explored saves
   // following whatever else leads there. So a call with many paths is put off until after them.
-  bool visit_all() {
-    calls_.push_back({stepper_.unstarted()});
-    while (!calls_.empty() || !stepped_.empty()) {
+  bool visit_all(World first) {
+    calls_.push_back({std::move(first)});
+    while ((!calls_.empty() || !stepped_.empty()) && !has_broken_ring()) {
       if (context_.budget.exhausted()) return false;
       if (calls_.empty()) {
         send_events(stepped_.front());
@@ -53,6 +61,33 @@ class ReachabilitySearch final : Explorer::Listener {
     return true;
   }
 
+  // Searches on from each world in which some states wait for each other, to see if they ever stop.
+  bool find_deadlocks() {
+    for (const auto& [world, ring] : rings_) {
+      if (suspects_.deadlocks.contains(ring[0])) continue;
+      ReachabilitySearch onward(context_, slice_, viewpoint_, history_, waits_);
+      onward.ring_ = ring;
+      if (!onward.visit_all(world)) return false;
+      if (onward.has_broken_ring()) continue;
+      Deadlock& deadlock = suspects_.deadlocks[onward.ring_[0]] = {onward.ring_};
+      for (const Index state : std::span(world.configuration).first(slice_.shape.lane_count))
+        if (state != no_index && slice_.states[state] != no_index)
+          deadlock.active.push_back(slice_.states[state]);
+    }
+    return true;
+  }
+
+  bool has_broken_ring() {
+    if (ring_.empty()) return false;
+    std::vector<Index> staying = ring_;
+    std::erase_if(staying,
+                  [&](Index state) { return stepper_.coverage().left[slice_.find(state)]; });
+    if (staying.size() < ring_.size()) staying = waits_.ring_among(std::move(staying));
+    if (staying.empty()) return true;
+    ring_ = std::move(staying);
+    return false;
+  }
+
   bool explore(const World& world, std::size_t most_microsteps) {
     const auto older = static_cast<std::ptrdiff_t>(calls_.size());
     if (explorer_.explore(world, most_microsteps)) return true;
@@ -65,9 +100,18 @@ class ReachabilitySearch final : Explorer::Listener {
     if (stepper_.has_finished(world)) return;
     const std::vector<bool>& sendable = context_.usage.sendable;
     std::vector<Index> events = stepper_.descriptors(world);
-    std::erase_if(events, [&](Index event) { return !sendable[event]; });
+    std::erase_if(events, [&](Index event) {
+      return !stepper_.can_arrive(world, event) || (!ring_.empty() && waits_.is_own(event));
+    });
+    // Time cannot pass an alarm that is due, whether or not a guard reads it just then.
+    for (const Index alarm : world.zone.alarms()) {
+      if (!world.zone.can_be_due(alarm)) continue;
+      World later = world;
+      later.zone.make_due(alarm);
+      explore(later, first_try);
+    }
     for (const Index event : slice_.unpredictable_events)
-      if (!sendable[event]) events.push_back(event);
+      if (!sendable[event] || !ring_.empty()) events.push_back(event);
     for (const Index event : events) {
       world.arriving = event;
       explore(world, first_try);
@@ -91,7 +135,15 @@ class ReachabilitySearch final : Explorer::Listener {
 
   void on_rest(World& world) override {
     stepper_.effects().settle(world);
-    if (!known_.insert(world.hash()).second) return;
+    Zone zone = std::exchange(world.zone, {});
+    std::vector<Zone>& zones = known_[world.hash()];
+    world.zone = std::move(zone);
+    context_.budget.spend(zones.size());
+    if (std::any_of(zones.begin(), zones.end(),
+                    [&](const Zone& known) { return known.includes(world.zone); }))
+      return;
+    zones.push_back(world.zone);
+    if (ring_.empty() && zones.size() == 1) note_ring(world);
     STRATA_ASSERT(is_legal(slice_.shape, world.configuration));
     context_.budget.spend(2 * SearchBudget::step + world.configuration.size());
     for (const Index state : std::span(world.configuration).first(slice_.shape.lane_count))
@@ -99,25 +151,40 @@ class ReachabilitySearch final : Explorer::Listener {
     calls_.push_back({world});
   }
 
+  void note_ring(World& world) {
+    Choices none;
+    stepper_.effects().attach(world, none);
+    std::vector<Index> ring = waits_.ring_in(world, stepper_.effects());
+    if (!ring.empty() && ++tries_[ring] <= most_tries) rings_.emplace_back(world, std::move(ring));
+  }
+
   SearchContext& context_;
   const Slice& slice_;
+  Viewpoint viewpoint_;
+  HistoryPool& history_;
+  const Waits& waits_;
   Stepper stepper_;
   Explorer explorer_;
-  std::unordered_set<Hash> known_;
+  std::unordered_map<Hash, std::vector<Zone>> known_;  // worlds at rest, and their zones
   std::vector<Call> calls_;
   std::deque<World> stepped_;  // resting places whose events are still to be sent
   World scratch_;
   std::vector<bool> rested_;
   Suspects suspects_;
+  std::vector<std::pair<World, std::vector<Index>>> rings_;
+  std::map<std::vector<Index>, std::size_t> tries_;
+  std::vector<Index> ring_;  // in a search that goes on from one of those
 };
 
 }  // namespace
 
-Reachability find_reachable(SearchContext& context, const Slice& slice, bool pools_history) {
+Reachability find_reachable(SearchContext& context, const Slice& slice, Viewpoint viewpoint,
+                            bool pools_history) {
+  const Waits waits(context, slice);
   HistoryPool history = pools_history ? HistoryPool(slice.shape) : HistoryPool();
   for (;;) {
     const std::size_t records = history.size();
-    Reachability result = ReachabilitySearch(context, slice, history).run();
+    Reachability result = ReachabilitySearch(context, slice, viewpoint, history, waits).run();
     if (!result.complete || history.size() == records) return result;
   }
 }

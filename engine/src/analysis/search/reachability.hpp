@@ -5,16 +5,23 @@
 #include <map>
 #include <set>
 
-#include "analysis/search/explorer.hpp"
+#include "analysis/stepping/explorer.hpp"
 
 namespace strata::detail::analysis::inline search {
+
+/// States that wait for each other for ever.
+struct Deadlock {
+  std::vector<Index> states;
+  std::vector<Index> active;  // all of the slice that are, by their numbers in the whole chart
+};
 
 /// Bugs that could not be ruled out. Each needs a counterexample before it is reported.
 struct Suspects {
   std::map<Index, Loop> loops;  // by first transition
   std::set<Index> invariants;
+  std::map<Index, Deadlock> deadlocks;  // by first state
 
-  bool empty() const { return loops.empty() && invariants.empty(); }
+  bool empty() const { return loops.empty() && invariants.empty() && deadlocks.empty(); }
 };
 
 struct Reachability {
@@ -26,6 +33,7 @@ struct Reachability {
 };
 
 /// Goes on until it is complete or the budget is exhausted.
-Reachability find_reachable(SearchContext& context, const Slice& slice, bool pools_history);
+Reachability find_reachable(SearchContext& context, const Slice& slice, Viewpoint viewpoint,
+                            bool pools_history);
 
 }  // namespace strata::detail::analysis::inline search

@@ -1,6 +1,7 @@
 #include "analysis/search/replayer.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/assert.hpp"
@@ -12,7 +13,9 @@ namespace {
 
 /// A transition that fired this often in a command that ran away is part of the cause.
 constexpr std::size_t many_turns = 100;
-constexpr std::size_t longest_shortened = 40;
+/// The tries at a shorter scenario, in lines that they run. A runaway counts as many.
+constexpr std::size_t lines_to_shorten = 12'000;
+constexpr std::size_t lines_of_a_runaway = 1'000;
 
 }  // namespace
 
@@ -23,31 +26,84 @@ Replayer::Replayer(SearchContext& context, Simulation simulation)
 
 void Replayer::on_transition(const View& /*machine*/, Index transition) {
   context_.budget.spend(SearchBudget::step / 4);
-  if (transition == bug_.index) ++turns_;
+  taken_.push_back(transition);
+}
+
+void Replayer::pay_for_start() {
+  context_.budget.spend(context_.chart.script_count > 0 ? 500 * SearchBudget::step : 0);
 }
 
 bool Replayer::start() {
-  context_.budget.spend(context_.chart.script_count > 0 ? 500 * SearchBudget::step : 0);
+  pay_for_start();
   return shows_bug(simulation_.start());
 }
 
 bool Replayer::execute(const Command& command) { return shows_bug(simulation_.execute(command)); }
 
-bool Replayer::shows_bug(const Report& report) {
+void Replayer::pay_for(const Report& report) {
   context_.budget.spend(4 * SearchBudget::step + context_.chart.lane_count +
                         context_.chart.invariants.size());
   if (report.ending == Ending::runaway)
     context_.budget.spend(limits::microsteps * SearchBudget::step / 4);
-  const std::size_t turns = std::exchange(turns_, 0);
-  if (bug_.is_loop) return report.ending == Ending::runaway && turns >= many_turns;
+}
+
+bool Replayer::is_broken(Index invariant, const Report& report) const {
   if (report.ending != Ending::invariant) return false;
   const Diagnostic wanted = context_.chart.sources->diagnose(
-      context_.chart.invariants[bug_.index].place, Severity::error, "", "");
+      context_.chart.invariants[invariant].place, Severity::error, "", "");
   return std::any_of(report.diagnostics.begin(), report.diagnostics.end(),
                      [&](const Diagnostic& one) {
                        return one.severity == Severity::error && one.file == wanted.file &&
                               one.line == wanted.line && one.column == wanted.column;
                      });
+}
+
+bool Replayer::shows_bug(const Report& report) {
+  pay_for(report);
+  const auto turns = static_cast<std::size_t>(std::count(taken_.begin(), taken_.end(), bug_.index));
+  taken_.clear();
+  if (bug_.kind == Bug::invariant) return is_broken(bug_.index, report);
+  if (bug_.kind == Bug::loop)
+    return report.ending == Ending::runaway && (turns >= many_turns || bug_.index == no_index);
+  return std::all_of(bug_.active.begin(), bug_.active.end(), [&](Index state) {
+    return state == 0 || simulation_.view().active_at(state);
+  });
+}
+
+std::optional<Bug> Replayer::bug_in(const Report& report) {
+  pay_for(report);
+  const std::vector<Index> taken = std::exchange(taken_, {});
+  for (Index index = 0;
+       report.ending == Ending::invariant && index < context_.chart.invariants.size(); ++index)
+    if (is_broken(index, report)) return Bug{Bug::invariant, index};
+  if (report.ending != Ending::runaway) return std::nullopt;
+
+  for (const Diagnostic& found : report.diagnostics)
+    if (found.code == "runaway") complaint_ = found.message;
+  cycle_.clear();
+  if (taken.empty() ||
+      static_cast<std::size_t>(std::count(taken.begin(), taken.end(), taken.back())) < many_turns)
+    return Bug{Bug::loop, no_index};
+  cycle_.assign(std::find(taken.rbegin() + 1, taken.rend(), taken.back()).base(), taken.end());
+  std::rotate(cycle_.begin(), std::min_element(cycle_.begin(), cycle_.end()), cycle_.end());
+  return Bug{Bug::loop, cycle_[0]};
+}
+
+std::optional<Bug> Replayer::wander(const std::function<std::optional<Command>(const View&)>& next,
+                                    Scenario& scenario) {
+  scenario.clear();
+  pay_for_start();
+  std::optional<Bug> bug = bug_in(simulation_.start());
+  while (!bug) {
+    std::optional<Command> command = next(simulation_.view());
+    if (!command) return std::nullopt;
+    const Report& report = simulation_.execute(*command);
+    if (report.ending < Ending::refused) scenario.push_back(*std::move(command));
+    bug = bug_in(report);
+  }
+  bug_ = *bug;
+  if (!scenario.empty()) shorten(scenario);
+  return bug;
 }
 
 bool Replayer::replay(const Scenario& scenario) {
@@ -62,7 +118,8 @@ std::optional<Scenario> Replayer::reproduce(std::span<const Move> path, Bug bug)
   for (const Move& move : path)
     for (Command& command : commands_for(move)) {
       if (!execute(scenario.emplace_back(std::move(command)))) continue;
-      shorten(scenario);
+      // Whether states wait for ever depends on more than a replay can see.
+      if (bug.kind != Bug::deadlock) shorten(scenario);
       return scenario;
     }
   return std::nullopt;
@@ -98,8 +155,10 @@ Type Replayer::declared_type(const TermData& input) const {
 Literal Replayer::literal(Type type, double number) const {
   if (type == Type::handle) return Value(Value(Type::integer, number).handle());
   if (const EnumInfo* const named = context_.chart.enum_of(type)) {
-    const double last = static_cast<double>(named->values.size()) - 1;
-    return Value::named(named->values[static_cast<std::size_t>(std::clamp(number, 0.0, last))], 0);
+    // A number beyond one end of the enum was chosen to differ from that end.
+    const auto count = static_cast<double>(named->values.size());
+    const double position = number < 0 ? count - 1 : number < count ? number : 0;
+    return Value::named(named->values[static_cast<std::size_t>(position)], 0);
   }
   if (type == Type::string) return Value(context_.terms.text(number));
   return Value(type == Type::any ? Type::integer : type, number);
@@ -130,7 +189,11 @@ Command Replayer::send_command(Index event, std::span<const InputValue> inputs) 
 std::vector<InputValue> Replayer::inputs_for(FactSet facts, const Terms::Valuation& current) {
   const std::vector<Term> conditions = context_.facts.list(facts);
   context_.budget.spend(2 * SearchBudget::step * conditions.size() * conditions.size());
-  return find_input_values(context_.terms, conditions, current);
+  const auto allows = [&](const TermData& input, double value) {
+    const EnumInfo* const named = context_.chart.enum_of(declared_type(input));
+    return named == nullptr || (value >= 0 && value < static_cast<double>(named->values.size()));
+  };
+  return find_input_values(context_.terms, conditions, current, allows);
 }
 
 std::size_t Replayer::sets_for(FactSet facts) {
@@ -142,23 +205,23 @@ std::size_t Replayer::sets_for(FactSet facts) {
   return count->second;
 }
 
-Scenario Replayer::commands_for(const Move& move) {
+Command Replayer::set_command(const TermData& input, double value) const {
   const ChartData& chart = context_.chart;
+  const bool is_call = input.op == Op::call;
+  return {.kind = is_call ? CommandKind::set_result : CommandKind::set,
+          .subject = is_call ? chart.functions[input.index].name
+                             : chart.variables[context_.usage.public_variable(input.index)].name,
+          .value = literal(declared_type(input), value)};
+}
+
+Scenario Replayer::commands_for(const Move& move) {
   const std::vector<InputValue> inputs =
       inputs_for(move.facts, [&](const TermData& input) { return current_value(input); });
 
   Scenario commands;
-  for (const auto& [input, value] : inputs) {
-    if (input.op == Op::event_field || value == current_value(input)) continue;
-    Command command{.kind = CommandKind::set, .value = literal(declared_type(input), value)};
-    if (input.op == Op::call) {
-      command.kind = CommandKind::set_result;
-      command.subject = chart.functions[input.index].name;
-    } else {
-      command.subject = chart.variables[context_.usage.public_variable(input.index)].name;
-    }
-    commands.push_back(std::move(command));
-  }
+  for (const auto& [input, value] : inputs)
+    if (input.op != Op::event_field && value != current_value(input))
+      commands.push_back(set_command(input, value));
   commands.push_back(move.event == no_index
                          ? Command{.kind = CommandKind::step, .duration = move.time}
                          : send_command(move.event, inputs));
@@ -180,12 +243,18 @@ void Replayer::shorten(Scenario& scenario) {
   }
   if (merged.size() < scenario.size() && replay(merged)) scenario = std::move(merged);
 
-  if (scenario.size() > longest_shortened) return;
-  for (std::size_t line = scenario.size() - 1; line-- > 0;) {
-    Scenario shorter = scenario;
-    shorter.erase(shorter.begin() + static_cast<std::ptrdiff_t>(line));
-    if (replay(shorter)) scenario = std::move(shorter);
-  }
+  std::size_t spent = 0;
+  for (std::size_t run = std::bit_floor(scenario.size()); run > 0; run /= 2)
+    for (std::size_t end = scenario.size() - 1; end >= run && spent < lines_to_shorten;
+         end -= run) {
+      Scenario shorter = scenario;
+      shorter.erase(shorter.begin() + static_cast<std::ptrdiff_t>(end - run),
+                    shorter.begin() + static_cast<std::ptrdiff_t>(end));
+      spent += shorter.size();
+      if (!replay(shorter)) continue;
+      scenario = std::move(shorter);
+      spent += bug_.kind == Bug::loop ? lines_of_a_runaway : 0;
+    }
 }
 
 }  // namespace strata::detail::analysis::inline search

@@ -67,17 +67,31 @@ void Regions::add_raiser(Index event, Index region) {
   append(nodes_[events_ + event].raisers, region);
 }
 
+// The search lets these come at any time, so only loops depend on who sends them.
+void Regions::add_senders(Index region, std::span<const Index> events) {
+  for (const Index event : events) append(nodes_[events_ + event].rivals, region);
+}
+
+std::vector<Index> Regions::senders(Index event) const {
+  std::vector<Index> all = nodes_[events_ + event].raisers;
+  all.insert(all.end(), nodes_[events_ + event].rivals.begin(),
+             nodes_[events_ + event].rivals.end());
+  return all;
+}
+
 void Regions::add_actions(Index region, const ActionList& actions) {
   for_each_action(actions, [&](const Action& action) {
     usage_.for_each_influence(action, [&](const Expr& expr) { add_reads(region, expr); });
     if (const Index variable = usage_.written_by(action); variable != no_index)
       append(nodes_[variables_ + variable].inputs, region);
     if (const auto* raise = std::get_if<Raise>(&action.what)) add_raiser(raise->event, region);
+    if (const Index error = usage_.error_of(action); error != no_index)
+      add_senders(region, {&error, 1});
     const auto* send = std::get_if<Send>(&action.what);
     if (send == nullptr || send->event == no_index) return;
-    // The game could send what comes through the external queue, so only loops depend on it.
+    add_senders(region, usage_.answers(*send));
     if (route_of(*send) == SendRoute::external)
-      append(nodes_[events_ + send->event].rivals, region);
+      add_senders(region, {&send->event, 1});
     else if (route_of(*send) != SendRoute::elsewhere)
       add_raiser(send->event, region);
   });
@@ -98,6 +112,7 @@ void Regions::add_state(Index state) {
   const Index region = of(state);
   for (const ActionList& actions : source.on_entry) add_actions(region, actions);
   for (const ActionList& actions : source.on_exit) add_actions(region, actions);
+  for (const Index invoke : source.invokes) add_senders(region, usage_.answers(invoke));
   if (source.initial != no_index) add_actions(region, chart_.transitions[source.initial].actions);
   for (Index index = source.first_transition; index < source.end_transition; ++index) {
     const Transition& transition = chart_.transitions[index];

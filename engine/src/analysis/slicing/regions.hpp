@@ -37,6 +37,8 @@ class Regions {
   std::span<const Index> writers(Index variable) const {
     return nodes_[variables_ + variable].inputs;
   }
+  /// The regions that raise an event, or send it to the chart itself.
+  std::vector<Index> senders(Index event) const;
   /// Whether a region that is not in the set may put the event on the internal queue.
   bool raised_outside(Index event, const RegionSet& regions) const;
   /// The transitions within a region that its surroundings can notice: they leave it, consume an
@@ -59,6 +61,7 @@ class Regions {
   void add_reads(Index node, const Expr& root);
   void add_actions(Index region, const ActionList& actions);
   void add_state(Index state);
+  void add_senders(Index region, std::span<const Index> events);
   void add_raiser(Index event, Index region);
   void add_completion(Index state);
   void find_outward();

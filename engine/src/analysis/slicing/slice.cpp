@@ -159,6 +159,12 @@ Index Slice::find(Index state) const {
   return found != kept.end() && found->first == state ? found->second : no_index;
 }
 
+bool Slice::may_be_active(const ChartData& chart, ConstConfiguration configuration,
+                          Index state) const {
+  while (find(state) == no_index) state = chart.states[state].parent;
+  return is_active(shape, configuration, find(state));
+}
+
 bool Slice::handles(Index event) const {
   while (event != no_index && shape.events[event].lanes.empty()) event = shape.events[event].prefix;
   return event != no_index;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/slicing/regions.hpp"
+#include "planner/planner.hpp"
 
 namespace strata::detail::analysis::inline slicing {
 
@@ -26,6 +27,8 @@ struct Slice {
 
   /// The number in `shape` of a state of the whole chart, or no_index.
   Index find(Index state) const;
+  /// For a state of the whole chart, in a configuration of `shape`.
+  bool may_be_active(const ChartData& chart, ConstConfiguration configuration, Index state) const;
   /// Whether any transition has a descriptor that matches.
   bool handles(Index event) const;
   /// How many configurations its structure allows, and how many sets of history records.

@@ -56,8 +56,8 @@ SendRoute route_of(const Send& send) {
                                                            : SendRoute::either;
 }
 
-ChartUsage::ChartUsage(const ChartData& chart, Terms& terms)
-    : chart_(chart), terms_(terms), initial_values_(chart.variables.size()) {
+ChartUsage::ChartUsage(const ChartData& chart, const Kin& kin, Terms& terms)
+    : chart_(chart), kin_(kin), terms_(terms), initial_values_(chart.variables.size()) {
   for (Index index = 0; index < chart.variables.size(); ++index) {
     const Variable& variable = chart.variables[index];
     const Term initial = terms.translate(variable.initial_value, *this);
@@ -66,6 +66,7 @@ ChartUsage::ChartUsage(const ChartData& chart, Terms& terms)
     if (variable.base != no_index) initial_values_[variable.base] = initial_values_[index];
   }
   find_watched();
+  find_sendable();
   find_events();
   find_marks();
   reads_event_late = has_late_reader(*this, chart);
@@ -133,9 +134,102 @@ void ChartUsage::find_watched() {
   }
 }
 
+Index ChartUsage::error_of(const Action& action) const {
+  const auto* const send = std::get_if<Send>(&action.what);
+  const auto* const assign = std::get_if<Assign>(&action.what);
+  bool may_fail = send != nullptr && (send->event == no_index || !fixed_delay(*send) ||
+                                      !literal_text(send->target) || !send->type.absent());
+  for_each_root(action, [&](const Expr& root) {
+    for_each_expr(root, [&](const Expr& expr) {
+      const bool is_unchecked =
+          (expr.op == Op::event_field && !chart_.declares_events) || expr.op == Op::event_data;
+      const bool may_be_nan =
+          expr.op == Op::divide || expr.op == Op::remainder || expr.op == Op::sqrt;
+      may_fail |= is_unchecked ||
+                  (may_be_nan && (assign == nullptr || assign->location.type == Type::integer));
+    });
+  });
+  if (chart_.model != DataModel::game) return no_index;
+  if (may_fail) return chart_.closest_event("error.execution");
+  const bool may_miss = send != nullptr && route_of(*send) == SendRoute::elsewhere;
+  return may_miss ? chart_.closest_event("error.communication") : no_index;
+}
+
+const std::vector<Index>& ChartUsage::answers(Index index, Index event) const {
+  const auto [entry, is_new] = answers_.try_emplace({index, event});
+  const Invoke& invoke = chart_.invokes[index];
+  if (!is_new || invoke.chart == nullptr) return entry->second;
+  const Replies replies = prompt_replies(
+      *invoke.chart, event == no_index
+                         ? std::nullopt
+                         : std::optional<std::string_view>(chart_.events[event].name));
+  std::set<Index> events;
+  for (const std::string_view name : replies.events) events.insert(chart_.closest_event(name));
+  if (replies.finishes && !kin_.endless.contains(invoke.chart))
+    events.insert(chart_.closest_event(join(
+        invoke_done_prefix, invoke.id.empty() ? chart_.states[invoke.state].name : invoke.id)));
+  return entry->second = {events.begin(), events.end()};
+}
+
+std::vector<Index> ChartUsage::answers(const Send& send) const {
+  std::vector<Index> all;
+  if (send.event == no_index || fixed_delay(send).value_or(Duration()) > Duration()) return all;
+  for (const Index invoke : receivers_of(chart_, send))
+    all.insert(all.end(), answers(invoke, send.event).begin(), answers(invoke, send.event).end());
+  return all;
+}
+
+void ChartUsage::find_sendable() {
+  sendable.resize(chart_.events.size());
+  is_own.resize(chart_.events.size());
+  std::vector<bool> comes_later(chart_.events.size());
+  bool has_any_come = false;
+  const auto note = [&](const Action& action, bool is_seen) {
+    const auto* const raise = std::get_if<Raise>(&action.what);
+    const auto* const send = std::get_if<Send>(&action.what);
+    if (raise == nullptr && (send == nullptr || route_of(*send) == SendRoute::elsewhere)) return;
+    const Index event = raise != nullptr ? raise->event : send->event;
+    if (event == no_index) return void(has_any_come = true);
+    const bool is_prompt = is_seen && chart_.events[event].buffer == Duration() &&
+                           (send == nullptr || (fixed_delay(*send) == Duration() &&
+                                                route_of(*send) != SendRoute::either));
+    (is_prompt ? is_own : comes_later)[event] = true;
+    if (send != nullptr) sendable[event] = true;
+  };
+  for_each_action(chart_, [&](const Action& action) { note(action, true); });
+  std::set<const ChartData*> children;
+  for (const Invoke& invoke : chart_.invokes) {
+    for (const ActionList& actions : invoke.finalize)
+      for_each_action(actions, [&](const Action& action) { note(action, false); });
+    if (invoke.chart == nullptr || !children.insert(invoke.chart).second) continue;
+    const Replies replies = all_replies(*invoke.chart);
+    has_any_come |= replies.has_computed_name;
+    for (const std::string_view name : replies.events)
+      comes_later[chart_.closest_event(name)] = true;
+  }
+
+  for (Index index = 0; index < chart_.events.size(); ++index) {
+    const EventEntry& event = chart_.events[index];
+    const std::string name = event.name + '.';
+    const bool tells_end = name.starts_with(invoke_done_prefix);
+    const bool is_games = event.declared ? event.kind == Ownership::open || kin_.is_invoked
+                                         : !tells_end && !name.starts_with(done_prefix);
+    const bool may_come = comes_later[index] || (has_any_come && (event.declared || is_games));
+    is_own[index] = is_own[index] && !may_come;
+    sendable[index] = sendable[index] || is_games || may_come;
+    for (const Invoke& invoke : chart_.invokes)
+      if (tells_end && !kin_.endless.contains(invoke.chart) &&
+          may_tell_end_of(chart_, invoke, event.name))
+        finishers[index].push_back(invoke.state);
+  }
+  // The search sends descriptors, and a private one also matches the events below it.
+  for (Index index = 0; index < chart_.events.size(); ++index)
+    for (Index outer = index; sendable[index] && outer != no_index;
+         outer = chart_.events[outer].prefix)
+      if (chart_.events[outer].declared) sendable[outer] = true;
+}
+
 void ChartUsage::find_events() {
-  for (const EventEntry& event : chart_.events)
-    sendable.push_back(event.declared || !(event.name + '.').starts_with(done_prefix));
   for (Index state = 0; state < chart_.states.size(); ++state)
     done_events.push_back(chart_.states[state].is_leaf() ? 0 : done_event(chart_, state));
 
@@ -155,7 +249,6 @@ void ChartUsage::find_events() {
       any_unpredictable |= may_be_internal;
       return;
     }
-    sendable[send->event] = true;
     if (may_be_internal && (repeated || route == SendRoute::either))
       unpredictable.insert(send->event);
   };

@@ -7,6 +7,7 @@
 #include <map>
 #include <vector>
 
+#include "analysis/common/kin.hpp"
 #include "analysis/common/structure.hpp"
 #include "analysis/symbolic/terms.hpp"
 
@@ -18,7 +19,7 @@ SendRoute route_of(const Send& send);
 
 class ChartUsage final : Inputs {
  public:
-  ChartUsage(const ChartData& chart, Terms& terms);
+  ChartUsage(const ChartData& chart, const Kin& kin, Terms& terms);
 
   /// The variable that an action assigns, or no_index.
   Index written_by(const Action& action) const;
@@ -35,10 +36,21 @@ class ChartUsage final : Inputs {
     return input.op == Op::variable ? initial_values_[input.index] : 0;
   }
 
+  /// The error event that an action may raise, or no_index. It passes over scripts.
+  Index error_of(const Action& action) const;
+  /// The events that an invoked chart may answer at once with: to an event, or to its start.
+  const std::vector<Index>& answers(Index invoke, Index event = no_index) const;
+  /// The same for all the charts that a <send> reaches without delay.
+  std::vector<Index> answers(const Send& send) const;
+
   /// By variable: whether a condition depends on it.
   std::vector<bool> watched;
-  /// By event: whether the game may send it, which is all but `done.state.*`.
+  /// By event: whether it may come at any rest, from the game, another chart or a delayed <send>.
   std::vector<bool> sendable;
+  /// By event: whether the chart gives it to itself, and always without delay.
+  std::vector<bool> is_own;
+  /// By descriptor: the states whose invocations can end with such an event.
+  std::map<Index, std::vector<Index>> finishers;
   /// By state: its `done.state` event.
   std::vector<Index> done_events;
   /// Events that may join the internal queue at moments that the search cannot tell.
@@ -51,11 +63,14 @@ class ChartUsage final : Inputs {
  private:
   Term read(const Expr& leaf) override;
   void find_watched();
+  void find_sendable();
   void find_events();
   void find_marks();
 
   const ChartData& chart_;
+  const Kin& kin_;
   Terms& terms_;
+  mutable std::map<std::pair<Index, Index>, std::vector<Index>> answers_;
   std::vector<double> initial_values_;
 };
 

@@ -22,6 +22,7 @@ class SearchBudget {
 
   /// Lets the next part of the search spend this much before it is `exhausted`.
   void allow(std::size_t ticks) { limit_ = spent_ + std::min(ticks, left()); }
+  std::size_t allowed() const { return limit_ - std::min(spent_, limit_); }
   bool exhausted() const { return spent_ >= limit_; }
 
   void spend(std::size_t ticks) {

@@ -12,8 +12,8 @@ namespace {
 /// Mends one failing test at a time, by the change to one input that leaves the fewest failing.
 class InputChooser {
  public:
-  InputChooser(const Terms& terms, const Terms::Valuation& current)
-      : terms_(terms), current_(current) {}
+  InputChooser(const Terms& terms, const Terms::Valuation& current, const InputFilter& allows)
+      : terms_(terms), current_(current), allows_(allows) {}
 
   std::vector<InputValue> choose(std::span<const Term> conditions) {
     for (const Term condition : conditions) value_of(condition);
@@ -77,7 +77,8 @@ class InputChooser {
       const Type type = before.input.type;
       const bool fits = type == Type::boolean ? value == 0 || value == 1
                                               : type == Type::real || std::floor(value) == value;
-      if (fits && std::isfinite(value)) out.push_back({position, value});
+      if (fits && std::isfinite(value) && allows_(before.input, value))
+        out.push_back({position, value});
     }
   }
 
@@ -107,6 +108,7 @@ class InputChooser {
 
   const Terms& terms_;
   const Terms::Valuation& current_;
+  const InputFilter& allows_;
   std::span<const Claim> tests_;
   std::vector<InputValue> inputs_;
 };
@@ -114,8 +116,9 @@ class InputChooser {
 }  // namespace
 
 std::vector<InputValue> find_input_values(const Terms& terms, std::span<const Term> conditions,
-                                          const Terms::Valuation& current) {
-  return InputChooser(terms, current).choose(conditions);
+                                          const Terms::Valuation& current,
+                                          const InputFilter& allows) {
+  return InputChooser(terms, current, allows).choose(conditions);
 }
 
 }  // namespace strata::detail::analysis::inline symbolic

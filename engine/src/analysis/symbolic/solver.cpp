@@ -18,11 +18,11 @@ double lowest(const TermData& term) {
   if (term.op == Op::sign) return -1;
   const bool is_unsigned =
       term.type == Type::boolean || term.op == Op::abs || term.op == Op::elapsed;
-  return is_unsigned ? 0 : -infinity;
+  return is_unsigned ? 0 : term.low;
 }
 
 double highest(const TermData& term) {
-  return term.type == Type::boolean || term.op == Op::sign ? 1 : infinity;
+  return term.type == Type::boolean || term.op == Op::sign ? 1 : term.high;
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ struct Claim {
   bool truth = true;
 };
 
-/// Exact for terms that are compared with constants. It does not see that `x + 1` depends on `x`,
+/// Exact for terms that are compared with constants. It does not see that `x * 2` depends on `x`,
 /// and gives up on hard problems; both can only turn a "no" into a "yes".
 class Solver {
  public:

@@ -31,8 +31,9 @@ Terms::Terms() {
 Term Terms::make(TermData data) {
   const Hash kind =
       pack(static_cast<Index>(data.op) << 8 | static_cast<Index>(data.type), data.index);
-  const Hash hash = mix(mix(mix(0, kind), pack(data.left, data.right)),
-                        std::bit_cast<std::uint64_t>(data.number));
+  Hash hash = mix(mix(0, kind), pack(data.left, data.right));
+  for (const double number : {data.number, data.low, data.high})
+    hash = mix(hash, std::bit_cast<std::uint64_t>(number));
   if (const auto found = known_.find(hash); found != known_.end()) return found->second;
 
   for (const Term operand : {data.left, data.right}) {
@@ -58,6 +59,11 @@ Term Terms::constant(Type type, double number) {
 Term Terms::input(Op op, Type type, Index index, Term arguments) {
   const Term term = make({.op = op, .type = held_as(type), .index = index, .left = arguments});
   return type == Type::boolean ? negation(test(Op::less_equal, term, 0)) : term;
+}
+
+Term Terms::input_within(Op op, Type type, Index index, double low, double high) {
+  if (low == high) return constant(type, low);
+  return make({.op = op, .type = held_as(type), .index = index, .low = low, .high = high});
 }
 
 Term Terms::call(const Expr& expr, Inputs& inputs) {
@@ -103,7 +109,32 @@ Term Terms::test(Op op, Term subject, double number) {
     if (op == Op::equal && std::floor(number) != number) return never;
     number = std::floor(number);
   }
+  if (const std::optional<Term> simpler = test_operands(op, terms_[subject], number))
+    return *simpler;
   return make({.op = op, .type = Type::boolean, .left = subject, .number = number});
+}
+
+// The solver knows no arithmetic, so a test of x - 1 has to become one of x.
+std::optional<Term> Terms::test_operands(Op op, TermData subject, double number) {
+  const auto [left, right] = std::pair(subject.left, subject.right);
+  if (op == Op::less_equal && (subject.op == Op::min || subject.op == Op::max)) {
+    const Term first = test(op, left, number);
+    const Term second = test(op, right, number);
+    return subject.op == Op::min ? either(first, second) : both(first, second);
+  }
+  if (subject.op != Op::add && subject.op != Op::subtract) return std::nullopt;
+  const bool is_whole = subject.type == Type::integer && !is_wide(number);
+  if (is_whole && is_constant(right))
+    return test(op, left, number + (subject.op == Op::add ? -1 : 1) * terms_[right].number);
+  if (is_whole && subject.op == Op::add && is_constant(left))
+    return test(op, right, number - terms_[left].number);
+  const bool is_gap =
+      subject.type == Type::real && left < right && !is_constant(left) && !is_constant(right);
+  if (op != Op::less_equal || subject.op == Op::add || is_gap) return std::nullopt;
+  if (number == 0) return at_most(left, right);
+  if (number == (is_whole ? -1 : -std::numeric_limits<double>::denorm_min()))
+    return negation(at_most(right, left));
+  return std::nullopt;
 }
 
 // Two unknown numbers are compared by their difference, so that a < b contradicts b < a.

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -39,6 +41,8 @@ struct TermData {
   Term left = no_index;    // of a call: its arguments
   Term right = no_index;
   double number = 0;
+  double low = -std::numeric_limits<double>::infinity();  // of an input whose range is known
+  double high = std::numeric_limits<double>::infinity();
   Index size = 1;
   std::uint64_t subjects = 0;  // a bit for each tested term; unrelated conditions seldom share one
 
@@ -69,10 +73,13 @@ class Terms {
   Term translate(const Expr& expr, Inputs& inputs);
   Term constant(Type type, double number);
   Term input(Op op, Type type, Index index, Term arguments = no_index);
+  /// A number that is an input, and lies in this range.
+  Term input_within(Op op, Type type, Index index, double low, double high);
   /// The result of a declared function, which is the same whenever its arguments are.
   Term call(const Expr& expr, Inputs& inputs);
   Term negation(Term truth);
   Term both(Term left, Term right);
+  Term at_most(Term left, Term right);
   Term either(Term left, Term right) { return negation(both(negation(left), negation(right))); }
 
   /// The empty string is 0.
@@ -86,7 +93,7 @@ class Terms {
   Term make(TermData data);
   Term arithmetic(Op op, Type type, Term left, Term right);
   Term test(Op op, Term subject, double number);
-  Term at_most(Term left, Term right);
+  std::optional<Term> test_operands(Op op, TermData subject, double number);
   Term equality(Term left, Term right);
   Term typed_like(Term term, Term other);
   Term choice(const Expr& expr, Inputs& inputs);

@@ -5,10 +5,10 @@
 #include <set>
 #include <vector>
 
-#include "analysis/search/world.hpp"
+#include "analysis/stepping/world.hpp"
 #include "planner/planner.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 
 /// Takes the records of history states out of a configuration, and lets a transition to one resume
 /// from any that it ever had. That allows more than can happen, so it suits only reachability.
@@ -42,4 +42,4 @@ class HistoryPool {
   std::size_t size_ = 0;
 };
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "analysis/search/effects.hpp"
-#include "analysis/search/history_pool.hpp"
+#include "analysis/stepping/effects.hpp"
+#include "analysis/stepping/history_pool.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 
 /// What has happened in any world so far, by the numbers of a slice's shape.
 struct Coverage {
@@ -32,7 +32,7 @@ bool leads_out_of(const ChartData& chart, const Transition& transition, Index st
 class Stepper final : Oracle {
  public:
   /// `at_checkpoint` is called wherever the runtime would check the invariants.
-  Stepper(SearchContext& context, const Slice& slice, Mode mode, HistoryPool& history,
+  Stepper(SearchContext& context, const Slice& slice, Viewpoint viewpoint, HistoryPool& history,
           std::function<void()> at_checkpoint);
 
   /// The world before the chart starts.
@@ -45,6 +45,8 @@ class Stepper final : Oracle {
   bool has_finished(const World& world) const;
   /// The descriptors of the active states' transitions, each once.
   std::vector<Index> descriptors(const World& world) const;
+  /// Whether an event may come from outside the chart, while the world is at rest.
+  bool can_arrive(const World& world, Index event) const;
   /// At a checkpoint: what is known if an invariant does not hold; no_index if it must hold.
   FactSet violation(Index invariant);
 
@@ -58,6 +60,7 @@ class Stepper final : Oracle {
 
   void start();
   bool take_next_event();
+  void forward(Index event);
   bool offer_buffered();
   bool offer(Index event);
   void perform(const Microstep& step);
@@ -80,4 +83,4 @@ class Stepper final : Oracle {
   std::vector<Index> planned_;  // the configuration that the microstep under way ends in
 };
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

@@ -1,10 +1,10 @@
-#include "analysis/search/explorer.hpp"
+#include "analysis/stepping/explorer.hpp"
 
 #include <algorithm>
 
 #include "base/assert.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 namespace {
 
 /// How often a transition fires in one step before the search stops following what changes.
@@ -120,4 +120,4 @@ void Explorer::pop() {
   for (const Index transition : frame.taken) --firings_[transition];
 }
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

@@ -1,10 +1,10 @@
-#include "analysis/search/world.hpp"
+#include "analysis/stepping/world.hpp"
 
 #include <algorithm>
 
 #include "base/assert.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 namespace {
 
 Hash mix_list(Hash sum, const std::vector<Index>& list) {
@@ -22,7 +22,7 @@ auto position_of(Values& values, Index variable) {
 
 Hash World::hash() const {
   const Index flags = (starting ? 1U : 0U) | (flooded ? 2U : 0U) | (moved ? 4U : 0U);
-  Hash sum = mix(mix(0, pack(facts, flags)), pack(arriving, current));
+  Hash sum = mix(mix(zone.hash(), pack(facts, flags)), pack(arriving, current));
   sum = mix_list(mix_list(mix_list(sum, configuration), internal_queue), external_queue);
   for (const auto& [variable, term] : values) sum = mix(sum, pack(variable, term));
   for (const Clock& clock : clocks) {
@@ -71,4 +71,4 @@ bool Choices::advance() {
   return !made_.empty();
 }
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

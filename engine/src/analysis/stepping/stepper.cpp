@@ -1,11 +1,11 @@
-#include "analysis/search/stepper.hpp"
+#include "analysis/stepping/stepper.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/assert.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 namespace {
 
 Index pop_front(std::vector<Index>& queue) {
@@ -21,15 +21,15 @@ bool leads_out_of(const ChartData& chart, const Transition& transition, Index st
                      [&](Index target) { return !is_within(chart, state, target); });
 }
 
-Stepper::Stepper(SearchContext& context, const Slice& slice, Mode mode, HistoryPool& history,
-                 std::function<void()> at_checkpoint)
+Stepper::Stepper(SearchContext& context, const Slice& slice, Viewpoint viewpoint,
+                 HistoryPool& history, std::function<void()> at_checkpoint)
     : context_(context),
       slice_(slice),
       shape_(slice.shape),
-      mode_(mode),
+      mode_(viewpoint.mode),
       history_(history),
       at_checkpoint_(std::move(at_checkpoint)),
-      effects_(context, slice, mode),
+      effects_(context, slice, viewpoint),
       coverage_(slice.shape) {}
 
 World Stepper::unstarted() const {
@@ -54,6 +54,15 @@ std::vector<Index> Stepper::descriptors(const World& world) const {
   std::sort(events.begin(), events.end());
   events.erase(std::unique(events.begin(), events.end()), events.end());
   return events;
+}
+
+bool Stepper::can_arrive(const World& world, Index event) const {
+  if (context_.usage.sendable[event]) return true;
+  const auto states = context_.usage.finishers.find(event);
+  return states != context_.usage.finishers.end() &&
+         std::any_of(states->second.begin(), states->second.end(), [&](Index state) {
+           return slice_.may_be_active(context_.chart, world.configuration, state);
+         });
 }
 
 FactSet Stepper::violation(Index invariant) {
@@ -84,13 +93,15 @@ bool Stepper::advance(World& world, Choices& choices) {
   effects_.attach(world, choices);
   taken_.clear();
   context_.budget.spend(SearchBudget::step + world.configuration.size() / 2 + world.values.size() +
-                        world.clocks.size() + world.internal_queue.size() / 4);
+                        world.clocks.size() + world.internal_queue.size() / 4 +
+                        4 * world.zone.alarms().size());
 
   if (world.configuration[0] == no_index) {
     start();
   } else if (world.arriving != no_index) {
     const Index event = world.current = std::exchange(world.arriving, no_index);
     const Duration buffer = context_.chart.events[event].buffer;
+    forward(event);
     if (offer(event))
       world.stop(Clock::Kind::buffer, event);
     else if (mode_ == Mode::counterexample && buffer > Duration())
@@ -122,10 +133,20 @@ bool Stepper::take_next_event() {
     if (world.external_queue.empty() || (mode_ == Mode::reachability && choices_->flip()))
       return false;
     event = pop_front(world.external_queue);
+    forward(event);
   }
   world.current = no_index;
   offer(event);
   return true;
+}
+
+void Stepper::forward(Index event) {
+  const std::vector<Invoke>& invokes = context_.chart.invokes;
+  context_.budget.spend(invokes.size() / 4);
+  for (Index index = 0; index < invokes.size(); ++index)
+    if (invokes[index].autoforward &&
+        slice_.may_be_active(context_.chart, world_->configuration, invokes[index].state))
+      effects_.answer(context_.usage.answers(index, event));
 }
 
 bool Stepper::offer_buffered() {
@@ -217,6 +238,8 @@ void Stepper::enter(const Entry& entry) {
     world_->start({Clock::Kind::elapsed, original});
   for (const ActionList& actions : context_.chart.states[original].on_entry)
     if (starts_clocks || arm_in(actions) == nullptr) effects_.run(actions);
+  for (const Index invoke : context_.chart.states[original].invokes)
+    effects_.answer(usage.answers(invoke));
   if (entry.by_default) run_transition(state.initial);
   run_transition(entry.history_default);
   if (state.kind != StateKind::final || state.parent == 0) return;
@@ -229,4 +252,4 @@ void Stepper::enter(const Entry& entry) {
   }
 }
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

@@ -1,18 +1,21 @@
 // What all parts of the search of one chart share: the chart, tables about it, and the budget.
 #pragma once
 
+#include "analysis/slicing/ownership.hpp"
 #include "analysis/slicing/slice.hpp"
 #include "analysis/symbolic/fact_sets.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 
 struct SearchContext {
-  SearchContext(const ChartData& data, const Structure& shape, const ValidateOptions& options)
+  SearchContext(const ChartData& data, const Structure& shape, const Kin& kin,
+                const ValidateOptions& options)
       : chart(data),
         structure(shape),
         budget(options),
         facts(terms, budget),
-        usage(data, terms),
+        usage(data, kin, terms),
+        owned(data, shape, kin, terms),
         regions(data, shape, usage) {}
 
   Slice slice(const RegionSet& kept) { return make_slice(chart, usage, regions, kept, budget); }
@@ -23,7 +26,8 @@ struct SearchContext {
   Terms terms;
   FactSets facts;
   const ChartUsage usage;
+  const Owned owned;
   const Regions regions;
 };
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

@@ -7,9 +7,9 @@
 #include <unordered_set>
 #include <vector>
 
-#include "analysis/search/stepper.hpp"
+#include "analysis/stepping/stepper.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 
 struct Loop {
   /// Those of one turn, by their numbers in the whole chart, from the first in the document.
@@ -74,4 +74,4 @@ class Explorer {
   World scratch_;
 };
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

@@ -8,16 +8,30 @@
 #include <vector>
 
 #include "analysis/symbolic/fact_sets.hpp"
+#include "analysis/symbolic/zone.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 
 /// The search looks at a slice in two ways.
 enum class Mode : std::uint8_t {
-  /// Allows at least all that can happen: any timer may be due at any step, and anything that can
-  /// fail may fail.
+  /// Allows at least all that can happen: a timer that it does not follow may be due at any step,
+  /// and anything that can fail may fail.
   reachability,
   /// Keeps exact time, and follows what a scenario would do, to find one that shows a bug.
   counterexample,
+};
+
+/// How much Mode::reachability carries from one step to the next, of what the chart owns.
+enum class Detail : std::uint8_t {
+  none,
+  ranges,  // the range of each variable
+  exact,   // also the first values that each takes, and the time left on each alarm
+};
+
+struct Viewpoint {
+  Mode mode = Mode::reachability;
+  Detail detail = Detail::none;
+  bool frees_switches = false;  // a condition on constants alone may go either way
 };
 
 struct Clock {
@@ -42,11 +56,12 @@ struct Clock {
 struct World {
   /// Of the slice's shape.
   std::vector<Index> configuration;
-  /// Ascending by variable: what this step assigned, and the hidden variables that differ from
-  /// their presets. Any other variable is an input.
+  /// Ascending by variable: what this step assigned, and the hidden and the owned variables that
+  /// differ from their first values. Any other variable is an input.
   std::vector<std::pair<Index, Term>> values;
   /// Ascending. In Mode::reachability, only those that were started in this step.
   std::vector<Clock> clocks;
+  Zone zone;  // under Detail::exact
   std::vector<Index> internal_queue;
   std::vector<Index> external_queue;
   FactSet facts = no_facts;
@@ -89,4 +104,4 @@ class Choices {
   std::size_t next_ = 0;
 };
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

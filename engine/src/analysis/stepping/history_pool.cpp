@@ -1,11 +1,11 @@
-#include "analysis/search/history_pool.hpp"
+#include "analysis/stepping/history_pool.hpp"
 
 #include <algorithm>
 
 #include "analysis/common/structure.hpp"
 #include "base/assert.hpp"
 
-namespace strata::detail::analysis::inline search {
+namespace strata::detail::analysis::inline stepping {
 
 HistoryPool::HistoryPool(const ChartData& shape) : shape_(&shape) {
   for (Index index = 0; index < shape.states.size(); ++index) {
@@ -59,4 +59,4 @@ void HistoryPool::collect(Index state, Configuration configuration) {
   }
 }
 
-}  // namespace strata::detail::analysis::inline search
+}  // namespace strata::detail::analysis::inline stepping

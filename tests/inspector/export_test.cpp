@@ -97,6 +97,15 @@ TEST(Export, JoinsTheFramesInWhichNothingIsDecided) {
       testing::HasSubstr("active Air\nstep 510ms\nset speed = 51\nstep 0s\nactive Ground\n"));
 }
 
+TEST(Export, SendsAPayloadThatIsOneValue) {
+  Game game(R"(<state id="A"><transition event="go" target="B"/></state>
+    <state id="B"><transition event="wait" target="C"/></state><state id="C"/>)");
+  game.bind.on_enter("B", [](Actor&, Context& context) { context.send("wait", {{"", 200}}); });
+  game.begin();
+  game.send("go");
+  EXPECT_THAT(game.scenario(), testing::HasSubstr("send wait = 200\n"));
+}
+
 TEST(Export, SendsABufferedEventOnlyOnce) {
   Game game(jumper);
   game.bind.variable("flag", &Actor::flag).on_enter("Air", [](Actor& actor) {

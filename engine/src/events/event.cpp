@@ -18,8 +18,10 @@ bool Event::from_game() const {
 }
 
 Value Event::operator[](std::string_view field) const {
-  return message_ == nullptr ? find_field(fields_, field)
-                             : message_->find(detail::PartKind::field, field);
+  return message_ == nullptr
+             ? find_field(fields_, field)
+             : message_->find(field.empty() ? detail::PartKind::content : detail::PartKind::field,
+                              field);
 }
 
 std::vector<Field> Event::fields() const {

@@ -69,11 +69,13 @@ class PackedEvent {
   /// Reads the part at `position` and moves past it. False at the end, or if `bytes` is damaged.
   bool next(std::size_t& position, Part& part) const;
 
+  /// Its content is a field without a name.
   template <class Fields>
   void append_fields(Fields& fields) const {
     Part part;
     for (std::size_t position = 0; next(position, part);)
-      if (part.tag == PartKind::field) fields.push_back({part.name, part.value});
+      if (part.tag == PartKind::field || part.tag == PartKind::content)
+        fields.push_back({part.name, part.value});
   }
 
   Index event = no_index;  // `ChartData::closest_event` of its name; no_index for no event

@@ -121,6 +121,7 @@ void call_handler(Run& run, const Handler& handler, Request request, const Packe
   StackArena arena(run.program().memory);
   std::pmr::vector<Field> fields(arena.get());
   message.append_fields(fields);
+  std::erase_if(fields, [](const Field& field) { return field.name.empty(); });
   request.fields = Payload(fields.data(), fields.size());
   request.content = message.find(PartKind::content);
   handler(run.object, request, run);

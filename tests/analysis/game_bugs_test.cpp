@@ -128,5 +128,16 @@ TEST(Invariant, OverTwelveRegionsIsBrokenInThirtySixEvents) {
   EXPECT_EQ(counterexample("broken-invariant", body).size(), 36U);
 }
 
+TEST(Enums, HaveNoValuesButTheirOwn) {
+  const auto neither = [](const std::string& values) {
+    return codes(R"(<datamodel><game:enum name="Way" values=")" + values +
+                 R"("/><game:event name="turn" params="way:Way"/></datamodel>
+      <state id="A"><transition event="turn" cond="_event.data.way != Way.left and _event.data.way != Way.right"/></state>)");
+  };
+  EXPECT_EQ(neither("left right"), "impossible-guard@2");
+  EXPECT_EQ(neither("left ahead right"), "");
+  EXPECT_EQ(neither("back left right"), "");
+}
+
 }  // namespace
 }  // namespace strata::test

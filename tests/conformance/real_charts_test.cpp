@@ -134,7 +134,7 @@ TEST_F(RealCharts, MorseIsDecodedByAScript) {
     text += morse.get("symbol");
   }
   EXPECT_EQ(text, "sos?");
-  EXPECT_EQ(morse.output.take(), "out.symbol out.symbol out.symbol out.symbol");
+  EXPECT_EQ(morse.output.take(), "out.symbol s out.symbol o out.symbol s out.symbol ?");
 }
 
 TEST_F(RealCharts, MorseIsDecodedByStatesAlone) {

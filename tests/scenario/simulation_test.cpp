@@ -324,11 +324,10 @@ TEST(Simulation, AsksAboutTheStatesOfAnInvokedChart) {
   EXPECT_EQ(game.execute("expect In('job/Diging')").ending, Ending::refused);
 }
 
-TEST(Simulation, ChecksAMessageThatIsOneValue) {
-  Simulation game = started(R"(<datamodel><data id="door" game:type="handle"/></datamodel>
-    <state id="A"><transition event="go">
-    <send event="open" game:to="door"><content expr="3"/></send></transition></state>)");
-  for (const char* line : {"set door = 7", "send go", "sent open = 3"})
+TEST(Simulation, ChecksASendThatIsOneValue) {
+  Simulation game = started(R"(<state id="A"><transition event="go">
+    <send event="open" type="door"><content expr="3"/></send></transition></state>)");
+  for (const char* line : {"send go", "sent open = 3"})
     EXPECT_EQ(game.execute(line).ending, Ending::ok) << line;
   EXPECT_EQ(game.execute("sent open = 4").ending, Ending::failed);
 }

@@ -28,8 +28,7 @@ Literal describe(const Request& request) {
   const auto add = [&members](std::string_view name, Value value) {
     members += join(members.empty() ? "" : ",", to_json(name), ':', to_json(value));
   };
-  for (const Field& field : request.fields)
-    add(field.name.empty() ? "content" : field.name, field.value);
+  for (const Field& field : request.fields) add(field.name, field.value);
   if (request.content.type() != Type::none && request.content != "")
     add("content", request.content);
   return Value(Type::json, '{' + members + '}');

@@ -12,7 +12,7 @@ namespace {
 class GuardLint final : Inputs {
  public:
   GuardLint(const ChartData& chart, const Structure& structure, Findings& findings)
-      : chart_(chart), structure_(structure), findings_(findings), solver_(terms_) {}
+      : chart_(chart), structure_(structure), findings_(findings), terms_(chart), solver_(terms_) {}
 
   void check(Index state) {
     source_ = state;

@@ -155,10 +155,8 @@ Type Replayer::declared_type(const TermData& input) const {
 Literal Replayer::literal(Type type, double number) const {
   if (type == Type::handle) return Value(Value(Type::integer, number).handle());
   if (const EnumInfo* const named = context_.chart.enum_of(type)) {
-    // A number beyond one end of the enum was chosen to differ from that end.
-    const auto count = static_cast<double>(named->values.size());
-    const double position = number < 0 ? count - 1 : number < count ? number : 0;
-    return Value::named(named->values[static_cast<std::size_t>(position)], 0);
+    const double last = static_cast<double>(named->values.size()) - 1;
+    return Value::named(named->values[static_cast<std::size_t>(std::clamp(number, 0.0, last))], 0);
   }
   if (type == Type::string) return Value(context_.terms.text(number));
   return Value(type == Type::any ? Type::integer : type, number);

@@ -179,9 +179,13 @@ std::vector<Index> ChartUsage::answers(const Send& send) const {
   return all;
 }
 
-void ChartUsage::find_sendable() {
-  sendable.resize(chart_.events.size());
-  is_own.resize(chart_.events.size());
+/// What may come at any time, from the chart's timers or its children.
+struct ChartUsage::Arrivals {
+  std::vector<bool> events;
+  bool has_any = false;  // some name is computed
+};
+
+ChartUsage::Arrivals ChartUsage::find_own_events() {
   std::vector<bool> comes_later(chart_.events.size());
   bool has_any_come = false;
   const auto note = [&](const Action& action, bool is_seen) {
@@ -207,14 +211,20 @@ void ChartUsage::find_sendable() {
     for (const std::string_view name : replies.events)
       comes_later[chart_.closest_event(name)] = true;
   }
+  return {std::move(comes_later), has_any_come};
+}
 
+void ChartUsage::find_sendable() {
+  sendable.resize(chart_.events.size());
+  is_own.resize(chart_.events.size());
+  const Arrivals later = find_own_events();
   for (Index index = 0; index < chart_.events.size(); ++index) {
     const EventEntry& event = chart_.events[index];
     const std::string name = event.name + '.';
     const bool tells_end = name.starts_with(invoke_done_prefix);
     const bool is_games = event.declared ? event.kind == Ownership::open || kin_.is_invoked
                                          : !tells_end && !name.starts_with(done_prefix);
-    const bool may_come = comes_later[index] || (has_any_come && (event.declared || is_games));
+    const bool may_come = later.events[index] || (later.has_any && (event.declared || is_games));
     is_own[index] = is_own[index] && !may_come;
     sendable[index] = sendable[index] || is_games || may_come;
     for (const Invoke& invoke : chart_.invokes)

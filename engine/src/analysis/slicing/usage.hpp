@@ -39,7 +39,7 @@ class ChartUsage final : Inputs {
   /// The error event that an action may raise, or no_index. It passes over scripts.
   Index error_of(const Action& action) const;
   /// The events that an invoked chart may answer at once with: to an event, or to its start.
-  const std::vector<Index>& answers(Index invoke, Index event = no_index) const;
+  const std::vector<Index>& answers(Index index, Index event = no_index) const;
   /// The same for all the charts that a <send> reaches without delay.
   std::vector<Index> answers(const Send& send) const;
 
@@ -63,6 +63,8 @@ class ChartUsage final : Inputs {
  private:
   Term read(const Expr& leaf) override;
   void find_watched();
+  struct Arrivals;
+  Arrivals find_own_events();
   void find_sendable();
   void find_events();
   void find_marks();

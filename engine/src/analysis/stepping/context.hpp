@@ -13,6 +13,7 @@ struct SearchContext {
       : chart(data),
         structure(shape),
         budget(options),
+        terms(data),
         facts(terms, budget),
         usage(data, kin, terms),
         owned(data, shape, kin, terms),

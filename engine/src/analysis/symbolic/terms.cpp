@@ -20,7 +20,7 @@ bool is_number(Type type) { return type == Type::integer || type == Type::real; 
 
 }  // namespace
 
-Terms::Terms() {
+Terms::Terms(const ChartData& chart) : chart_(chart) {
   make({.type = Type::boolean, .number = 0});
   make({.type = Type::boolean, .number = 1});
   make({.op = Op::random, .type = Type::any});
@@ -214,6 +214,21 @@ Term Terms::combine(Op op, Type type, Term left, Term right) {
   }
 }
 
+// An enum is an int here. Counting all that lies beyond its first or last value as that value tells
+// the solver that there are no others.
+std::optional<Term> Terms::is_end_of_enum(const Expr& comparison, Inputs& inputs) {
+  for (std::size_t side = 0; side < 2 && comparison.operands.size() == 2; ++side) {
+    const Expr& named = comparison.operands[side];
+    const EnumInfo* const info =
+        named.op == Op::enumerator ? chart_.enum_of(named.declared) : nullptr;
+    if (info == nullptr || (named.index > 0 && named.index + 1 < info->values.size())) continue;
+    const Term other = translate(comparison.operands[1 - side], inputs);
+    const Term end = constant(Type::integer, named.index);
+    return named.index == 0 ? at_most(other, end) : at_most(end, other);
+  }
+  return std::nullopt;
+}
+
 Term Terms::translate(const Expr& expr, Inputs& inputs) {
   if (expr.absent() || expr.op == Op::random || expr.op == Op::kept || expr.op == Op::present)
     return unknown;
@@ -225,6 +240,9 @@ Term Terms::translate(const Expr& expr, Inputs& inputs) {
   }
   if (expr.op == Op::call || expr.operands.empty()) return inputs.read(expr);
   if (expr.op == Op::choose) return choice(expr, inputs);
+  if (expr.op == Op::equal || expr.op == Op::not_equal)
+    if (const std::optional<Term> is_end = is_end_of_enum(expr, inputs))
+      return expr.op == Op::equal ? *is_end : negation(*is_end);
 
   Term result = translate(expr.operands[0], inputs);
   if (expr.op == Op::logical_not) return negation(result);

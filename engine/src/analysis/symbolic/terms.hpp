@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "base/hash.hpp"
-#include "chart/expr.hpp"
+#include "chart/chart_data.hpp"
 
 namespace strata::detail::analysis::inline symbolic {
 
@@ -64,7 +64,7 @@ class Terms {
  public:
   using Valuation = std::function<double(const TermData& input)>;
 
-  Terms();
+  explicit Terms(const ChartData& chart);
 
   const TermData& operator[](Term term) const { return terms_[term]; }
   std::size_t count() const { return terms_.size(); }
@@ -97,8 +97,10 @@ class Terms {
   Term equality(Term left, Term right);
   Term typed_like(Term term, Term other);
   Term choice(const Expr& expr, Inputs& inputs);
+  std::optional<Term> is_end_of_enum(const Expr& comparison, Inputs& inputs);
   Term combine(Op op, Type type, Term left, Term right);
 
+  const ChartData& chart_;
   std::vector<TermData> terms_;
   std::unordered_map<Hash, Term> known_;
   std::vector<std::string> texts_;

@@ -29,7 +29,7 @@ void Zone::start(Index alarm, std::int64_t time) {
       bounds.push_back(bound(old(one), old(other)) + (one == added ? time : 0) -
                        (other == added ? time : 0));
   bounds_ = std::move(bounds);
-  alarms_.insert(alarms_.begin() + static_cast<std::ptrdiff_t>(added) - 1, alarm);
+  alarms_.insert(alarms_.begin() + static_cast<std::ptrdiff_t>(added - 1), alarm);
 }
 
 void Zone::stop(Index alarm) {

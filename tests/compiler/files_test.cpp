@@ -53,7 +53,7 @@ TEST(Encodings, FollowTheDeclaration) {
   EXPECT_TRUE(clean(declared("GBK", "\xD3\xC2")).state("勇"));
   EXPECT_TRUE(clean(declared("Shift_JIS", "\x95\x5C")).state("表"));
   EXPECT_THAT(load_text(declared("klingon", "\xC6")).report(), HasSubstr("'klingon'"));
-  EXPECT_THAT(load_text(declared("Shift_JIS", "\x95")).report(), HasSubstr("[bad-encoding]"));
+  EXPECT_THAT(load_text(declared("GBK", "\x81")).report(), HasSubstr("[bad-encoding]"));
   for (const std::string bad : {"\xE9", "\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\x80"})
     expect_only(Severity::error, declared("UTF-8", "é@" + bad), "bad-encoding", "not valid UTF-8");
   expect_only(Severity::error, declared("UTF-8", std::string("@\0", 2)), "bad-encoding", "control");

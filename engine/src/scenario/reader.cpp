@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/input/encoding.hpp"
+#include "strata/limits.hpp"
 
 namespace strata {
 namespace {

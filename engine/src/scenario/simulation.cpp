@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "chart/chart_data.hpp"
 #include "scenario/checks.hpp"
 #include "scenario/stand_ins.hpp"
 #include "strata/bindings.hpp"

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "chart/chart_data.hpp"
+#include "strata/limits.hpp"
 
 namespace strata::detail::inline scenario {
 namespace {

@@ -1,6 +1,7 @@
 // Encodings, includes, invoked charts, and what may be read.
 #include <filesystem>
 
+#include "base/recode.hpp"
 #include "compiler/loading.hpp"
 #include "support/files.hpp"
 
@@ -45,21 +46,23 @@ TEST(Encodings, FollowTheDeclaration) {
     return "<?xml version='1.0' encoding='" + encoding + "'?>" +
            document("<state id='" + id + "'/>");
   };
-  EXPECT_TRUE(clean(declared("ISO-8859-1", "caf\xE9")).state("café"));
   EXPECT_TRUE(clean(declared("utf-16", "café")).state("café"));
   EXPECT_TRUE(clean(declared("windows-1251", "plain")).state("plain"));
-  EXPECT_TRUE(clean(declared("windows-1251", "\xC6")).state("Ж"));
-  EXPECT_TRUE(clean(declared("ISO-8859-1", "\x8Cuf")).state("Œuf"));
-  EXPECT_TRUE(clean(declared("GBK", "\xD3\xC2")).state("勇"));
-  EXPECT_TRUE(clean(declared("Shift_JIS", "\x95\x5C")).state("表"));
   EXPECT_THAT(load_text(declared("klingon", "\xC6")).report(), HasSubstr("'klingon'"));
-  EXPECT_THAT(load_text(declared("GBK", "\x81")).report(), HasSubstr("[bad-encoding]"));
   for (const std::string bad : {"\xE9", "\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\x80"})
     expect_only(Severity::error, declared("UTF-8", "é@" + bad), "bad-encoding", "not valid UTF-8");
   expect_only(Severity::error, declared("UTF-8", std::string("@\0", 2)), "bad-encoding", "control");
   EXPECT_THAT(load_text(std::string("\xFF\xFE<\0\0\xD8<\0", 8)).report(),
               HasSubstr("not valid UTF-16"));
   EXPECT_THAT(load_text(std::string("\xFF\xFE<\0a", 5)).report(), HasSubstr("not valid UTF-16"));
+  // The C library of a cross compiler comes without them.
+  if (!detail::recode("a", "cp1252")) GTEST_SKIP() << "this system has no code pages";
+  EXPECT_TRUE(clean(declared("ISO-8859-1", "caf\xE9")).state("café"));
+  EXPECT_TRUE(clean(declared("windows-1251", "\xC6")).state("Ж"));
+  EXPECT_TRUE(clean(declared("ISO-8859-1", "\x8Cuf")).state("Œuf"));
+  EXPECT_TRUE(clean(declared("GBK", "\xD3\xC2")).state("勇"));
+  EXPECT_TRUE(clean(declared("Shift_JIS", "\x95\x5C")).state("表"));
+  EXPECT_THAT(load_text(declared("GBK", "\x81")).report(), HasSubstr("[bad-encoding]"));
 }
 
 TEST(Includes, BringInXmlAndText) {

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/utf8.hpp"
+
 #ifdef _WIN32
 #include <charconv>
-
-#include "base/utf8.hpp"
 
 // <windows.h> would bring its macros into every source of a unity build.
 extern "C" __declspec(dllimport) int __stdcall MultiByteToWideChar(unsigned, unsigned long,
@@ -19,10 +19,28 @@ extern "C" __declspec(dllimport) int __stdcall MultiByteToWideChar(unsigned, uns
 #endif
 
 namespace strata::detail::inline base {
+namespace {
+
+// Windows has no code page for UTF-16 or UTF-32, nor has a glibc without its gconv modules.
+Recoded from_units(std::string_view bytes, std::size_t width, bool big_endian) {
+  const auto take = [&] {
+    char32_t unit = bytes.size() < width ? 0xFFFFFFFF : 0;
+    for (std::size_t at = 0; at < width && bytes.size() >= width; ++at)
+      unit = unit << 8 | static_cast<unsigned char>(bytes[big_endian ? at : width - 1 - at]);
+    bytes.remove_prefix(std::min(width, bytes.size()));
+    return unit;
+  };
+  Recoded result;
+  while (!bytes.empty() && result.is_whole) {
+    const char32_t unit = take();
+    const char32_t code = width == 2 && !is_character(unit) ? join_surrogates(unit, take()) : unit;
+    result.is_whole = is_character(code) && (code != 0 || unit == 0);
+    if (result.is_whole) append_utf8(result.text, code);
+  }
+  return result;
+}
 
 #ifdef _WIN32
-
-namespace {
 
 unsigned code_page(std::string_view name) {
   constexpr auto named = std::to_array<std::pair<std::string_view, unsigned>>({
@@ -46,30 +64,7 @@ unsigned code_page(std::string_view name) {
   return 0;
 }
 
-// Windows has no code page for UTF-16 or UTF-32, and gives UTF-16 for the others.
-Recoded from_units(std::string_view bytes, std::size_t width, bool big_endian) {
-  const auto take = [&] {
-    char32_t unit = bytes.size() < width ? 0xFFFFFFFF : 0;
-    for (std::size_t at = 0; at < width && bytes.size() >= width; ++at)
-      unit = unit << 8 | static_cast<unsigned char>(bytes[big_endian ? at : width - 1 - at]);
-    bytes.remove_prefix(std::min(width, bytes.size()));
-    return unit;
-  };
-  Recoded result;
-  while (!bytes.empty() && result.is_whole) {
-    const char32_t unit = take();
-    const char32_t code = width == 2 && !is_character(unit) ? join_surrogates(unit, take()) : unit;
-    result.is_whole = is_character(code) && (code != 0 || unit == 0);
-    if (result.is_whole) append_utf8(result.text, code);
-  }
-  return result;
-}
-
-}  // namespace
-
-std::optional<Recoded> recode(std::string_view bytes, const std::string& encoding) {
-  if (encoding.starts_with("utf-16") || encoding.starts_with("utf-32"))
-    return from_units(bytes, encoding[4] == '1' ? 2 : 4, encoding.ends_with("be"));
+std::optional<Recoded> from_code_page(std::string_view bytes, const std::string& encoding) {
   const unsigned page = code_page(encoding);
   if (page == 0 || MultiByteToWideChar(page, 0, "a", 1, nullptr, 0) == 0) return std::nullopt;
   // It does not tell where a fault is, so it gets a line at a time.
@@ -92,7 +87,7 @@ std::optional<Recoded> recode(std::string_view bytes, const std::string& encodin
 
 #else
 
-std::optional<Recoded> recode(std::string_view bytes, const std::string& encoding) {
+std::optional<Recoded> from_code_page(std::string_view bytes, const std::string& encoding) {
   auto* const converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
   Recoded result;
@@ -112,5 +107,13 @@ std::optional<Recoded> recode(std::string_view bytes, const std::string& encodin
 }
 
 #endif
+
+}  // namespace
+
+std::optional<Recoded> recode(std::string_view bytes, const std::string& encoding) {
+  for (const std::string_view wide : {"utf-16le", "utf-16be", "utf-32le", "utf-32be"})
+    if (encoding == wide) return from_units(bytes, wide[4] == '1' ? 2 : 4, wide.ends_with("be"));
+  return from_code_page(bytes, encoding);
+}
 
 }  // namespace strata::detail::inline base
